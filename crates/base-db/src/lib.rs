@@ -5,7 +5,9 @@
 mod cache;
 mod database;
 mod file;
+mod line_index;
 
 pub use crate::cache::{CacheKey, FactCache};
 pub use crate::database::{Db, EventLog, RootDatabase};
 pub use crate::file::{Content, ContentHash, File, LanguageTag, SkipReason, StaleFile, file_text};
+pub use crate::line_index::{ColumnUnit, LineCol, LineIndex};

@@ -1,1 +1,22 @@
-//! ide
+//! Ask how a codebase works: call paths, navigation and the source that matters.
+//!
+//! A [`Workspace`] follows a folder on disk and a [`Host`] takes files from memory. Both answer
+//! through a [`Snapshot`]. Paths are relative to the root, with `/` between components.
+
+#![deny(missing_docs)]
+
+mod error;
+mod host;
+mod request;
+mod snapshot;
+mod status;
+mod workspace;
+
+pub use base_db::{ColumnUnit, LineCol, LineIndex};
+
+pub use crate::error::Error;
+pub use crate::host::{Change, Host};
+pub use crate::request::{CancellationToken, Progress, RequestOptions};
+pub use crate::snapshot::Snapshot;
+pub use crate::status::{ConfigProblem, LanguageCount, SkippedFile, Status};
+pub use crate::workspace::{CacheLocation, Workspace, WorkspaceOptions};

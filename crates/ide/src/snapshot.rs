@@ -1,0 +1,82 @@
+//! The read side of the database, and the one place where unwinding becomes an error.
+
+use std::any::Any;
+use std::fmt;
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::Arc;
+
+use base_db::{Db, File, RootDatabase, StaleFile};
+use parking_lot::Mutex;
+use salsa::Database;
+
+use crate::{CancellationToken, Error};
+
+/// The files at one moment, and the answers about them.
+///
+/// A snapshot can be cloned and sent to another thread. A change makes its methods return
+/// [`Error::Outdated`], and then waits until it is dropped: never keep one on the thread that
+/// applies changes.
+#[derive(Clone)]
+pub struct Snapshot {
+    db: RootDatabase,
+    cancellation: CancellationToken,
+    /// Files whose text on disk turned out not to be the text that was indexed.
+    pub(crate) stale: Arc<Mutex<Vec<File>>>,
+}
+
+impl Snapshot {
+    pub(crate) fn new(db: RootDatabase) -> Snapshot {
+        Snapshot { db, cancellation: CancellationToken::new(), stale: Arc::default() }
+    }
+
+    /// Makes the methods of this snapshot return [`Error::Cancelled`] once `token` is cancelled.
+    #[must_use]
+    pub fn with_cancellation(self, token: CancellationToken) -> Snapshot {
+        Snapshot { cancellation: token, ..self }
+    }
+
+    /// Fails with [`Error::NoSource`] if no file is in a supported language.
+    pub fn require_source(&self) -> Result<(), Error> {
+        if self.status()?.files == 0 {
+            return Err(Error::NoSource(self.db.root().map(Into::into)));
+        }
+        Ok(())
+    }
+
+    /// Runs queries. Every method of a snapshot goes through here.
+    pub(crate) fn with_db<T>(&self, query: impl FnOnce(&RootDatabase) -> T) -> Result<T, Error> {
+        let result = self.cancellation.forward_to(self.db.cancellation_token(), || {
+            if self.cancellation.is_cancelled() {
+                return Err(Error::Cancelled);
+            }
+            panic::catch_unwind(AssertUnwindSafe(|| query(&self.db)))
+                .map_err(|payload| self.error_of(&*payload))
+        });
+        if self.cancellation.is_cancelled() { Err(Error::Cancelled) } else { result }
+    }
+
+    fn error_of(&self, payload: &(dyn Any + Send)) -> Error {
+        if let Some(StaleFile(file)) = payload.downcast_ref() {
+            self.stale.lock().push(*file);
+            return Error::Outdated;
+        }
+        // That includes waiting for a query that unwound on another thread: asking again runs
+        // the query here, and so finds the real cause.
+        if payload.is::<salsa::Cancelled>() {
+            return Error::Outdated;
+        }
+        Error::Internal(panic_message(payload))
+    }
+}
+
+impl fmt::Debug for Snapshot {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Snapshot").field("root", &self.db.root()).finish_non_exhaustive()
+    }
+}
+
+pub(crate) fn panic_message(payload: &(dyn Any + Send)) -> String {
+    let text = payload.downcast_ref::<String>().map(String::as_str);
+    let text = text.or_else(|| payload.downcast_ref::<&str>().copied());
+    text.and_then(|text| text.lines().next()).unwrap_or("a panic with no message").to_owned()
+}
