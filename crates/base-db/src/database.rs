@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use parking_lot::Mutex;
+use salsa::Setter;
 
-use crate::FactCache;
+use crate::{ConfigProblem, FactCache, SkipReason};
 
 /// What queries may ask of the database beyond their inputs.
 #[salsa::db]
@@ -18,7 +19,7 @@ pub trait Db: salsa::Database {
 
 /// A clone is a snapshot: a write cancels every clone, and waits until all are dropped.
 #[salsa::db]
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct RootDatabase {
     storage: salsa::Storage<RootDatabase>,
     root: Option<Arc<Path>>,
@@ -27,7 +28,28 @@ pub struct RootDatabase {
 
 impl RootDatabase {
     pub fn new(root: Option<PathBuf>, cache: Arc<FactCache>) -> RootDatabase {
-        RootDatabase { storage: salsa::Storage::default(), root: root.map(Arc::from), cache }
+        RootDatabase::with_storage(salsa::Storage::default(), root, cache)
+    }
+
+    fn with_storage(
+        storage: salsa::Storage<RootDatabase>,
+        root: Option<PathBuf>,
+        cache: Arc<FactCache>,
+    ) -> RootDatabase {
+        let db = RootDatabase { storage, root: root.map(Arc::from), cache };
+        Survey::new(&db, Vec::new(), Vec::new());
+        db
+    }
+
+    /// Records what discovery has to report. What is unchanged starts no new revision.
+    pub fn set_survey(&mut self, problems: &[ConfigProblem], skipped: Vec<(String, SkipReason)>) {
+        let survey = Survey::get(self);
+        if survey.config_problems(self) != problems {
+            survey.set_config_problems(self).to(problems.to_vec());
+        }
+        if *survey.skipped_folders(self) != skipped {
+            survey.set_skipped_folders(self).to(skipped);
+        }
     }
 
     /// An in-memory database that records every query that runs, for tests of incrementality.
@@ -39,7 +61,13 @@ impl RootDatabase {
                 executed.lock().push(database_key.ingredient_index());
             }
         })));
-        (RootDatabase { storage, root: None, cache: Arc::default() }, log)
+        (RootDatabase::with_storage(storage, None, Arc::default()), log)
+    }
+}
+
+impl Default for RootDatabase {
+    fn default() -> RootDatabase {
+        RootDatabase::new(None, Arc::default())
     }
 }
 
@@ -55,6 +83,23 @@ impl Db for RootDatabase {
     fn cache(&self) -> &FactCache {
         &self.cache
     }
+}
+
+/// What discovery has to report besides files.
+#[salsa::input(singleton)]
+struct Survey {
+    config_problems: Vec<ConfigProblem>,
+    skipped_folders: Vec<(String, SkipReason)>,
+}
+
+/// The mistakes in `codegraph.json`, by line.
+pub fn config_problems(db: &dyn Db) -> &[ConfigProblem] {
+    Survey::get(db).config_problems(db)
+}
+
+/// The folders that are not indexed although the project does not ignore them, by path.
+pub fn skipped_folders(db: &dyn Db) -> &[(String, SkipReason)] {
+    Survey::get(db).skipped_folders(db)
 }
 
 /// The queries that salsa has executed.

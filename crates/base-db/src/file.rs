@@ -3,7 +3,8 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::Db;
+use crate::vfs::read_text;
+use crate::{Db, LineIndex, MAX_FILE_BYTES, text};
 
 /// One path of the workspace. Salsa never frees an input, so deletion is [`Content::Absent`].
 #[salsa::input(debug)]
@@ -24,6 +25,30 @@ pub struct File {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct LanguageTag(pub &'static str);
 
+/// Why the engine wants a file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Source(LanguageTag),
+    /// It says how modules are laid out, as `go.mod` does.
+    Manifest,
+}
+
+impl Role {
+    pub fn language(self) -> Option<LanguageTag> {
+        match self {
+            Role::Source(language) => Some(language),
+            Role::Manifest => None,
+        }
+    }
+
+    pub(crate) fn accept(self, text: String) -> Result<Arc<str>, SkipReason> {
+        match self {
+            Role::Source(_) if text::is_minified(&text) => Err(SkipReason::Minified),
+            _ => Ok(text.into()),
+        }
+    }
+}
+
 /// Where a file's text is. Text on disk is not held in memory.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Content {
@@ -41,6 +66,17 @@ pub enum Content {
 impl Content {
     pub fn in_memory(text: Arc<str>, unsaved: bool) -> Content {
         Content::InMemory { hash: ContentHash::of(&text), text, unsaved }
+    }
+
+    /// Text that did not come from the disk, under the same normalisation and limits.
+    pub fn from_buffer(raw: String, role: Role) -> Content {
+        let text = text::check_size(raw.len() as u64).and_then(|()| {
+            if text::is_binary(&raw.as_bytes()[..raw.len().min(text::HEAD_BYTES)]) {
+                return Err(SkipReason::Binary);
+            }
+            role.accept(text::normalize(raw))
+        });
+        text.map_or_else(Content::Skipped, |text| Content::in_memory(text, false))
     }
 
     pub fn hash(&self) -> Option<ContentHash> {
@@ -65,17 +101,47 @@ impl ContentHash {
     }
 }
 
-/// Why a source file is not indexed.
+/// Why a file or folder is not indexed.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum SkipReason {
     Unreadable(String),
+    TooLarge,
+    Binary,
+    Minified,
+    Secret,
+    SymbolicLink,
+    /// A named pipe, a socket or a device.
+    Special,
+    UnprintableName,
+    Dependencies,
+    BuildOutput,
+    Worktree,
+    /// Analysing the file panicked, with this message.
+    Crashed(String),
 }
 
 impl fmt::Display for SkipReason {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            SkipReason::Unreadable(error) => write!(f, "unreadable: {error}"),
-        }
+        f.write_str(match self {
+            SkipReason::Unreadable(error) => return write!(f, "unreadable: {error}"),
+            SkipReason::TooLarge => return write!(f, "larger than {} MiB", MAX_FILE_BYTES >> 20),
+            SkipReason::Crashed(message) => return write!(f, "internal error: {message}"),
+            SkipReason::Binary => "binary",
+            SkipReason::Minified => "minified",
+            SkipReason::Secret => "may hold secrets",
+            SkipReason::SymbolicLink => "a symbolic link, which is never followed",
+            SkipReason::Special => "not a regular file",
+            SkipReason::UnprintableName => "its name has control characters or is not UTF-8",
+            SkipReason::Dependencies => "installed dependencies",
+            SkipReason::BuildOutput => "build output",
+            SkipReason::Worktree => "a nested git worktree",
+        })
+    }
+}
+
+impl From<std::io::Error> for SkipReason {
+    fn from(error: std::io::Error) -> SkipReason {
+        SkipReason::Unreadable(error.kind().to_string())
     }
 }
 
@@ -91,11 +157,17 @@ pub fn file_text(db: &dyn Db, file: File) -> Arc<str> {
         Content::Absent | Content::Skipped(_) => Arc::from(""),
         Content::InMemory { text, .. } => Arc::clone(text),
         Content::OnDisk(hash) => {
-            let read = db.root().and_then(|root| std::fs::read_to_string(root.join(file.path(db))).ok());
+            let read = db.root().and_then(|root| read_text(&root.join(file.path(db))).ok());
             match read {
                 Some(text) if ContentHash::of(&text) == *hash => text.into(),
                 _ => std::panic::resume_unwind(Box::new(StaleFile(file))),
             }
         }
     }
+}
+
+/// The lines of [`file_text`]. It holds the text, so few are kept.
+#[salsa::tracked(returns(clone), lru = 64)]
+pub fn line_index(db: &dyn Db, file: File) -> Arc<LineIndex> {
+    Arc::new(LineIndex::new(file_text(db, file)))
 }

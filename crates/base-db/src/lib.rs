@@ -3,11 +3,25 @@
 //! This crate is internal to codegraph and has no stable API: depend on `codegraph-ide`.
 
 mod cache;
+mod config;
 mod database;
 mod file;
-mod line_index;
+mod lines;
+mod text;
+mod vfs;
+mod workers;
 
-pub use crate::cache::{CacheKey, FactCache};
-pub use crate::database::{Db, EventLog, RootDatabase};
-pub use crate::file::{Content, ContentHash, File, LanguageTag, SkipReason, StaleFile, file_text};
-pub use crate::line_index::{ColumnUnit, LineCol, LineIndex};
+pub use crate::cache::{
+    CacheKey, CacheUsage, FactCache, MAX_CACHE_BYTES, cache_usage, clear_cache, user_cache_folder,
+};
+pub use crate::config::ConfigProblem;
+pub use crate::database::{Db, EventLog, RootDatabase, config_problems, skipped_folders};
+pub use crate::file::{
+    Content, ContentHash, File, LanguageTag, Role, SkipReason, StaleFile, file_text, line_index,
+};
+pub use crate::lines::{ColumnUnit, LineCol, LineIndex};
+pub use crate::text::{MAX_FILE_BYTES, printable};
+pub use crate::vfs::{
+    Analyzer, FileChange, FileState, Languages, Refresh, RootError, Vfs, clean_path, resolve_root,
+};
+pub use crate::workers::Workers;

@@ -1,0 +1,157 @@
+//! A disposable store of bytes by key. A miss costs time and never an answer.
+//!
+//! An entry starts in memory and moves to disk in a batch. Where the disk fails, it stays in
+//! memory for as long as there is room.
+
+mod store;
+
+use std::mem;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use etcetera::BaseStrategy;
+use parking_lot::Mutex;
+use rustc_hash::FxHashMap;
+
+use self::store::Store;
+pub use self::store::{CacheUsage, cache_usage, clear_cache};
+use crate::Content;
+
+/// Room for several of the largest repositories. Past it, the oldest entries go.
+pub const MAX_CACHE_BYTES: u64 = 4 << 30;
+/// One transaction: large enough to cost little, small enough not to show in peak memory.
+const BATCH_BYTES: usize = 4 << 20;
+/// With no disk, this holds the facts of all but the largest repositories.
+const MEMORY_BYTES: usize = 512 << 20;
+/// Only the latest version of each open buffer is of any use.
+const UNSAVED_BYTES: usize = 4 << 20;
+
+/// A hash of everything that the stored bytes depend on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct CacheKey(pub u128);
+
+type Entry = (CacheKey, Arc<[u8]>);
+
+/// The default keeps everything in memory.
+pub struct FactCache {
+    memory: Mutex<Memory>,
+    store: Option<Store>,
+    unwritten: Mutex<Batch>,
+    /// Held while writing, so that inserts cannot outrun the disk and a flush waits for them.
+    writing: Mutex<()>,
+    unsaved: Option<Box<FactCache>>,
+}
+
+impl FactCache {
+    /// A cache that other processes share. Nothing is opened until it is used.
+    pub fn on_disk(folder: &Path) -> FactCache {
+        FactCache { store: Some(Store::new(folder, MAX_CACHE_BYTES)), ..FactCache::default() }
+    }
+
+    fn in_memory(limit: usize) -> FactCache {
+        FactCache {
+            memory: Mutex::new(Memory { limit, ..Memory::default() }),
+            store: None,
+            unwritten: Mutex::default(),
+            writing: Mutex::default(),
+            unsaved: None,
+        }
+    }
+
+    /// The cache for what is derived from `content`: an unsaved buffer never reaches the disk.
+    pub fn for_content(&self, content: &Content) -> &FactCache {
+        self.unsaved.as_deref().filter(|_| content.is_unsaved()).unwrap_or(self)
+    }
+
+    pub fn get(&self, key: CacheKey) -> Option<Arc<[u8]>> {
+        let in_memory = self.memory.lock().get(key);
+        in_memory.or_else(|| self.store.as_ref()?.get(key))
+    }
+
+    pub fn insert(&self, key: CacheKey, bytes: Arc<[u8]>) {
+        self.memory.lock().insert(key, Arc::clone(&bytes));
+        if self.store.is_none() {
+            return;
+        }
+        let mut unwritten = self.unwritten.lock();
+        let before = unwritten.bytes;
+        unwritten.bytes += bytes.len();
+        unwritten.entries.push((key, bytes));
+        // Only the insert that fills a batch writes it, so the other threads work on.
+        let fills_batch = before / BATCH_BYTES < unwritten.bytes / BATCH_BYTES;
+        drop(unwritten);
+        if fills_batch {
+            self.write_batch();
+        }
+    }
+
+    /// Writes every entry to disk, and leaves the store quick to open for the next process.
+    pub fn flush(&self) {
+        self.write_batch();
+        self.store.iter().for_each(Store::settle);
+    }
+
+    fn write_batch(&self) {
+        let Some(store) = &self.store else { return };
+        let _writing = self.writing.lock();
+        let Batch { entries, .. } = mem::take(&mut *self.unwritten.lock());
+        if !entries.is_empty() && store.put(&entries) {
+            let mut memory = self.memory.lock();
+            entries.iter().for_each(|(key, _)| memory.remove(*key));
+        }
+    }
+}
+
+impl Default for FactCache {
+    fn default() -> FactCache {
+        let unsaved = Box::new(FactCache::in_memory(UNSAVED_BYTES));
+        FactCache { unsaved: Some(unsaved), ..FactCache::in_memory(MEMORY_BYTES) }
+    }
+}
+
+/// `$CODEGRAPH_CACHE_DIR`, or else `codegraph` in the user's cache folder.
+pub fn user_cache_folder() -> Option<PathBuf> {
+    match std::env::var_os("CODEGRAPH_CACHE_DIR").filter(|folder| !folder.is_empty()) {
+        Some(folder) => std::path::absolute(folder).ok(),
+        None => Some(etcetera::choose_base_strategy().ok()?.cache_dir().join("codegraph")),
+    }
+}
+
+#[derive(Default)]
+struct Batch {
+    entries: Vec<Entry>,
+    bytes: usize,
+}
+
+/// Two generations: when the young one reaches half of the limit, the old one is dropped.
+#[derive(Default)]
+struct Memory {
+    young: FxHashMap<CacheKey, Arc<[u8]>>,
+    old: FxHashMap<CacheKey, Arc<[u8]>>,
+    young_bytes: usize,
+    limit: usize,
+}
+
+impl Memory {
+    fn get(&self, key: CacheKey) -> Option<Arc<[u8]>> {
+        self.young.get(&key).or_else(|| self.old.get(&key)).cloned()
+    }
+
+    fn insert(&mut self, key: CacheKey, bytes: Arc<[u8]>) {
+        self.remove(key);
+        if self.young_bytes > self.limit / 2 {
+            self.old = mem::take(&mut self.young);
+            self.young_bytes = 0;
+        }
+        self.young_bytes += bytes.len();
+        self.young.insert(key, bytes);
+    }
+
+    fn remove(&mut self, key: CacheKey) {
+        self.old.remove(&key);
+        self.young_bytes -= self.young.remove(&key).map_or(0, |bytes| bytes.len());
+    }
+}
+
+#[cfg(test)]
+mod tests;

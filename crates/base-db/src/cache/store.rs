@@ -1,0 +1,227 @@
+//! The cache's file: SQLite, which is safe across processes and kills, and which gives errors
+//! rather than signals when it is damaged. Each value has a checksum, since SQLite has none.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
+use std::time::Duration;
+use std::{fs, io};
+
+use parking_lot::Mutex;
+use rusqlite::{Connection, ErrorCode, OpenFlags, OptionalExtension, TransactionBehavior};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use super::{CacheKey, Entry};
+
+/// The database and the files that SQLite keeps beside it. A new schema takes a new name.
+const FILES: [&str; 3] = ["facts-1.sqlite", "facts-1.sqlite-wal", "facts-1.sqlite-shm"];
+/// Many times what another process needs to write one batch.
+const BUSY_TIMEOUT: Duration = Duration::from_secs(2);
+/// A store that fails this often in a row is read-only, full or locked, and is left alone.
+const MAX_FAILURES: u32 = 3;
+
+/// Nothing is synced, since a power cut can only damage what is checked anyway. Rows are numbered
+/// in the order of writing, which keeps a batch together and tells the oldest.
+const SETUP: &str = "
+    PRAGMA page_size = 8192;
+    PRAGMA synchronous = OFF;
+    PRAGMA journal_mode = WAL;
+    CREATE TABLE IF NOT EXISTS entries (
+        id INTEGER PRIMARY KEY,
+        key INTEGER NOT NULL UNIQUE,
+        checksum INTEGER NOT NULL,
+        value BLOB NOT NULL
+    );";
+
+pub(super) struct Store {
+    folder: PathBuf,
+    max_bytes: u64,
+    idle: Mutex<Vec<Connection>>,
+    /// Counts how often the file was replaced, to retire connections to the one before.
+    generation: AtomicU32,
+    read_failures: AtomicU32,
+    write_failures: AtomicU32,
+    unsettled: AtomicBool,
+}
+
+impl Store {
+    pub(super) fn new(folder: &Path, max_bytes: u64) -> Store {
+        Store {
+            folder: folder.to_owned(),
+            max_bytes,
+            idle: Mutex::default(),
+            generation: AtomicU32::new(0),
+            read_failures: AtomicU32::new(0),
+            write_failures: AtomicU32::new(0),
+            unsettled: AtomicBool::new(false),
+        }
+    }
+
+    pub(super) fn get(&self, key: CacheKey) -> Option<Arc<[u8]>> {
+        let found = self.run(&self.read_failures, |connection| {
+            let mut select =
+                connection.prepare_cached("SELECT checksum, value FROM entries WHERE key = ?")?;
+            let read = |row: &rusqlite::Row<'_>| {
+                let (sum, value) = (row.get_ref(0)?.as_i64().ok(), row.get_ref(1)?.as_blob().ok());
+                Ok(value.filter(|value| sum == Some(checksum(key, value))).map(Arc::from))
+            };
+            select.query_row([key.0 as i64], read).optional()
+        });
+        found.flatten().flatten()
+    }
+
+    /// Whether the entries were written.
+    pub(super) fn put(&self, entries: &[Entry]) -> bool {
+        self.unsettled.store(true, Ordering::Relaxed);
+        let written = self.run(&self.write_failures, |connection| {
+            let batch = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+            make_room(&batch, self.max_bytes)?;
+            let mut insert = batch.prepare_cached(
+                "INSERT OR REPLACE INTO entries (key, checksum, value) VALUES (?, ?, ?)",
+            )?;
+            for (key, value) in entries {
+                insert.execute((key.0 as i64, checksum(*key, value), &**value))?;
+            }
+            drop(insert);
+            batch.commit()
+        });
+        written.is_some()
+    }
+
+    /// Empties the write-ahead log, which the next process would otherwise have to read through.
+    pub(super) fn settle(&self) {
+        if self.unsettled.swap(false, Ordering::Relaxed) {
+            self.run(&self.write_failures, |connection| {
+                // If another process is at work, it is for that one to settle.
+                connection.busy_timeout(Duration::ZERO)?;
+                connection.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)")?;
+                connection.busy_timeout(BUSY_TIMEOUT)
+            });
+        }
+    }
+
+    /// Runs `task` on a connection of its own. A damaged file is replaced by an empty one.
+    fn run<T>(
+        &self,
+        failures: &AtomicU32,
+        task: impl Fn(&mut Connection) -> rusqlite::Result<T>,
+    ) -> Option<T> {
+        while failures.load(Ordering::Relaxed) < MAX_FAILURES {
+            let (generation, connection) = self.connection();
+            let result = connection.and_then(|mut it| Ok((task(&mut it)?, it)));
+            let mut idle = self.idle.lock();
+            let is_current = generation == self.generation.load(Ordering::Relaxed);
+            match result {
+                Ok((value, connection)) => {
+                    idle.extend(is_current.then_some(connection));
+                    failures.store(0, Ordering::Relaxed);
+                    return Some(value);
+                }
+                Err(_) if !is_current => {}
+                Err(error) => {
+                    tracing::warn!("the cache in {:?} failed: {error}", self.folder);
+                    failures.fetch_add(1, Ordering::Relaxed);
+                    if is_damage(&error) {
+                        idle.clear();
+                        self.generation.fetch_add(1, Ordering::Relaxed);
+                        clear_cache(&self.folder).ok();
+                    }
+                }
+            }
+        }
+        None
+    }
+
+    fn connection(&self) -> (u32, rusqlite::Result<Connection>) {
+        // Opening under the lock keeps two threads from both setting up a new file.
+        let mut idle = self.idle.lock();
+        let connection = idle.pop().map_or_else(|| connect(&self.folder), Ok);
+        (self.generation.load(Ordering::Relaxed), connection)
+    }
+}
+
+fn connect(folder: &Path) -> rusqlite::Result<Connection> {
+    let mut builder = fs::DirBuilder::new();
+    // Facts tell much about the source, so they are for this user alone.
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    // Opening reports the failure.
+    builder.recursive(true).create(folder).ok();
+    let connection = Connection::open(folder.join(FILES[0]))?;
+    connection.busy_timeout(BUSY_TIMEOUT)?;
+    // SQLite does not wait when two processes both turn the log on: the loser has to ask again.
+    let started = std::time::Instant::now();
+    loop {
+        match connection.execute_batch(SETUP) {
+            Err(error) if is_busy(&error) && started.elapsed() < BUSY_TIMEOUT => {
+                std::thread::sleep(Duration::from_millis(1));
+            }
+            result => return result.map(|()| connection),
+        }
+    }
+}
+
+fn is_busy(error: &rusqlite::Error) -> bool {
+    error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy)
+}
+
+fn is_damage(error: &rusqlite::Error) -> bool {
+    // Our statements are fixed, so a generic error means that the schema is not ours.
+    matches!(
+        error.sqlite_error_code(),
+        None | Some(
+            ErrorCode::DatabaseCorrupt
+                | ErrorCode::NotADatabase
+                | ErrorCode::ConstraintViolation
+                | ErrorCode::Unknown
+        )
+    )
+}
+
+/// Deletes the oldest quarter of a full store. The file does not shrink; its pages are reused.
+fn make_room(connection: &Connection, max_bytes: u64) -> rusqlite::Result<()> {
+    let used: i64 = connection.query_row(
+        "SELECT (page_count - freelist_count) * page_size
+         FROM pragma_page_count, pragma_freelist_count, pragma_page_size",
+        [],
+        |row| row.get(0),
+    )?;
+    if used as u64 > max_bytes {
+        connection.execute_batch(
+            "DELETE FROM entries WHERE id IN
+             (SELECT id FROM entries ORDER BY id LIMIT (SELECT count(*) / 4 + 1 FROM entries))",
+        )?;
+    }
+    Ok(())
+}
+
+/// Rows are found by the low half of a key. The checksum covers both halves.
+fn checksum(key: CacheKey, value: &[u8]) -> i64 {
+    xxh3_64_with_seed(value, (key.0 >> 64) as u64 ^ key.0 as u64) as i64
+}
+
+/// How much a cache folder holds.
+pub struct CacheUsage {
+    pub bytes: u64,
+    pub entries: u64,
+}
+
+/// Measures a cache without creating it. One that is missing or damaged has no entries.
+pub fn cache_usage(folder: &Path) -> CacheUsage {
+    let sizes = FILES.iter().filter_map(|name| fs::metadata(folder.join(name)).ok());
+    let bytes = sizes.map(|metadata| metadata.len()).sum();
+    let entries =
+        Connection::open_with_flags(folder.join(FILES[0]), OpenFlags::SQLITE_OPEN_READ_WRITE)
+            .and_then(|it| {
+                it.query_row("SELECT count(*) FROM entries", [], |row| row.get::<_, i64>(0))
+            });
+    CacheUsage { bytes, entries: entries.unwrap_or(0) as u64 }
+}
+
+/// Deletes the cache's own files, and nothing else that is in `folder`.
+pub fn clear_cache(folder: &Path) -> io::Result<()> {
+    FILES.iter().try_for_each(|name| match fs::remove_file(folder.join(name)) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
+        result => result,
+    })
+}

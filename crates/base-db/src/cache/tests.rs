@@ -1,0 +1,128 @@
+use std::fs;
+
+use proptest::prelude::*;
+use tempfile::TempDir;
+
+use super::*;
+
+fn entry(n: u32) -> Entry {
+    let key = CacheKey(xxhash_rust::xxh3::xxh3_128(&n.to_le_bytes()));
+    (key, n.to_le_bytes().repeat(1 + n as usize % 900).into())
+}
+
+fn fill(cache: &FactCache, numbers: std::ops::Range<u32>) {
+    numbers.map(entry).for_each(|(key, bytes)| cache.insert(key, bytes));
+    cache.flush();
+}
+
+/// How many of the entries are found. None may be wrong.
+fn hits(cache: &FactCache, numbers: std::ops::Range<u32>) -> usize {
+    let found = numbers.map(entry).filter_map(|(key, bytes)| Some((cache.get(key)?, bytes)));
+    found.inspect(|(found, stored)| assert_eq!(found, stored)).count()
+}
+
+#[test]
+fn entries_move_from_memory_to_the_next_process() {
+    let folder = TempDir::new().unwrap();
+    let cache = FactCache::on_disk(folder.path());
+    fill(&cache, 0..50);
+    assert_eq!(cache.memory.lock().young_bytes, 0);
+    assert_eq!(hits(&FactCache::on_disk(folder.path()), 0..60), 50);
+    assert_eq!(cache_usage(folder.path()).entries, 50);
+}
+
+#[test]
+fn memory_is_bounded_without_a_flush() {
+    let folder = TempDir::new().unwrap();
+    let cache = FactCache::on_disk(folder.path());
+    (0..6000).map(entry).for_each(|(key, bytes)| cache.insert(key, bytes));
+    assert!(cache.memory.lock().young_bytes < BATCH_BYTES);
+    assert_eq!(hits(&cache, 0..6000), 6000);
+}
+
+#[test]
+fn unsaved_buffers_stay_off_the_disk() {
+    let folder = TempDir::new().unwrap();
+    let cache = FactCache::on_disk(folder.path());
+    let unsaved = cache.for_content(&Content::in_memory("draft".into(), true));
+    fill(unsaved, 0..6000);
+    cache.flush();
+    assert_eq!(hits(unsaved, 5900..6000), 100);
+    assert_eq!(hits(unsaved, 0..100), 0);
+    assert_eq!(cache_usage(folder.path()).entries, 0);
+}
+
+#[test]
+fn a_folder_that_cannot_be_written_leaves_entries_in_memory() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let cache = FactCache::on_disk(&file.path().join("cache"));
+    fill(&cache, 0..50);
+    assert_eq!(hits(&cache, 0..50), 50);
+}
+
+#[test]
+fn a_full_store_drops_its_oldest_entries() {
+    let folder = TempDir::new().unwrap();
+    let limit = 1 << 20;
+    let cache = FactCache { store: Some(Store::new(folder.path(), limit)), ..FactCache::default() };
+    (0..100).for_each(|batch| fill(&cache, batch * 30..(batch + 1) * 30));
+    assert!(cache_usage(folder.path()).bytes < limit * 5 / 4);
+    assert_eq!((hits(&cache, 0..100), hits(&cache, 2900..3000)), (0, 100));
+}
+
+#[test]
+fn several_writers_share_one_folder() {
+    let folder = TempDir::new().unwrap();
+    std::thread::scope(|scope| {
+        for start in [0, 100, 200, 300] {
+            let cache = FactCache::on_disk(folder.path());
+            scope.spawn(move || fill(&cache, start..start + 200));
+        }
+    });
+    assert_eq!(hits(&FactCache::on_disk(folder.path()), 0..500), 500);
+}
+
+#[test]
+fn clearing_spares_other_files() {
+    let folder = TempDir::new().unwrap();
+    fill(&FactCache::on_disk(folder.path()), 0..5);
+    fs::write(folder.path().join("notes.txt"), "mine").unwrap();
+    clear_cache(folder.path()).unwrap();
+    let left: Vec<_> = fs::read_dir(&folder).unwrap().map(|it| it.unwrap().file_name()).collect();
+    assert_eq!(left, ["notes.txt"]);
+}
+
+/// Damages the file of a cache that holds entries 0 to 100.
+fn damaged(damage: impl FnOnce(&mut Vec<u8>)) -> TempDir {
+    let folder = TempDir::new().unwrap();
+    fill(&FactCache::on_disk(folder.path()), 0..100);
+    let file = folder.path().join("facts-1.sqlite");
+    let mut bytes = fs::read(&file).unwrap();
+    damage(&mut bytes);
+    fs::write(&file, bytes).unwrap();
+    folder
+}
+
+#[test]
+fn a_ruined_file_is_replaced() {
+    let ruins: [fn(&mut Vec<u8>); 3] =
+        [|bytes| bytes.fill(0xa5), |bytes| bytes.truncate(10_000), |bytes| bytes[8192..].fill(7)];
+    for ruin in ruins {
+        let folder = damaged(ruin);
+        let cache = FactCache::on_disk(folder.path());
+        assert_eq!(hits(&cache, 0..100), 0);
+        fill(&cache, 0..100);
+        assert_eq!(hits(&FactCache::on_disk(folder.path()), 0..100), 100);
+    }
+}
+
+proptest! {
+    #[test]
+    fn damage_never_gives_a_wrong_value(flips: Vec<(prop::sample::Index, u8)>) {
+        let folder = damaged(|bytes| flips.iter().for_each(|(at, bits)| *at.get_mut(bytes) ^= bits));
+        let cache = FactCache::on_disk(folder.path());
+        hits(&cache, 0..100);
+        fill(&cache, 100..110);
+        hits(&cache, 0..110);
+    }
+}

@@ -1,0 +1,183 @@
+//! From bytes as people save them to the one form of text that the engine sees: UTF-8 with `\n`
+//! line ends, no byte order mark, and no character that could drive a terminal.
+
+use std::borrow::Cow;
+
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
+use crate::SkipReason;
+
+/// Twice the largest single-file libraries. Parsing takes about 25 times a file's size in memory.
+pub const MAX_FILE_BYTES: u64 = 16 << 20;
+/// How much of a file decides its encoding, and whether it is text at all.
+pub(crate) const HEAD_BYTES: usize = 8 << 10;
+/// Compressed data has a control byte in every nine; text has next to none.
+const BINARY_BYTES_PER_CONTROL: usize = 20;
+/// A few stray control bytes do not make a short file binary.
+const BINARY_MIN_CONTROLS: usize = 8;
+/// Nobody writes a line of code this long.
+const MINIFIED_LINE_BYTES: usize = 5_000;
+/// Minified code has a statement or a block at least this often; a string or a table has not.
+const MINIFIED_BYTES_PER_STATEMENT: usize = 200;
+
+/// Decodes UTF-8 or UTF-16. A byte that is not valid UTF-8 is read as Windows-1252, which
+/// includes Latin-1, so one stray byte does not garble the rest.
+pub(crate) fn decode(bytes: Vec<u8>) -> String {
+    let text = match utf16_encoding(&bytes) {
+        Some(encoding) => encoding.decode_with_bom_removal(&bytes).0.into_owned(),
+        None => String::from_utf8(bytes).unwrap_or_else(|error| {
+            let mut text = String::with_capacity(error.as_bytes().len());
+            for chunk in error.as_bytes().utf8_chunks() {
+                text.push_str(chunk.valid());
+                text.push_str(&WINDOWS_1252.decode_without_bom_handling(chunk.invalid()).0);
+            }
+            text
+        }),
+    };
+    normalize(text)
+}
+
+/// Brings decoded text into the engine's form. Lines and UTF-16 columns stay where they are.
+pub(crate) fn normalize(text: String) -> String {
+    if is_plain(text.as_bytes()) {
+        return text;
+    }
+    let mut clean = String::with_capacity(text.len());
+    let mut chars = text.trim_start_matches('\u{feff}').chars().peekable();
+    while let Some(c) = chars.next() {
+        match c {
+            '\r' if chars.peek() == Some(&'\n') => {}
+            '\r' | '\n' => clean.push('\n'),
+            '\t' => clean.push('\t'),
+            // White space to a compiler; a byte order mark gets inside a file by concatenation.
+            '\x0b' | '\x0c' | '\u{feff}' => clean.push(' '),
+            _ => clean.push(visible(c)),
+        }
+    }
+    clean
+}
+
+/// A quick test that lets most files through untouched. It has no early exit, so it vectorises.
+fn is_plain(bytes: &[u8]) -> bool {
+    // The last two start the encodings of the C1 controls and of the byte order mark.
+    let suspect =
+        |b: u8| (b < 0x20) & (b != b'\n') & (b != b'\t') | (b == 0x7f) | (b == 0xc2) | (b == 0xef);
+    !bytes.iter().fold(false, |found, &b| found | suspect(b))
+}
+
+/// One line of text with each control character replaced by a picture of it.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    if text.contains(char::is_control) { text.chars().map(visible).collect() } else { text.into() }
+}
+
+fn visible(c: char) -> char {
+    const CONTROL_PICTURES: u32 = 0x2400;
+    match c {
+        '\0'..='\x1f' => char::from_u32(CONTROL_PICTURES + u32::from(c)).unwrap_or('\u{fffd}'),
+        '\x7f'..='\u{9f}' => '\u{fffd}',
+        _ => c,
+    }
+}
+
+/// By the byte order mark, or else by the zero that is half of each ASCII character.
+fn utf16_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
+    let (units, _) = bytes[..bytes.len().min(HEAD_BYTES)].as_chunks::<2>();
+    let mostly_ascii = |unit: fn([u8; 2]) -> u16| {
+        let ascii = units.iter().filter(|&&pair| matches!(unit(pair), 0x09..0x7f)).count();
+        ascii * 2 > units.len()
+    };
+    match bytes {
+        [0xff, 0xfe, 0, 0, ..] => None,
+        [0xff, 0xfe, ..] => Some(UTF_16LE),
+        [0xfe, 0xff, ..] => Some(UTF_16BE),
+        [_, 0, ..] if mostly_ascii(u16::from_le_bytes) => Some(UTF_16LE),
+        [0, _, ..] if mostly_ascii(u16::from_be_bytes) => Some(UTF_16BE),
+        _ => None,
+    }
+}
+
+/// Whether a file that starts with `head` is something other than text.
+pub(crate) fn is_binary(head: &[u8]) -> bool {
+    if memchr::memchr(0, head).is_none() || utf16_encoding(head).is_some() {
+        return false;
+    }
+    let controls = head.iter().filter(|b| b.is_ascii_control() && !b.is_ascii_whitespace()).count();
+    controls >= BINARY_MIN_CONTROLS && controls * BINARY_BYTES_PER_CONTROL > head.len()
+}
+
+/// Whether most of `text` is code on very long lines. Long lines of data do not count, so the
+/// functions beside an embedded image are kept.
+pub(crate) fn is_minified(text: &str) -> bool {
+    let is_packed_code = |line: &&str| {
+        let often = |byte| {
+            let count = memchr::memchr_iter(byte, line.as_bytes()).count();
+            count * MINIFIED_BYTES_PER_STATEMENT > line.len()
+        };
+        line.len() > MINIFIED_LINE_BYTES && (often(b';') || often(b'(') && often(b'}'))
+    };
+    text.split('\n').filter(is_packed_code).map(str::len).sum::<usize>() * 2 > text.len()
+}
+
+pub(crate) fn check_size(bytes: u64) -> Result<(), SkipReason> {
+    if bytes > MAX_FILE_BYTES { Err(SkipReason::TooLarge) } else { Ok(()) }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    const CLEAN: &str = "def café():\n\treturn '€'\n";
+
+    fn utf16(text: &str, bytes_of: fn(u16) -> [u8; 2]) -> Vec<u8> {
+        text.encode_utf16().flat_map(bytes_of).collect()
+    }
+
+    #[test]
+    fn every_way_of_saving_gives_the_same_text() {
+        let marked = format!("\u{feff}{}", CLEAN.replace('\n', "\r\n"));
+        for bytes in [
+            CLEAN.into(),
+            CLEAN.replace('\n', "\r").into(),
+            marked.clone().into(),
+            utf16(&marked, u16::to_le_bytes),
+            utf16(&marked, u16::to_be_bytes),
+            utf16(CLEAN, u16::to_le_bytes),
+            utf16(CLEAN, u16::to_be_bytes),
+            b"def caf\xe9():\n\treturn '\x80'\n".to_vec(),
+            b"def caf\xc3\xa9():\n\treturn '\x80'\n".to_vec(),
+        ] {
+            assert!(!is_binary(&bytes), "{bytes:?}");
+            assert_eq!(decode(bytes), CLEAN);
+        }
+    }
+
+    #[test]
+    fn control_characters_become_pictures() {
+        assert_eq!(normalize("a\x1b[2J\x07\u{9b}\x0c\0\n".into()), "a␛[2J␇\u{fffd} ␀\n");
+        assert_eq!(printable("a\n\x1b.py"), "a␊␛.py");
+    }
+
+    #[test]
+    fn a_stray_zero_is_not_binary() {
+        assert!(!is_binary(b"SEPARATOR = '\0'\n"));
+        assert!(is_binary(b"\x7fELF\x02\x01\x01\0\0\0\0\0\0\0\0\0\x03\0>\0"));
+    }
+
+    #[test]
+    fn long_lines_of_data_are_not_minified() {
+        assert!(is_minified(&"function a(b){return b+1}".repeat(400)));
+        assert!(!is_minified(&format!("IMAGE = '{}'\ndef f(): pass\n", "QUJD".repeat(9000))));
+        assert!(!is_minified(&format!("TABLE = [{}]\n", "(1, 2), ".repeat(9000))));
+    }
+
+    proptest! {
+        #[test]
+        fn any_bytes_decode_to_harmless_text(bytes: Vec<u8>) {
+            let text = decode(bytes);
+            prop_assert!(!text.contains(|c: char| c.is_control() && c != '\n' && c != '\t'));
+            prop_assert_eq!(normalize(text.clone()), text);
+        }
+    }
+}

@@ -1,0 +1,311 @@
+//! The files of a folder as the engine sees them: the disk, with the editor's buffers on top.
+//!
+//! A refresh takes the paths that may have changed, walks them, and compares what it finds with
+//! what it remembers. The first index, one saved file and a switch of branch all go that one way,
+//! which is why a long-running process cannot drift from a fresh one.
+
+mod conventions;
+mod gitignore;
+mod load;
+mod path;
+mod policy;
+mod read;
+mod stamp;
+mod walk;
+#[cfg_attr(not(target_os = "linux"), path = "no_watch.rs")]
+mod watch;
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::{fs, io, mem};
+
+use rustc_hash::FxHashSet;
+
+pub use self::load::{Analyzer, FileChange, FileState};
+use self::load::{Entry, Load};
+pub use self::path::{RootError, clean_path, resolve_root};
+use self::path::{folders_above, split, subtree};
+pub use self::policy::Languages;
+use self::policy::{Policy, PolicySources, Verdict};
+pub(crate) use self::read::read_text;
+use self::stamp::SavedStamps;
+use self::walk::{Folder, OnDisk, Sighting, Walk};
+use self::watch::Watcher;
+use crate::{ConfigProblem, Content, FactCache, Role, SkipReason, Workers};
+
+/// More than the files of one answer, so a request that is run again finds them all still held.
+const MAX_HELD_FILES: usize = 64;
+
+pub struct Vfs {
+    root: PathBuf,
+    root_identity: Option<(u64, u64)>,
+    cache: Arc<FactCache>,
+    workers: Workers,
+    user_ignore_file: Option<PathBuf>,
+    policy: Policy,
+    /// Without one, every refresh walks the whole tree.
+    watcher: Option<Watcher>,
+    folders: BTreeMap<String, Folder>,
+    files: BTreeMap<String, Entry>,
+    overlays: BTreeMap<String, String>,
+    /// Files whose text is kept in memory, the oldest first.
+    held: VecDeque<String>,
+    /// Paths to look at in the next refresh, besides those that the watcher names.
+    dirty: BTreeSet<String>,
+    unsaved_stamps: usize,
+}
+
+/// What a refresh found.
+pub struct Refresh<S> {
+    /// By path.
+    pub changes: Vec<FileChange<S>>,
+    /// All skipped folders by path, if they or the configuration may have changed.
+    pub skipped_folders: Option<Vec<(String, SkipReason)>>,
+}
+
+impl Vfs {
+    /// `root` is from [`resolve_root`]. Nothing is walked until the first refresh.
+    pub fn new(
+        root: PathBuf,
+        cache: Arc<FactCache>,
+        languages: Languages,
+        workers: Workers,
+        watch: bool,
+    ) -> Vfs {
+        Vfs {
+            root,
+            root_identity: None,
+            cache,
+            workers,
+            user_ignore_file: gitignore::user_ignore_file(),
+            policy: Policy::new(PolicySources::default(), languages),
+            watcher: watch.then(Watcher::new).flatten(),
+            folders: BTreeMap::new(),
+            files: BTreeMap::new(),
+            overlays: BTreeMap::new(),
+            held: VecDeque::new(),
+            dirty: BTreeSet::new(),
+            unsaved_stamps: 0,
+        }
+    }
+
+    /// Sets or clears the editor's text of a path from [`clean_path`].
+    pub fn set_overlay(&mut self, path: String, text: Option<String>) {
+        match text {
+            Some(text) => self.overlays.insert(path.clone(), text),
+            None => self.overlays.remove(&path),
+        };
+        self.dirty.insert(path);
+    }
+
+    /// Keeps a file's text in memory from the next refresh on, so that no request finds it stale.
+    pub fn hold(&mut self, path: &str) {
+        self.held.retain(|other| other != path);
+        self.held.push_back(path.to_owned());
+        self.dirty.insert(path.to_owned());
+    }
+
+    /// Lets go of the files that have been held longest, if there are many.
+    pub fn release_held(&mut self) {
+        self.dirty.extend(self.held.drain(..self.held.len().saturating_sub(MAX_HELD_FILES)));
+    }
+
+    pub fn config_problems(&self) -> &[ConfigProblem] {
+        &self.policy.config.problems
+    }
+
+    /// Catches up with every write that has finished.
+    ///
+    /// `proceed` is called, on any thread, before each file that may need work, with the number of
+    /// such files. Once it returns false the rest are left for the next refresh.
+    pub fn refresh<A: Analyzer>(
+        &mut self,
+        analyzer: &A,
+        proceed: &(dyn Fn(usize) -> bool + Sync),
+    ) -> io::Result<Refresh<A::Summary>> {
+        let is_first = self.folders.is_empty();
+        let written = self.take_events()?;
+        let paths = outermost(mem::take(&mut self.dirty));
+        let (sightings, folders_changed) = self.walk(&paths);
+        let mut changes = self.remove_unseen(&paths, &sightings);
+        let saved =
+            is_first.then(|| SavedStamps::load(&self.cache, &self.root)).unwrap_or_default();
+        changes.extend(self.load(sightings, &written, &saved, analyzer, proceed));
+        changes.sort_by(|a, b| a.path.cmp(&b.path));
+        let skipped = |(path, folder): (&String, &Folder)| {
+            Some((path.clone(), folder.scope.as_ref().err()?.clone()))
+        };
+        let skipped_folders =
+            folders_changed.then(|| self.folders.iter().filter_map(skipped).collect());
+        Ok(Refresh { changes, skipped_folders })
+    }
+
+    /// Tells the next process what the files hold, if at least `min_news` of them are news to it.
+    pub fn save_stamps(&mut self, min_news: usize) {
+        if self.unsaved_stamps >= min_news {
+            self.unsaved_stamps = 0;
+            let files = self.files.values().filter_map(|entry| Some((entry.stamp?, &entry.disk)));
+            SavedStamps::save(&self.cache, &self.root, files);
+        }
+    }
+
+    /// Marks what may have changed as dirty, and returns the paths that had an event of their own.
+    fn take_events(&mut self) -> io::Result<BTreeSet<String>> {
+        // Moving a folder above the root gives no event.
+        let before = self.root_identity.take();
+        self.root_identity = Some(identity(&self.root)?);
+        let events = self.watcher.as_mut().and_then(Watcher::changes);
+        let sources = PolicySources::read(&self.root, self.user_ignore_file.as_deref());
+        if events.is_none() || before != self.root_identity || sources != self.policy.sources {
+            self.dirty.insert(String::new());
+        }
+        if sources != self.policy.sources {
+            self.policy = Policy::new(sources, self.policy.languages);
+        }
+        let events = events.unwrap_or_default();
+        for path in &events {
+            let path = if policy::affects_folder(path) { split(path).0 } else { path };
+            self.dirty.insert(path.to_owned());
+        }
+        Ok(events)
+    }
+
+    /// Replaces the folders under `paths`. Returns the files there, and whether there were folders.
+    fn walk(&mut self, paths: &[String]) -> (Vec<Sighting>, bool) {
+        let walk = Walk { root: &self.root, policy: &self.policy, watcher: self.watcher.as_ref() };
+        let found = walk.run(paths.iter().map(String::as_str), &self.folders, self.workers);
+        let before = paths.iter().flat_map(|path| subtree(&self.folders, path));
+        let before: Vec<_> = before.map(|(path, folder)| (path.clone(), folder.watch)).collect();
+        let folders_changed = !before.is_empty() || !found.folders.is_empty();
+        for (path, _) in &before {
+            self.folders.remove(path);
+        }
+        self.folders.extend(found.folders);
+        self.watcher.take_if(|watcher| !watcher.is_complete());
+        for (path, watch) in before {
+            if let (Some(watcher), Some(id)) = (&mut self.watcher, watch)
+                && self.folders.get(&path).is_none_or(|folder| folder.watch != watch)
+            {
+                watcher.remove(id, &path);
+            }
+        }
+        let mut files = found.files;
+        for (path, text) in paths.iter().flat_map(|path| subtree(&self.overlays, path)) {
+            let on_disk = files.iter().position(|file| file.path == *path);
+            let disk = on_disk.map_or(OnDisk::Missing, |index| files.swap_remove(index).disk);
+            let disk = policy::skip_by_file_name(path).map_or(disk, OnDisk::Refused);
+            let role = self.overlay_role(path, text);
+            files.extend(role.map(|role| Sighting { path: path.clone(), role, disk }));
+        }
+        (files, folders_changed)
+    }
+
+    /// The role that a buffer would have once saved. Its folders need not exist yet.
+    fn overlay_role(&self, path: &str, text: &str) -> Option<Role> {
+        let mut scope = self.folders.get("")?.scope.clone().ok()?;
+        for folder in folders_above(path) {
+            scope = match self.folders.get(folder) {
+                Some(known) => known.scope.clone().ok()?,
+                None => match self.policy.judge_path(&scope, folder) {
+                    Verdict::Enter(scope) => scope,
+                    Verdict::Skip(_) | Verdict::Ignore => return None,
+                },
+            };
+        }
+        self.policy.judge_file(&scope, path, || text.lines().next().map(Into::into))
+    }
+
+    fn remove_unseen<S>(&mut self, paths: &[String], seen: &[Sighting]) -> Vec<FileChange<S>> {
+        let seen: FxHashSet<_> = seen.iter().map(|sighting| &sighting.path).collect();
+        let before = paths.iter().flat_map(|path| subtree(&self.files, path)).map(|(path, _)| path);
+        let gone: Vec<_> = before.filter(|path| !seen.contains(path)).cloned().collect();
+        let remove = |path| {
+            let state = FileState { content: Content::Absent, ..self.files.remove(&path)?.state };
+            Some(FileChange { path, state, summary: None })
+        };
+        gone.into_iter().filter_map(remove).collect()
+    }
+
+    /// Reads and analyses what has changed. No stamp is trusted for a file in `written`.
+    fn load<A: Analyzer>(
+        &mut self,
+        sightings: Vec<Sighting>,
+        written: &BTreeSet<String>,
+        saved: &SavedStamps,
+        analyzer: &A,
+        proceed: &(dyn Fn(usize) -> bool + Sync),
+    ) -> Vec<FileChange<A::Summary>> {
+        let mut loads: Vec<_> =
+            sightings.into_iter().map(|it| self.plan(it, written, saved)).collect();
+        loads.retain(|load| !load.is_idle());
+        // The largest first, so that no core is left with one of them at the end.
+        loads.sort_by_key(|load| Reverse(load.size()));
+        let run = |load: &Load<'_>| proceed(loads.len()).then(|| load.run(&self.root, analyzer));
+        let results = self.workers.map(&loads, run);
+        let loads: Vec<_> =
+            loads.into_iter().map(|it| (it.sighting.path, it.known.is_none())).collect();
+        let mut changes = Vec::new();
+        for ((path, was_read), result) in loads.into_iter().zip(results) {
+            let Some((entry, change)) = result else {
+                self.dirty.insert(path);
+                continue;
+            };
+            self.unsaved_stamps += usize::from(was_read && entry.disk.hash().is_some());
+            self.files.insert(path, entry);
+            changes.extend(change);
+        }
+        changes
+    }
+
+    fn plan(
+        &self,
+        sighting: Sighting,
+        written: &BTreeSet<String>,
+        saved: &SavedStamps,
+    ) -> Load<'_> {
+        let path = &sighting.path;
+        let entry = self.files.get(path);
+        let known = match (&sighting.disk, entry) {
+            _ if written.contains(path) => None,
+            (OnDisk::Regular { stamp, .. }, None) => saved.get(*stamp),
+            (OnDisk::Regular { stamp, .. }, Some(entry)) if entry.stamp == Some(*stamp) => {
+                Some(entry.disk.clone())
+            }
+            _ => None,
+        };
+        Load {
+            known,
+            overlay: self.overlays.get(path).map(String::as_str),
+            is_held: self.held.contains(path),
+            deprioritized: self.policy.config.deprioritize.covers(path, false),
+            before: entry.map(|entry| &entry.state),
+            sighting,
+        }
+    }
+}
+
+/// The paths that are not below another of them.
+fn outermost(paths: BTreeSet<String>) -> Vec<String> {
+    if paths.contains("") {
+        return vec![String::new()];
+    }
+    let is_outermost = |path: &&String| !folders_above(path).any(|folder| paths.contains(folder));
+    paths.iter().filter(is_outermost).cloned().collect()
+}
+
+/// Tells a folder from another that has taken its place.
+fn identity(folder: &Path) -> io::Result<(u64, u64)> {
+    let metadata = fs::metadata(folder)?;
+    if !metadata.is_dir() {
+        return Err(io::ErrorKind::NotADirectory.into());
+    }
+    #[cfg(unix)]
+    return Ok((
+        std::os::unix::fs::MetadataExt::dev(&metadata),
+        std::os::unix::fs::MetadataExt::ino(&metadata),
+    ));
+    #[cfg(not(unix))]
+    Ok((0, 0))
+}

@@ -1,0 +1,192 @@
+//! Which files and folders are indexed: `codegraph.json` first, then `.gitignore`, then convention.
+
+use std::path::Path;
+
+use super::conventions;
+use super::gitignore::{self, GIT, GITIGNORE, Ignores, OuterIgnores};
+use super::path::split;
+use super::read::{is_missing, open, read_open, read_text};
+use crate::config::{CONFIG_FILE, Config};
+use crate::{LanguageTag, Role, SkipReason};
+
+/// What this crate has to be told about languages.
+#[derive(Clone, Copy)]
+pub struct Languages {
+    /// The role of a path. The second argument is the first line of a file with no extension.
+    pub classify: fn(&str, Option<&str>) -> Option<Role>,
+    pub named: fn(&str) -> Option<LanguageTag>,
+}
+
+/// The texts that a policy is made from. They are few and small, so each refresh reads them.
+#[derive(Default, PartialEq, Eq)]
+pub(super) struct PolicySources {
+    config: Option<Result<String, SkipReason>>,
+    outer: OuterIgnores,
+}
+
+impl PolicySources {
+    pub(super) fn read(root: &Path, user_ignore_file: Option<&Path>) -> PolicySources {
+        let path = root.join(CONFIG_FILE);
+        let config = match open(&path) {
+            Ok((file, metadata)) => Some(read_open(file, &metadata)),
+            Err(error) if is_missing(&error) => None,
+            Err(_) if path.is_symlink() => Some(Err(SkipReason::SymbolicLink)),
+            Err(error) => Some(Err(error.into())),
+        };
+        PolicySources { config, outer: OuterIgnores::read(root, user_ignore_file) }
+    }
+}
+
+pub(super) struct Policy {
+    pub(super) sources: PolicySources,
+    pub(super) config: Config,
+    pub(super) languages: Languages,
+}
+
+/// What a folder passes on to its entries.
+#[derive(Clone)]
+pub(super) struct Scope {
+    ignores: Ignores,
+    /// The folder is left out, and is entered only for what `include` names in it.
+    included_only: bool,
+    in_repository: bool,
+    at_project_top: bool,
+}
+
+/// What becomes of a folder.
+pub(super) enum Verdict {
+    Enter(Scope),
+    /// Left out with a reason that the user is told.
+    Skip(SkipReason),
+    /// Left out because the project says so.
+    Ignore,
+}
+
+impl Policy {
+    pub(super) fn new(sources: PolicySources, languages: Languages) -> Policy {
+        let config = match &sources.config {
+            Some(Ok(text)) => Config::parse(text, languages.named),
+            Some(Err(reason)) => Config::unreadable(reason),
+            None => Config::default(),
+        };
+        Policy { sources, config, languages }
+    }
+
+    /// The scope that the root is in.
+    pub(super) fn outer_scope(&self) -> Scope {
+        Scope {
+            ignores: self.sources.outer.compile(),
+            included_only: false,
+            in_repository: self.sources.outer.in_repository(),
+            at_project_top: false,
+        }
+    }
+
+    /// Judges a folder by its path, before it is listed.
+    pub(super) fn judge_path(&self, parent: &Scope, path: &str) -> Verdict {
+        let (_, name) = split(path);
+        let Config { include, exclude, .. } = &self.config;
+        if conventions::is_tool_state(name) || exclude.names(path, true) {
+            return Verdict::Ignore;
+        }
+        let is_ignored = parent.included_only || parent.ignores.ignores(path, true);
+        if is_ignored && !include.covers(path, true) && !include.may_match_in(path) {
+            return Verdict::Ignore;
+        }
+        let scope = Scope { included_only: is_ignored, ..parent.clone() };
+        match self.overrule(conventions::skip_by_name(name), scope, path) {
+            Ok(scope) => Verdict::Enter(scope),
+            Err(_) if is_ignored => Verdict::Ignore,
+            Err(reason) => Verdict::Skip(reason),
+        }
+    }
+
+    /// Judges a folder that [`Self::judge_path`] let in, by the names in it.
+    pub(super) fn judge_listing(
+        &self,
+        mut scope: Scope,
+        root: &Path,
+        path: &str,
+        listing: &[&str],
+    ) -> Result<Scope, SkipReason> {
+        let folder = root.join(path);
+        let mut reason = None;
+        if !path.is_empty() {
+            let is_source = |name: &str| matches!(self.role(name, || None), Some(Role::Source(_)));
+            let (_, name) = split(path);
+            reason = conventions::skip_by_listing(name, listing, scope.at_project_top, is_source);
+            if listing.contains(&GIT) {
+                if scope.in_repository && gitignore::is_worktree(&folder) {
+                    reason = Some(SkipReason::Worktree);
+                }
+                // A repository's rules stop at a submodule or a clone.
+                scope = Scope { ignores: Ignores::default(), in_repository: true, ..scope };
+            }
+        }
+        if listing.contains(&GITIGNORE)
+            && let Ok(text) = read_text(&folder.join(GITIGNORE))
+        {
+            scope.ignores = scope.ignores.with_file(path, &text);
+        }
+        scope.at_project_top = conventions::is_project_top(listing, path.is_empty());
+        self.overrule(reason, scope, path)
+    }
+
+    /// A convention gives way to an `include` pattern that names the folder or a path through it.
+    fn overrule(
+        &self,
+        reason: Option<SkipReason>,
+        scope: Scope,
+        path: &str,
+    ) -> Result<Scope, SkipReason> {
+        let include = &self.config.include;
+        match reason {
+            None => Ok(scope),
+            Some(SkipReason::Secret) => Err(SkipReason::Secret),
+            Some(_) if include.names(path, true) => Ok(scope),
+            Some(_) if include.leads_through(path) => Ok(Scope { included_only: true, ..scope }),
+            Some(reason) => Err(reason),
+        }
+    }
+
+    /// The role of a file that is to be indexed. `start` gives the start of its text.
+    pub(super) fn judge_file(
+        &self,
+        scope: &Scope,
+        path: &str,
+        start: impl FnOnce() -> Option<String>,
+    ) -> Option<Role> {
+        let is_wanted = || {
+            let is_ignored = || scope.included_only || scope.ignores.ignores(path, false);
+            !self.config.exclude.names(path, false)
+                && (self.config.include.covers(path, false) || !is_ignored())
+        };
+        self.role(path, || is_wanted().then(start)?).filter(|_| is_wanted())
+    }
+
+    fn role(&self, path: &str, start: impl FnOnce() -> Option<String>) -> Option<Role> {
+        let (_, name) = split(path);
+        let by_name = self.config.language_of(name).map(Role::Source);
+        by_name.or_else(|| (self.languages.classify)(path, None)).or_else(|| {
+            if name.contains('.') || conventions::is_secret(name) {
+                return None;
+            }
+            (self.languages.classify)(path, Some(start()?.lines().next()?))
+        })
+    }
+}
+
+/// Why a file is not to be read, whatever is in it.
+pub(super) fn skip_by_file_name(path: &str) -> Option<SkipReason> {
+    let (_, name) = split(path);
+    if conventions::is_secret(name) {
+        return Some(SkipReason::Secret);
+    }
+    conventions::is_named_minified(name).then_some(SkipReason::Minified)
+}
+
+/// Whether a change to `path` can change what is indexed in the rest of its folder.
+pub(super) fn affects_folder(path: &str) -> bool {
+    let (folder, name) = split(path);
+    name == GITIGNORE || name == GIT || conventions::is_evidence(split(folder).1, name)
+}
