@@ -1,0 +1,190 @@
+//! The code of one file, reduced to what finding a name's target needs.
+//!
+//! There are no statements and no local variables: a use of a local points at the expression that
+//! the lowering last bound it to, so the expressions form a graph that is evaluated on demand.
+
+use serde::{Deserialize, Serialize};
+
+use crate::Name;
+use crate::facts::{ItemId, TypeRef};
+
+#[derive(Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Bodies {
+    pub(crate) exprs: Vec<Expr>,
+    /// Sorted by owner, then by position.
+    pub(crate) sites: Vec<Site>,
+    /// For each item, what it is initialised with or returns.
+    pub(crate) values: Vec<ExprId>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) struct ExprId(pub(crate) u32);
+
+impl ExprId {
+    pub(crate) const UNKNOWN: ExprId = ExprId(0);
+}
+
+#[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Expr {
+    Unknown,
+    /// A name that is not a local. `receivers` is the innermost [`Expr::Receiver`] around it.
+    Name {
+        name: Name,
+        want: Want,
+        scope: ItemId,
+        receivers: ExprId,
+    },
+    Member {
+        base: ExprId,
+        name: Name,
+        want: Want,
+        scope: ItemId,
+    },
+    /// `type_args` is a tuple of the explicit type arguments. Calling a type constructs it.
+    Call {
+        callee: ExprId,
+        args: Box<[Arg]>,
+        type_args: ExprId,
+    },
+    /// A use of a local. Calling one is calling a callback, even when its value is known.
+    Local(ExprId),
+    This(ItemId),
+    Super(ItemId),
+    /// Some value of a written type: an annotation, a cast, a struct literal.
+    Typed(ItemId, Box<TypeRef>),
+    /// A value of a prelude type whose type arguments are the types of these expressions.
+    Builtin(Name, Box<[ExprId]>),
+    Item(ItemId),
+    /// What the import of this index binds.
+    Import(u32),
+    /// The parameter of this index.
+    Param(ItemId, u32),
+    /// `context` is the call that it is an argument of, or a value of its expected type.
+    Lambda {
+        result: ExprId,
+        context: ExprId,
+    },
+    LambdaInput(ExprId, LambdaInput),
+    /// A value whose members can be named bare, inside another such value.
+    Receiver {
+        value: ExprId,
+        outer: ExprId,
+    },
+    Tuple(Box<[ExprId]>),
+    /// An element of a tuple.
+    Nth(ExprId, u32),
+    Record(Box<[(Name, ExprId)]>),
+    /// The first of the two whose type is known.
+    Or(ExprId, ExprId),
+    /// A value that has the members of both.
+    Both(ExprId, ExprId),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum LambdaInput {
+    Receiver,
+    Param(u32),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Arg {
+    pub(crate) label: Option<Name>,
+    pub(crate) value: ExprId,
+    /// A block after the parentheses, which goes to a function parameter whatever its label.
+    pub(crate) trailing: bool,
+    /// Stands for any number of arguments.
+    pub(crate) spread: bool,
+}
+
+impl From<ExprId> for Arg {
+    fn from(value: ExprId) -> Arg {
+        Arg { label: None, value, trailing: false, spread: false }
+    }
+}
+
+/// Which of the things that share a name is meant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) enum Want {
+    /// A type, a module or a namespace.
+    Type,
+    Value,
+    /// A function and nothing else, where a field may have the same name: `Type::method`.
+    Function,
+    Macro,
+}
+
+/// A place where the source names something that is not a local.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Site {
+    pub(crate) owner: ItemId,
+    /// The name or member, or the call of it.
+    pub(crate) expr: ExprId,
+    pub(crate) role: Role,
+}
+
+/// A site within its file, valid until the file changes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct SiteId(pub(crate) u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Role {
+    Use,
+    Call,
+    /// An element of markup that names a component.
+    Component,
+    Decorator,
+    /// A call that syntax stands for: iteration, `with`.
+    Implied,
+    Import,
+}
+
+impl Expr {
+    pub(crate) fn wants_type(&self) -> bool {
+        matches!(self, Expr::Name { want: Want::Type, .. } | Expr::Member { want: Want::Type, .. })
+    }
+}
+
+impl Bodies {
+    pub(crate) fn sites_of(&self, owner: ItemId) -> impl Iterator<Item = SiteId> + use<> {
+        let start = self.sites.partition_point(|site| site.owner < owner);
+        let end = self.sites.partition_point(|site| site.owner <= owner);
+        (start as u32..end as u32).map(SiteId)
+    }
+
+    pub(crate) fn site_ids(&self) -> impl Iterator<Item = SiteId> + use<> {
+        (0..self.sites.len() as u32).map(SiteId)
+    }
+
+    pub(crate) fn site(&self, id: SiteId) -> Site {
+        self.sites[id.0 as usize]
+    }
+
+    /// The name that a site spells, or imports.
+    pub(crate) fn site_name(&self, site: Site, tree: &super::ItemTree) -> Option<Name> {
+        let named = match self[site.expr] {
+            Expr::Call { callee, .. } => callee,
+            _ => site.expr,
+        };
+        match self[named] {
+            Expr::Name { name, .. } | Expr::Member { name, .. } => Some(name),
+            Expr::Item(item) => Some(tree[item].name),
+            Expr::Import(index) => {
+                let import = &tree.imports[index as usize];
+                import.path.last().copied().or(import.binding)
+            }
+            _ => None,
+        }
+    }
+
+    pub(crate) fn value_of(&self, item: ItemId) -> ExprId {
+        self.values.get(item.index()).copied().unwrap_or_default()
+    }
+}
+
+impl std::ops::Index<ExprId> for Bodies {
+    type Output = Expr;
+
+    fn index(&self, id: ExprId) -> &Expr {
+        self.exprs.get(id.0 as usize).unwrap_or(&Expr::Unknown)
+    }
+}

@@ -1,0 +1,333 @@
+//! The definitions and imports of one file, without offsets: equal after an edit to a body.
+
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+use smol_str::SmolStr;
+
+use crate::Name;
+use crate::facts::TypeRef;
+
+#[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct ItemTree {
+    /// The file itself first; a parent comes before its children.
+    items: Vec<Item>,
+    pub(crate) imports: Vec<Import>,
+    /// Every namespace that the file puts something in, and the ones around those.
+    pub(crate) namespaces: Vec<Name>,
+    by_name: Vec<ItemId>,
+    by_key: Vec<ItemId>,
+    by_parent: Vec<ItemId>,
+}
+
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize,
+)]
+pub(crate) struct ItemId(pub(crate) u32);
+
+impl ItemId {
+    /// The file itself, which owns top-level code.
+    pub(crate) const ROOT: ItemId = ItemId(0);
+
+    pub(crate) fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Item {
+    pub name: Name,
+    /// The name as written. Empty for the file itself and for anonymous items.
+    pub text: SmolStr,
+    pub kind: Kind,
+    pub flags: Flags,
+    pub(crate) parent: ItemId,
+    /// Identifies the item within its file by kind, name, parent and a tie-breaker.
+    pub(crate) key: Name,
+    /// The qualified name of the namespace that the children belong to, if other files can add to it.
+    pub(crate) namespace: Option<Name>,
+    pub(crate) generics: Vec<Generic>,
+    /// Without the receiver: no `self`.
+    pub(crate) params: Vec<Param>,
+    /// A callable's result, a value's type or an alias's target.
+    pub(crate) ty: TypeRef,
+    /// The type that an extension adds members to, or that a method defined outside it belongs to.
+    pub(crate) receiver: Option<Receiver>,
+    pub(crate) supertypes: Vec<TypeRef>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Receiver {
+    pub(crate) ty: TypeRef,
+    /// The type's bare name, which qualifies the members.
+    pub(crate) text: SmolStr,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Kind {
+    File,
+    /// A scope of its own within one file.
+    Module,
+    /// A scope that any file can add to.
+    Namespace,
+    Class,
+    Struct,
+    Enum,
+    /// An interface, a trait, a protocol or a mixin.
+    Interface,
+    /// A type that is its own only instance.
+    Object,
+    TypeAlias,
+    /// A block that adds members or supertypes to a type defined elsewhere.
+    Extension,
+    Function,
+    Method,
+    Constructor,
+    /// A member that is read like a field and runs code.
+    Property,
+    Macro,
+    Field,
+    Variable,
+    Constant,
+    Variant,
+}
+
+impl Kind {
+    pub fn is_type(self) -> bool {
+        use Kind::*;
+        matches!(self, Class | Struct | Enum | Interface | Object | TypeAlias)
+    }
+
+    /// Whether it has code that runs when it is used.
+    pub fn is_callable(self) -> bool {
+        use Kind::*;
+        matches!(self, Function | Method | Constructor | Property | Macro)
+    }
+
+    pub fn is_value(self) -> bool {
+        use Kind::*;
+        matches!(self, Field | Variable | Constant | Variant)
+    }
+
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Kind::File => "file",
+            Kind::Module => "module",
+            Kind::Namespace => "namespace",
+            Kind::Class => "class",
+            Kind::Struct => "struct",
+            Kind::Enum => "enum",
+            Kind::Interface => "interface",
+            Kind::Object => "object",
+            Kind::TypeAlias => "type",
+            Kind::Extension => "extension",
+            Kind::Function => "function",
+            Kind::Method => "method",
+            Kind::Constructor => "constructor",
+            Kind::Property => "property",
+            Kind::Macro => "macro",
+            Kind::Field => "field",
+            Kind::Variable => "variable",
+            Kind::Constant => "constant",
+            Kind::Variant => "variant",
+        }
+    }
+}
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+    pub struct Flags: u16 {
+        /// A member of the type rather than of its instances.
+        const STATIC = 1;
+        /// Declared without a body: abstract, or a prototype. A definition with one is preferred.
+        const DECLARATION = 1 << 1;
+        /// Invisible from other files.
+        const FILE_PRIVATE = 1 << 2;
+        /// Test code, whatever the file is. Children inherit it.
+        const TEST = 1 << 3;
+        /// Its members are visible in the scope around it too: a companion object, a C enum.
+        const TRANSPARENT = 1 << 4;
+        /// A type that other definitions of the same qualified name add to.
+        const PARTIAL = 1 << 5;
+        /// A callable with a receiver that counts only where its own name is in scope.
+        const SCOPED_EXTENSION = 1 << 6;
+        /// Never overridden, so a call to it is not dispatched.
+        const FINAL = 1 << 7;
+        /// Loses to a definition of the same name without this flag: a fallback for another
+        /// platform or configuration.
+        const FALLBACK = 1 << 8;
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Generic {
+    pub(crate) name: Name,
+    pub(crate) bound: TypeRef,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Param {
+    /// What a labelled or keyword argument calls it.
+    pub(crate) label: Option<Name>,
+    /// Of one argument, when the parameter is variadic.
+    pub(crate) ty: TypeRef,
+    pub(crate) optional: bool,
+    pub(crate) variadic: bool,
+}
+
+/// Binds a name, or all names, of something defined elsewhere. Re-exports are imports too.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Import {
+    pub(crate) scope: ItemId,
+    /// `None` for a glob.
+    pub(crate) binding: Option<Name>,
+    pub(crate) origin: Origin,
+    /// The members to follow from the origin.
+    pub(crate) path: Box<[Name]>,
+    pub(crate) reach: Reach,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Origin {
+    /// The module that `Language::resolve_import` finds for this text.
+    Specifier(SmolStr),
+    /// The scope of the import itself: the path starts with a name that is visible there.
+    Scope,
+    /// The global namespace.
+    Global,
+}
+
+/// Who sees an import.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Reach {
+    /// Code in its scope.
+    Inside,
+    /// Code that imports from its module.
+    Outside,
+    Both,
+}
+
+impl Item {
+    pub(crate) fn new(kind: Kind, text: &str, parent: ItemId) -> Item {
+        Item {
+            name: Name::new(text),
+            text: text.into(),
+            kind,
+            flags: Flags::empty(),
+            parent,
+            key: Name::default(),
+            namespace: None,
+            generics: Vec::new(),
+            params: Vec::new(),
+            ty: TypeRef::Unknown,
+            receiver: None,
+            supertypes: Vec::new(),
+        }
+    }
+
+    /// Whether this gives a name its meaning, as opposed to only grouping other items.
+    pub fn is_definition(&self) -> bool {
+        !self.text.is_empty() && !matches!(self.kind, Kind::Extension | Kind::Namespace)
+    }
+
+    /// The name of the type that this is an alias of.
+    pub(crate) fn aliased_name(&self) -> Option<Name> {
+        self.ty.name().filter(|_| self.kind == Kind::TypeAlias)
+    }
+}
+
+impl Import {
+    /// The original name, if this binds it to another.
+    pub(crate) fn renamed(&self) -> Option<Name> {
+        self.path
+            .last()
+            .copied()
+            .filter(|&original| self.binding.is_some_and(|binding| binding != original))
+    }
+}
+
+impl ItemTree {
+    pub(crate) fn new(
+        mut items: Vec<Item>,
+        imports: Vec<Import>,
+        mut namespaces: Vec<Name>,
+    ) -> ItemTree {
+        let mut twins: FxHashMap<Name, u32> = FxHashMap::default();
+        for index in 1..items.len() {
+            let parent = &items[items[index].parent.index()];
+            let (parent_key, inherited) = (parent.key, parent.flags & Flags::TEST);
+            let item = &mut items[index];
+            let owner =
+                item.receiver.as_ref().and_then(|receiver| receiver.ty.name()).unwrap_or_default();
+            let key = parent_key.join(owner).join(item.name).numbered(item.kind as u32);
+            let earlier = twins.entry(key).or_default();
+            item.key = key.numbered(*earlier);
+            item.flags |= inherited;
+            *earlier += 1;
+        }
+        namespaces.sort_unstable();
+        namespaces.dedup();
+        ItemTree {
+            by_name: sorted_by(&items, |item| item.name),
+            by_key: sorted_by(&items, |item| item.key),
+            by_parent: sorted_by(&items, |item| item.parent),
+            items,
+            imports,
+            namespaces,
+        }
+    }
+
+    pub(crate) fn ids(&self) -> impl Iterator<Item = ItemId> + use<> {
+        (0..self.items.len() as u32).map(ItemId)
+    }
+
+    pub(crate) fn named(&self, name: Name) -> &[ItemId] {
+        self.equal_range(&self.by_name, name, |item| item.name)
+    }
+
+    pub(crate) fn with_key(&self, key: Name) -> Option<ItemId> {
+        self.equal_range(&self.by_key, key, |item| item.key).first().copied()
+    }
+
+    pub(crate) fn children(&self, parent: ItemId) -> &[ItemId] {
+        self.equal_range(&self.by_parent, parent, |item| item.parent)
+    }
+
+    /// The scopes in which an item can be named: its parent, and those around transparent ones.
+    pub(crate) fn scopes_of(&self, id: ItemId) -> impl Iterator<Item = ItemId> {
+        std::iter::successors(Some(self[id].parent), |&scope| {
+            (scope != ItemId::ROOT && self[scope].flags.contains(Flags::TRANSPARENT))
+                .then(|| self[scope].parent)
+        })
+    }
+
+    fn equal_range<'a, K: Ord>(
+        &self,
+        sorted: &'a [ItemId],
+        key: K,
+        key_of: fn(&Item) -> K,
+    ) -> &'a [ItemId] {
+        let from = &sorted[sorted.partition_point(|&id| key_of(&self[id]) < key)..];
+        &from[..from.partition_point(|&id| key_of(&self[id]) == key)]
+    }
+}
+
+/// Every item but the root, in source order among equals.
+fn sorted_by<K: Ord>(items: &[Item], key_of: fn(&Item) -> K) -> Vec<ItemId> {
+    let mut ids: Vec<_> = (1..items.len() as u32).map(ItemId).collect();
+    ids.sort_by_key(|id| key_of(&items[id.index()]));
+    ids
+}
+
+impl Default for ItemTree {
+    fn default() -> ItemTree {
+        ItemTree::new(vec![Item::new(Kind::File, "", ItemId::ROOT)], Vec::new(), Vec::new())
+    }
+}
+
+impl std::ops::Index<ItemId> for ItemTree {
+    type Output = Item;
+
+    fn index(&self, id: ItemId) -> &Item {
+        &self.items[id.index()]
+    }
+}

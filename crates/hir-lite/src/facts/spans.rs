@@ -1,0 +1,77 @@
+//! Where things are in a file. Lines count from 1; offsets are bytes of the decoded text.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct SourceMap {
+    /// Parallel to the item tree.
+    pub(crate) items: Vec<ItemSpan>,
+    /// Parallel to the sites.
+    pub(crate) sites: Vec<SiteSpan>,
+    pub(crate) problem: Option<Problem>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct TextRange {
+    pub start: u32,
+    pub end: u32,
+}
+
+impl TextRange {
+    /// Counts the end too, as a cursor there still touches the range.
+    pub fn touches(self, offset: u32) -> bool {
+        self.start <= offset && offset <= self.end
+    }
+
+    pub fn slice(self, text: &str) -> &str {
+        text.get(self.start as usize..self.end as usize).unwrap_or_default()
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct ItemSpan {
+    /// With decorators and attributes, without the comment above.
+    pub range: TextRange,
+    pub name: TextRange,
+    /// The comment directly above, or a docstring inside. Empty if there is neither.
+    pub doc: TextRange,
+    /// Where the comment above starts; `first_line` if there is none.
+    pub doc_line: u32,
+    pub first_line: u32,
+    pub name_line: u32,
+    /// The line on which the signature ends and the body opens; `name_line` if there is no body.
+    pub signature_end_line: u32,
+    pub last_line: u32,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct SiteSpan {
+    pub name: TextRange,
+    pub line: u32,
+}
+
+/// Why a file's facts may be incomplete.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Problem {
+    SyntaxError { line: u32 },
+    TooDeep { line: u32 },
+    TooSlow,
+    Crashed,
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Problem::SyntaxError { line } => {
+                write!(f, "partly parsed: syntax not understood at line {line}")
+            }
+            Problem::TooDeep { line } => {
+                write!(f, "partly parsed: nested too deeply at line {line}")
+            }
+            Problem::TooSlow => f.write_str("not parsed: it takes too long"),
+            Problem::Crashed => f.write_str("not parsed: codegraph failed on it, which is a bug"),
+        }
+    }
+}

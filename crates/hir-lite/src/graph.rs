@@ -1,0 +1,232 @@
+//! Edges: what each definition uses, and who uses it. Nothing is resolved until it is asked for.
+
+use base_db::{Db, File};
+
+use crate::facts::{self, SiteId, SiteSpan};
+use crate::index::{self, Key};
+use crate::resolve::Resolver;
+use crate::{Def, Flags, Kind, Name, hierarchy};
+
+/// A place where one definition uses another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Edge {
+    /// The innermost item around the site; the file itself for top-level code.
+    pub from: Def,
+    pub site: SiteId,
+    pub to: Def,
+    pub kind: EdgeKind,
+    pub resolution: Resolution,
+    /// For a call that may run an override instead: the type of the receiver.
+    pub(crate) receiver: Option<Def>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum EdgeKind {
+    Call,
+    /// To a type. If it has a constructor, a [`EdgeKind::Call`] from the same site goes to that.
+    Construct,
+    /// A call to a supertype's method, which may run this one.
+    Override,
+    /// A function is passed or stored here, or called through the variable that holds it.
+    Callback,
+    Component,
+    Decorator,
+    /// Syntax that runs a method: a property access, iteration, calling an instance.
+    Implied,
+    /// A field, a variable, a constant or a type is named.
+    Reference,
+    Import,
+}
+
+impl EdgeKind {
+    /// Whether control may pass along the edge.
+    pub fn is_call(self) -> bool {
+        !matches!(self, EdgeKind::Reference | EdgeKind::Import)
+    }
+
+    pub fn as_str(self) -> &'static str {
+        match self {
+            EdgeKind::Call => "call",
+            EdgeKind::Construct => "construction",
+            EdgeKind::Override => "override",
+            EdgeKind::Callback => "callback",
+            EdgeKind::Component => "component",
+            EdgeKind::Decorator => "decorator",
+            EdgeKind::Implied => "implied",
+            EdgeKind::Reference => "reference",
+            EdgeKind::Import => "import",
+        }
+    }
+}
+
+/// How an edge is known.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Resolution {
+    /// From scopes and imports.
+    Exact,
+    /// From the receiver's type.
+    Inferred,
+    /// From a declaration to an implementation, or from where a callback is wired.
+    Dispatch,
+    /// From the name alone. It may help ranking, and is never shown as a fact.
+    Guess,
+}
+
+impl Resolution {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Resolution::Exact => "exact",
+            Resolution::Inferred => "inferred",
+            Resolution::Dispatch => "dispatch",
+            Resolution::Guess => "guess",
+        }
+    }
+}
+
+impl Edge {
+    pub fn span(&self, db: &dyn Db) -> SiteSpan {
+        site_span(db, self.from.file, self.site)
+    }
+
+    fn dispatched_to(&self, to: Def) -> Edge {
+        let resolution = self.resolution.max(Resolution::Dispatch);
+        Edge { to, kind: EdgeKind::Override, resolution, receiver: None, ..*self }
+    }
+}
+
+/// The edges of some sites, in the order of the sites.
+#[derive(Debug, Default, PartialEq, Eq)]
+pub(crate) struct Uses {
+    pub(crate) edges: Vec<Edge>,
+    /// Calls that might go to the workspace, but to no definition that is known.
+    pub(crate) unresolved: Vec<(Def, SiteId)>,
+}
+
+/// What a definition calls, without what nested definitions do and without [`dispatch_targets`].
+pub fn calls(db: &dyn Db, def: Def) -> &[Edge] {
+    &outgoing(db, def, ()).0
+}
+
+/// The values, types and imports that a definition names.
+pub fn references(db: &dyn Db, def: Def) -> &[Edge] {
+    &outgoing(db, def, ()).1
+}
+
+#[salsa::tracked(lru = 4096)]
+fn outgoing(db: &dyn Db, def: Def, _: ()) -> (Vec<Edge>, Vec<Edge>) {
+    let sites = facts::bodies(db, def.file).sites_of(def.item(db).id);
+    resolve(db, def.file, sites).edges.into_iter().partition(|edge| edge.kind.is_call())
+}
+
+/// Every edge that starts in a file, by definition and then by position. Not memoized.
+pub fn file_edges(db: &dyn Db, file: File) -> Vec<Edge> {
+    resolve(db, file, facts::bodies(db, file).site_ids()).edges
+}
+
+/// The edges of the name that touches an offset.
+pub fn edges_at(db: &dyn Db, file: File, offset: u32) -> Vec<Edge> {
+    let touches = |&site: &SiteId| site_span(db, file, site).name.touches(offset);
+    resolve(db, file, facts::bodies(db, file).site_ids().filter(touches)).edges
+}
+
+/// The overrides that a call may run instead of its target.
+pub fn dispatch_targets(db: &dyn Db, edge: &Edge) -> Vec<Edge> {
+    let Some(receiver) = edge.receiver.filter(|_| edge.kind.is_call()) else { return Vec::new() };
+    let overrides = hierarchy::overrides_below(db, receiver, edge.to).iter();
+    overrides.map(|&to| edge.dispatched_to(to)).collect()
+}
+
+/// Every edge to a definition, calls through a supertype included, by path.
+pub fn uses_of(db: &dyn Db, def: Def) -> Vec<Edge> {
+    mentioning_files(db, def).into_iter().flat_map(|file| uses_in(db, file, def)).collect()
+}
+
+/// The edges from one file to a definition, calls through a supertype included, by position.
+pub fn uses_in(db: &dyn Db, file: File, def: Def) -> Vec<Edge> {
+    let overridden = hierarchy::overridden(db, def);
+    let edges = names_of(db, def, ()).iter().flat_map(|&name| &uses_named(db, file, name).edges);
+    let mut uses: Vec<_> = edges
+        .filter_map(|edge| match edge.receiver {
+            _ if edge.to == def => Some(*edge),
+            Some(receiver) if edge.kind.is_call() && overridden.contains(&edge.to) => {
+                hierarchy::may_run(db, receiver, edge.to, def).then(|| edge.dispatched_to(def))
+            }
+            _ => None,
+        })
+        .collect();
+    uses.sort_by_key(|edge| edge.site);
+    uses
+}
+
+/// The files that may use a definition under any of its names, by path.
+pub fn mentioning_files(db: &dyn Db, def: Def) -> Vec<File> {
+    let mut files: Vec<_> = names_of(db, def, ())
+        .iter()
+        .flat_map(|&name| index::files_with(db, Key::Mentions(name)))
+        .collect();
+    files.sort_by_key(|file| file.path(db));
+    files.dedup();
+    files
+}
+
+/// How many files use a name. Reads the index alone.
+pub fn mention_count(db: &dyn Db, name: Name) -> usize {
+    index::count_files(db, Key::Mentions(name))
+}
+
+/// The calls of a name whose target is not known, by path.
+pub fn unresolved_calls(db: &dyn Db, name: Name) -> Vec<(Def, SiteSpan)> {
+    let files = index::files_with(db, Key::Mentions(name));
+    let calls = files.into_iter().flat_map(|file| &uses_named(db, file, name).unresolved);
+    calls.map(|&(from, site)| (from, site_span(db, from.file, site))).collect()
+}
+
+#[salsa::tracked(lru = 4096)]
+fn uses_named(db: &dyn Db, file: File, name: Name) -> Uses {
+    let (bodies, tree) = (facts::bodies(db, file), facts::item_tree(db, file));
+    resolve(
+        db,
+        file,
+        bodies.site_ids().filter(|&site| bodies.site_name(bodies.site(site), tree) == Some(name)),
+    )
+}
+
+/// The names that a use of a definition may spell: its own, its type's for a constructor, and
+/// whatever imports and aliases rename those to.
+#[salsa::tracked(lru = 1024)]
+pub(crate) fn names_of(db: &dyn Db, def: Def, _: ()) -> Vec<Name> {
+    let item = def.item(db);
+    let mut names = vec![item.name];
+    let named = hierarchy::container(db, def).filter(|_| item.kind == Kind::Constructor);
+    names.extend(named.map(|ty| ty.item(db).name).filter(|&name| name != item.name));
+    let named = named.unwrap_or(def).item(db);
+    // Only what a module or a type holds directly can be imported.
+    if matches!(named.kind, Kind::Method | Kind::Field | Kind::Property)
+        && !named.flags.contains(Flags::STATIC)
+    {
+        return names;
+    }
+    let mut searched = 0;
+    while let Some(&name) = names.get(searched) {
+        searched += 1;
+        for file in index::files_with(db, Key::Renames(name)) {
+            for alias in Resolver::new(db, file)
+                .map(|mut resolver| resolver.aliases(name, named))
+                .unwrap_or_default()
+            {
+                if !names.contains(&alias) {
+                    names.push(alias);
+                }
+            }
+        }
+    }
+    names
+}
+
+fn resolve(db: &dyn Db, file: File, sites: impl Iterator<Item = SiteId>) -> Uses {
+    Resolver::new(db, file).map(|mut resolver| resolver.uses(sites)).unwrap_or_default()
+}
+
+fn site_span(db: &dyn Db, file: File, site: SiteId) -> SiteSpan {
+    facts::source_map(db, file).sites.get(site.0 as usize).copied().unwrap_or_default()
+}

@@ -1,0 +1,236 @@
+//! Supertypes, implementers, families and overrides.
+
+use base_db::Db;
+use rustc_hash::FxHashSet;
+
+use crate::index::{self, Key};
+use crate::resolve::Resolver;
+use crate::{Def, Flags, ItemRef, Kind, defining_file_count, definitions, graph, lang};
+
+/// With this many direct implementers, a supertype's implementers are interchangeable siblings.
+const MIN_FAMILY_SIZE: usize = 3;
+
+/// The direct implementers of a type, if they are enough to form a family.
+pub fn family(db: &dyn Db, ty: Def) -> Option<&[Def]> {
+    family_of(db, ty, ()).as_deref()
+}
+
+#[salsa::tracked]
+fn family_of(db: &dyn Db, ty: Def, _: ()) -> Option<Vec<Def>> {
+    let implementers = implementers(db, ty);
+    (implementers.len() >= MIN_FAMILY_SIZE).then(|| implementers.to_vec())
+}
+
+/// The direct supertypes that are in the workspace, implicitly implemented interfaces included.
+pub fn supertypes(db: &dyn Db, ty: Def) -> &[Def] {
+    supertypes_of(db, ty, ())
+}
+
+#[salsa::tracked(lru = 8192)]
+fn supertypes_of(db: &dyn Db, ty: Def, _: ()) -> Vec<Def> {
+    let item = ty.item(db);
+    let Some(mut resolver) = Resolver::new(db, ty.file) else { return Vec::new() };
+    let mut supertypes = if item.kind == Kind::Extension {
+        resolver.listed(item)
+    } else {
+        resolver.supertypes(item)
+    };
+    if is_structural(db, ty) && item.kind != Kind::Interface {
+        let methods = resolver
+            .declared_members(item)
+            .into_iter()
+            .filter(|member| member.kind == Kind::Method);
+        let namesakes = methods
+            .flat_map(|method| definitions(db, method.name))
+            .filter(|def| is_structural(db, **def));
+        let interfaces = namesakes
+            .filter_map(|def| def.item(db).parent())
+            .filter(|parent| parent.kind == Kind::Interface);
+        for interface in distinct(interfaces) {
+            let required = resolver.required_methods(interface);
+            if resolver.has_methods(item, &required) {
+                supertypes.push(interface);
+            }
+        }
+    }
+    distinct(supertypes.into_iter().map(ItemRef::def))
+}
+
+/// The types that list this one as a supertype, or implicitly implement it, by path. An extension
+/// stands for a type that is outside the workspace.
+pub fn implementers(db: &dyn Db, ty: Def) -> &[Def] {
+    implementers_of(db, ty, ())
+}
+
+#[salsa::tracked(lru = 8192)]
+fn implementers_of(db: &dyn Db, ty: Def, _: ()) -> Vec<Def> {
+    let target = ty.item(db);
+    let mut implementers = Vec::new();
+    for &name in graph::names_of(db, ty, ()) {
+        for file in index::files_with(db, Key::Inherits(name)) {
+            let Some(mut resolver) = Resolver::new(db, file) else { continue };
+            for holder in ItemRef::root(db, file).file_items() {
+                let mentions =
+                    holder.supertypes.iter().any(|supertype| supertype.name() == Some(name));
+                if mentions && resolver.listed(holder).contains(&target) {
+                    implementers.push(resolver.owner(holder).unwrap_or(holder));
+                }
+            }
+        }
+    }
+    if target.kind == Kind::Interface && is_structural(db, ty) {
+        implementers.extend(implicit_implementers(db, target));
+    }
+    implementers.sort_by_key(|item| (item.file.path(db), item.ordinal()));
+    distinct(implementers.into_iter().map(ItemRef::def).filter(|&def| def != ty))
+}
+
+/// Looks only at the types that define the rarest of the interface's methods.
+fn implicit_implementers<'db>(db: &'db dyn Db, interface: ItemRef<'db>) -> Vec<ItemRef<'db>> {
+    let Some(mut resolver) = Resolver::new(db, interface.file) else { return Vec::new() };
+    let required = resolver.required_methods(interface);
+    let declared_here = required.iter().filter(|method| !index::is_prelude(db, method.file));
+    let Some(rarest) = declared_here.min_by_key(|method| defining_file_count(db, method.name))
+    else {
+        return Vec::new();
+    };
+    let methods = definitions(db, rarest.name).iter().filter(|def| is_structural(db, **def));
+    let types = distinct(methods.filter_map(|&method| container(db, method)));
+    let concrete = types.into_iter().map(|ty| ty.item(db)).filter(|ty| ty.kind != Kind::Interface);
+    concrete.filter(|&ty| resolver.has_methods(ty, &required)).collect()
+}
+
+/// The type that a member belongs to, wherever the member is written.
+pub fn container(db: &dyn Db, member: Def) -> Option<Def> {
+    let item = member.item(db);
+    let holder = if item.receiver.is_some() { item } else { item.parent()? };
+    match holder.kind {
+        kind if kind.is_type() && !holder.flags.contains(Flags::PARTIAL) => Some(holder.def()),
+        kind if kind.is_type() || holder.receiver.is_some() => {
+            let is_nested_function = holder != item && kind.is_callable();
+            if is_nested_function { None } else { owner_of(db, holder.def(), ()) }
+        }
+        _ => None,
+    }
+}
+
+#[salsa::tracked(returns(copy))]
+fn owner_of(db: &dyn Db, holder: Def, _: ()) -> Option<Def> {
+    Resolver::new(db, holder.file)?.owner(holder.item(db)).map(ItemRef::def)
+}
+
+/// What a type defines, in its own body and in its extensions, without what it inherits.
+pub fn members(db: &dyn Db, ty: Def) -> &[Def] {
+    members_of(db, ty, ())
+}
+
+#[salsa::tracked(lru = 1024)]
+fn members_of(db: &dyn Db, ty: Def, _: ()) -> Vec<Def> {
+    let members =
+        Resolver::new(db, ty.file).map(|mut resolver| resolver.declared_members(ty.item(db)));
+    members.unwrap_or_default().into_iter().map(ItemRef::def).collect()
+}
+
+/// The methods that implement or override this one, at any depth.
+pub fn implementations(db: &dyn Db, method: Def) -> &[Def] {
+    container(db, method).map_or(&[], |ty| overrides_below(db, ty, method))
+}
+
+/// What the subtypes of `receiver` run in the place of `method`.
+pub(crate) fn overrides_below(db: &dyn Db, receiver: Def, method: Def) -> &[Def] {
+    if is_only_one_of_its_name(db, method) || !can_be_overridden(db, receiver) {
+        &[]
+    } else {
+        overrides_of(db, receiver, method)
+    }
+}
+
+#[salsa::tracked(lru = 4096)]
+fn overrides_of(db: &dyn Db, receiver: Def, method: Def) -> Vec<Def> {
+    let Some(mut resolver) = Resolver::new(db, method.file) else { return Vec::new() };
+    let declared = method.item(db);
+    let subtypes = reachable(receiver, |ty| implementers(db, ty)).into_iter().map(|ty| ty.item(db));
+    // With one supertype and no method of its own, a type runs what its supertype does.
+    let files: FxHashSet<_> = crate::defining_files(db, declared.name).into_iter().collect();
+    let may_differ = |ty: &ItemRef<'_>| {
+        ty.supertypes.len() != 1 || files.contains(&ty.file) || !is_self_contained(db, *ty)
+    };
+    let mut overrides: Vec<_> =
+        subtypes.filter(may_differ).filter_map(|ty| resolver.counterpart(ty, declared)).collect();
+    overrides.sort_by_key(|item| (item.file.path(db), item.ordinal()));
+    distinct(overrides.into_iter().map(ItemRef::def).filter(|&def| def != method))
+}
+
+/// Whether a call of `method` on a `receiver` may run `candidate`, which overrides it.
+pub(crate) fn may_run(db: &dyn Db, receiver: Def, method: Def, candidate: Def) -> bool {
+    container(db, method) == Some(receiver)
+        || subtype_holding(db, candidate)
+            .is_some_and(|ty| reachable(ty, |ty| supertypes(db, ty)).contains(&receiver))
+}
+
+/// The methods that this one implements or overrides, the nearest first.
+pub fn overridden(db: &dyn Db, method: Def) -> &[Def] {
+    if is_only_one_of_its_name(db, method) { &[] } else { overridden_by(db, method, ()) }
+}
+
+#[salsa::tracked(lru = 4096)]
+fn overridden_by(db: &dyn Db, method: Def, _: ()) -> Vec<Def> {
+    let item = method.item(db);
+    let (Some(ty), Some(mut resolver)) =
+        (subtype_holding(db, method), Resolver::new(db, method.file))
+    else {
+        return Vec::new();
+    };
+    if !matches!(item.kind, Kind::Method | Kind::Property | Kind::Field) {
+        return Vec::new();
+    }
+    let ancestors = reachable(ty, |ty| supertypes(db, ty))
+        .into_iter()
+        .filter(|&ancestor| can_be_overridden(db, ancestor));
+    let counterparts =
+        ancestors.filter_map(|ancestor| resolver.counterpart(ancestor.item(db), item));
+    distinct(counterparts.map(ItemRef::def).filter(|&def| def != method))
+}
+
+/// A method's type, or the extension that stands for one from outside the workspace.
+fn subtype_holding(db: &dyn Db, method: Def) -> Option<Def> {
+    container(db, method).or_else(|| {
+        method.item(db).parent().filter(|parent| parent.kind == Kind::Extension).map(ItemRef::def)
+    })
+}
+
+fn is_only_one_of_its_name(db: &dyn Db, def: Def) -> bool {
+    let item = def.item(db);
+    defining_file_count(db, item.name) <= 1 && item.file_items_named(item.name).nth(1).is_none()
+}
+
+fn can_be_overridden(db: &dyn Db, ty: Def) -> bool {
+    ty.item(db).kind == Kind::Interface
+        || lang::of_file(db, ty.file).is_some_and(|language| language.spec().virtual_methods)
+}
+
+/// Whether no other file adds members to a type.
+fn is_self_contained(db: &dyn Db, ty: ItemRef<'_>) -> bool {
+    !ty.flags.contains(Flags::PARTIAL) && index::count_files(db, Key::Extends(ty.name)) == 0
+}
+
+fn is_structural(db: &dyn Db, def: Def) -> bool {
+    lang::of_file(db, def.file).is_some_and(|language| language.spec().structural_interfaces)
+}
+
+/// Breadth first, without the start.
+fn reachable<'db>(start: Def, next: impl Fn(Def) -> &'db [Def]) -> Vec<Def> {
+    let mut seen = FxHashSet::from_iter([start]);
+    let mut found = vec![start];
+    let mut visited = 0;
+    while let Some(&def) = found.get(visited) {
+        visited += 1;
+        found.extend(next(def).iter().filter(|&&def| seen.insert(def)));
+    }
+    found.split_off(1)
+}
+
+fn distinct<T: Copy + Eq + std::hash::Hash>(items: impl IntoIterator<Item = T>) -> Vec<T> {
+    let mut seen = FxHashSet::default();
+    items.into_iter().filter(|&item| seen.insert(item)).collect()
+}

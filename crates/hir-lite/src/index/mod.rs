@@ -1,0 +1,200 @@
+//! The name index: from a key to the files that have it.
+//!
+//! Its shards are salsa inputs that [`IndexWriter`] keeps in step with the files. An index derived
+//! by a query would revalidate every file after every edit. Keys are 32-bit hashes, so a lookup
+//! proposes files and the caller checks them.
+
+pub mod places;
+mod summary;
+mod writer;
+
+use std::sync::Arc;
+
+use base_db::{Db, File, LanguageTag};
+
+pub(crate) use self::summary::extended_name;
+pub use self::summary::{BufferParser, Summary};
+pub use self::writer::{FileUpdate, IndexWriter};
+use crate::Name;
+
+/// Enough that an edit leaves nearly every shard alone, and few enough to create in a millisecond.
+const SHARDS_PER_TABLE: usize = 1024;
+/// Spellings are only ever scanned whole, so their shards serve only to keep an edit's copy small.
+const SPELLING_SHARDS: usize = 256;
+
+/// Tables are sharded apart, so that a body edit touches no shard that definitions are read from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Table {
+    /// What files declare: see [`Key`].
+    Declarations,
+    /// The names that their code uses.
+    Mentions,
+    /// Search terms.
+    Terms,
+    /// Their paths.
+    Places,
+}
+
+const TABLES: [Table; 4] = [Table::Declarations, Table::Mentions, Table::Terms, Table::Places];
+
+#[derive(Clone, Copy)]
+pub(crate) enum Key {
+    Defines(Name),
+    /// Defines `name` directly in a shared namespace.
+    Contributes {
+        namespace: Name,
+        name: Name,
+    },
+    /// Has something in this namespace, or in one inside it.
+    Opens(Name),
+    /// Lists a type of this name among the supertypes of something.
+    Inherits(Name),
+    /// Adds members or supertypes to a type of this name.
+    Extends(Name),
+    /// Defines an extension of this name that counts only where it is in scope.
+    ScopedExtension(Name),
+    /// Imports or exports this name under another.
+    Renames(Name),
+    Mentions(Name),
+    HasProblem,
+    Term(u32),
+    /// A path without its extension.
+    Stem(Name),
+    FileName(Name),
+    /// Is directly in this folder.
+    In(Name),
+    /// Is directly in a folder of this name, wherever that is.
+    InNamed(Name),
+    /// Is anywhere below this folder.
+    Below(Name),
+}
+
+impl Key {
+    /// Stands in [`Key::Extends`] for an extension of a generic parameter.
+    pub(crate) const ANY_TYPE: Name = Name::known("*");
+
+    fn locate(self) -> (Table, u32) {
+        let (table, name, salt) = match self {
+            Key::Defines(name) => (Table::Declarations, name, 0),
+            Key::Contributes { namespace, name } => (Table::Declarations, namespace.join(name), 1),
+            Key::Opens(name) => (Table::Declarations, name, 2),
+            Key::Inherits(name) => (Table::Declarations, name, 3),
+            Key::Extends(name) => (Table::Declarations, name, 4),
+            Key::Renames(name) => (Table::Declarations, name, 5),
+            Key::ScopedExtension(name) => (Table::Declarations, name, 6),
+            Key::Mentions(name) => (Table::Mentions, name, 0),
+            Key::HasProblem => (Table::Mentions, Name::default(), 1),
+            Key::Term(term) => return (Table::Terms, term),
+            Key::Stem(name) => (Table::Places, name, 0),
+            Key::FileName(name) => (Table::Places, name, 1),
+            Key::In(name) => (Table::Places, name, 2),
+            Key::InNamed(name) => (Table::Places, name, 4),
+            Key::Below(name) => (Table::Places, name, 3),
+        };
+        (table, name.short().wrapping_add(salt))
+    }
+}
+
+/// A key, a file's slot and a weight in one word, which sorts by key.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Posting(u64);
+
+impl Posting {
+    fn new(key: u32, slot: u32, weight: u8) -> Posting {
+        Posting(u64::from(key) << 32 | u64::from(slot) << 8 | u64::from(weight))
+    }
+
+    fn key(self) -> u32 {
+        (self.0 >> 32) as u32
+    }
+
+    fn slot(self) -> usize {
+        (self.0 as u32 >> 8) as usize
+    }
+
+    fn weight(self) -> u8 {
+        self.0 as u8
+    }
+}
+
+#[salsa::input(singleton)]
+struct Index {
+    shards: Vec<Shard>,
+    spellings: Vec<SpellingShard>,
+    preludes: Vec<File>,
+    /// Only ever appended to, so reading it need not be a dependency.
+    slots: Arc<std::sync::RwLock<Vec<File>>>,
+    /// Sorted by path.
+    files: Vec<File>,
+    #[returns(copy)]
+    source_count: usize,
+}
+
+#[salsa::input]
+struct Shard {
+    postings: Vec<Posting>,
+}
+
+#[salsa::input]
+struct SpellingShard {
+    files: Vec<(File, Arc<str>)>,
+}
+
+fn shard_of(table: Table, key: u32) -> usize {
+    table as usize * SHARDS_PER_TABLE + key as usize % SHARDS_PER_TABLE
+}
+
+fn postings(db: &dyn Db, key: Key) -> &[Posting] {
+    let (table, key) = key.locate();
+    let all = Index::get(db).shards(db)[shard_of(table, key)].postings(db);
+    let from = &all[all.partition_point(|posting| posting.key() < key)..];
+    &from[..from.partition_point(|posting| posting.key() == key)]
+}
+
+/// The files that have a key, with its weight in each. The order depends on the edit history.
+pub(crate) fn weighted_files(db: &dyn Db, key: Key) -> Vec<(File, u8)> {
+    let postings = postings(db, key);
+    if postings.is_empty() {
+        return Vec::new();
+    }
+    let slots = Index::get(db).slots(db).read().unwrap_or_else(std::sync::PoisonError::into_inner);
+    postings.iter().map(|posting| (slots[posting.slot()], posting.weight())).collect()
+}
+
+/// The files that have a key, by path.
+pub(crate) fn files_with(db: &dyn Db, key: Key) -> Vec<File> {
+    let mut files: Vec<_> = weighted_files(db, key).into_iter().map(|(file, _)| file).collect();
+    if files.len() > 1 {
+        files.sort_by_cached_key(|file| file.path(db));
+    }
+    files
+}
+
+pub(crate) fn count_files(db: &dyn Db, key: Key) -> usize {
+    postings(db, key).len()
+}
+
+/// Every file that exists, by path: sources, skipped sources and manifests.
+pub fn all_files(db: &dyn Db) -> &[File] {
+    Index::get(db).files(db)
+}
+
+/// How many source files are indexed.
+pub fn source_count(db: &dyn Db) -> usize {
+    Index::get(db).source_count(db)
+}
+
+/// The names that each file defines, for fuzzy search. The order depends on the edit history.
+pub fn spellings(db: &dyn Db) -> impl Iterator<Item = (File, &str)> {
+    let files = Index::get(db).spellings(db).iter().flat_map(|shard| shard.files(db));
+    files.flat_map(|(file, names)| names.split_terminator('\n').map(|name| (*file, name)))
+}
+
+/// The file, outside the workspace, that declares a language's built-in types.
+pub(crate) fn prelude(db: &dyn Db, language: LanguageTag) -> Option<File> {
+    Index::get(db).preludes(db).iter().copied().find(|file| file.language(db) == Some(language))
+}
+
+pub(crate) fn is_prelude(db: &dyn Db, file: File) -> bool {
+    file.path(db).is_empty()
+}

@@ -1,0 +1,243 @@
+//! The single door through which files change, so that the index cannot drift from them.
+
+use std::sync::{Arc, PoisonError};
+
+use base_db::{Content, File, LanguageTag, RootDatabase};
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+use salsa::Setter;
+
+use super::{
+    Index, Posting, SHARDS_PER_TABLE, SPELLING_SHARDS, Shard, SpellingShard, Summary, TABLES,
+    places, shard_of,
+};
+use crate::lang::LANGUAGES;
+
+/// Below this many changed shards, waking other threads costs more than the work.
+const SHARDS_PER_THREAD: usize = 512;
+
+/// The new state of one path.
+pub struct FileUpdate {
+    pub path: String,
+    pub language: Option<LanguageTag>,
+    pub content: Content,
+    pub deprioritized: bool,
+    /// Of `content`; empty for a manifest and for a file that is absent or skipped.
+    pub summary: Summary,
+}
+
+pub struct IndexWriter {
+    index: Index,
+    files: FxHashMap<Box<str>, Indexed>,
+}
+
+struct Indexed {
+    file: File,
+    slot: u32,
+    summary: Summary,
+}
+
+#[derive(Clone, Default)]
+struct ShardEdit {
+    added: Vec<Posting>,
+    removed: Vec<Posting>,
+}
+
+/// What a batch does to the index, gathered so that each input is set once.
+struct Batch {
+    shards: Vec<ShardEdit>,
+    spellings: FxHashMap<usize, FxHashMap<File, Arc<str>>>,
+    appeared: Vec<File>,
+    any_vanished: bool,
+    source_count: usize,
+}
+
+impl IndexWriter {
+    /// Creates the database's index, which must not have one yet.
+    pub fn new(db: &RootDatabase) -> IndexWriter {
+        let shards =
+            (0..TABLES.len() * SHARDS_PER_TABLE).map(|_| Shard::new(db, Vec::new())).collect();
+        let spellings = (0..SPELLING_SHARDS).map(|_| SpellingShard::new(db, Vec::new())).collect();
+        let preludes = LANGUAGES.iter().map(|language| {
+            let spec = language.spec();
+            File::new(
+                db,
+                "".into(),
+                Some(LanguageTag(spec.name)),
+                Content::in_memory(spec.prelude.into(), false),
+                false,
+            )
+        });
+        let index =
+            Index::new(db, shards, spellings, preludes.collect(), Arc::default(), Vec::new(), 0);
+        IndexWriter { index, files: FxHashMap::default() }
+    }
+
+    /// The input for a path that has ever been applied.
+    pub fn file(&self, path: &str) -> Option<File> {
+        self.files.get(path).map(|indexed| indexed.file)
+    }
+
+    /// Sets only the inputs that differ. Of several updates to one path, the last counts.
+    pub fn apply(&mut self, db: &mut RootDatabase, mut updates: Vec<FileUpdate>) {
+        updates.reverse();
+        updates.sort_by(|a, b| a.path.cmp(&b.path));
+        updates.dedup_by(|a, b| a.path == b.path);
+        let mut batch = Batch {
+            shards: vec![ShardEdit::default(); self.index.shards(db).len()],
+            spellings: FxHashMap::default(),
+            appeared: Vec::new(),
+            any_vanished: false,
+            source_count: self.index.source_count(db),
+        };
+        for update in updates {
+            self.update_file(db, update, &mut batch);
+        }
+        self.write_shards(db, batch.shards);
+        self.write_spellings(db, batch.spellings);
+        if batch.any_vanished || !batch.appeared.is_empty() {
+            self.write_file_list(db, batch.appeared, batch.any_vanished);
+        }
+        if batch.source_count != self.index.source_count(db) {
+            self.index.set_source_count(db).to(batch.source_count);
+        }
+    }
+
+    fn update_file(&mut self, db: &mut RootDatabase, update: FileUpdate, batch: &mut Batch) {
+        let FileUpdate { path, language, content, deprioritized, summary } = update;
+        let exists = content != Content::Absent;
+        batch.source_count += usize::from(language.is_some() && content.hash().is_some());
+        let mut existed = false;
+        let indexed = match self.files.get_mut(path.as_str()) {
+            Some(indexed) => {
+                let file = indexed.file;
+                existed = *file.content(db) != Content::Absent;
+                batch.source_count -=
+                    usize::from(file.language(db).is_some() && file.content(db).hash().is_some());
+                if *file.content(db) != content {
+                    file.set_content(db).to(content);
+                }
+                if file.language(db) != language {
+                    file.set_language(db).to(language);
+                }
+                if file.deprioritized(db) != deprioritized {
+                    file.set_deprioritized(db).to(deprioritized);
+                }
+                indexed
+            }
+            None if !exists => return,
+            None => {
+                let file = File::new(db, path.as_str().into(), language, content, deprioritized);
+                let mut slots =
+                    self.index.slots(db).write().unwrap_or_else(PoisonError::into_inner);
+                let indexed =
+                    Indexed { file, slot: slots.len() as u32, summary: Summary::default() };
+                slots.push(file);
+                self.files.entry(path.as_str().into()).or_insert(indexed)
+            }
+        };
+        if exists != existed {
+            batch.move_file(indexed, &path, exists);
+        }
+        batch.replace_summary(indexed, summary);
+    }
+
+    fn write_shards(&self, db: &mut RootDatabase, edits: Vec<ShardEdit>) {
+        let edits = self.index.shards(db).iter().zip(edits);
+        let changed: Vec<_> = edits
+            .filter(|(_, edit)| !edit.added.is_empty() || !edit.removed.is_empty())
+            .map(|(&shard, edit)| (shard, shard.postings(db).as_slice(), edit))
+            .collect();
+        let edited =
+            |(shard, old, edit): (Shard, &[Posting], ShardEdit)| (shard, edit.applied_to(old));
+        let shards: Vec<_> =
+            changed.into_par_iter().with_min_len(SHARDS_PER_THREAD).map(edited).collect();
+        for (shard, postings) in shards {
+            shard.set_postings(db).to(postings);
+        }
+    }
+
+    fn write_spellings(
+        &self,
+        db: &mut RootDatabase,
+        edits: FxHashMap<usize, FxHashMap<File, Arc<str>>>,
+    ) {
+        for (shard, changed) in edits {
+            let shard = self.index.spellings(db)[shard];
+            let mut files = shard.files(db).clone();
+            files.retain(|(file, _)| !changed.contains_key(file));
+            files.extend(changed.into_iter().filter(|(_, names)| !names.is_empty()));
+            shard.set_files(db).to(files);
+        }
+    }
+
+    fn write_file_list(&self, db: &mut RootDatabase, appeared: Vec<File>, any_vanished: bool) {
+        let mut files = self.index.set_files(db).to(Vec::new());
+        if any_vanished {
+            files.retain(|file| *file.content(db) != Content::Absent);
+        }
+        // Two sorted runs, which the stable sort merges in one pass.
+        files.extend(appeared);
+        files.sort_by_key(|file| file.path(db));
+        self.index.set_files(db).to(files);
+    }
+}
+
+impl Batch {
+    fn move_file(&mut self, indexed: &Indexed, path: &str, appears: bool) {
+        for (table, key) in places::keys(path).map(|key| key.locate()) {
+            let edit = &mut self.shards[shard_of(table, key)];
+            let postings = if appears { &mut edit.added } else { &mut edit.removed };
+            postings.push(Posting::new(key, indexed.slot, 0));
+        }
+        if appears {
+            self.appeared.push(indexed.file);
+        } else {
+            self.any_vanished = true;
+        }
+    }
+
+    /// Walks both sorted lists of entries in step.
+    fn replace_summary(&mut self, indexed: &mut Indexed, summary: Summary) {
+        let old_summary = std::mem::replace(&mut indexed.summary, summary);
+        let (mut old, mut new) =
+            (old_summary.entries().peekable(), indexed.summary.entries().peekable());
+        loop {
+            let (entry, added) = match (old.peek(), new.peek()) {
+                (Some(gone), Some(come)) if gone == come => {
+                    old.next();
+                    new.next();
+                    continue;
+                }
+                (Some(gone), Some(come)) if gone < come => (old.next(), false),
+                (_, Some(_)) => (new.next(), true),
+                (_, None) => (old.next(), false),
+            };
+            let Some((table, key, weight)) = entry else { break };
+            let edit = &mut self.shards[shard_of(table, key)];
+            let postings = if added { &mut edit.added } else { &mut edit.removed };
+            postings.push(Posting::new(key, indexed.slot, weight));
+        }
+        if old_summary.spellings != indexed.summary.spellings {
+            let shard = self.spellings.entry(indexed.slot as usize % SPELLING_SHARDS).or_default();
+            shard.insert(indexed.file, Arc::clone(&indexed.summary.spellings));
+        }
+    }
+}
+
+impl ShardEdit {
+    fn applied_to(mut self, old: &[Posting]) -> Vec<Posting> {
+        self.added.sort_unstable();
+        if old.is_empty() {
+            self.added.shrink_to_fit();
+            return self.added;
+        }
+        self.removed.sort_unstable();
+        let mut postings = Vec::with_capacity(old.len() + self.added.len());
+        postings.extend(old.iter().filter(|posting| self.removed.binary_search(posting).is_err()));
+        postings.extend(self.added);
+        // Two sorted runs again.
+        postings.sort();
+        postings
+    }
+}

@@ -1,0 +1,203 @@
+//! The languages. Each is a folder that lowers its syntax to the common facts, says how an import
+//! finds a module, and declares its built-in types. Nothing outside these folders names one.
+
+#[cfg(feature = "python")]
+mod python;
+
+use std::borrow::Cow;
+
+use base_db::{Db, File, LanguageTag, Role};
+
+use crate::def::ItemRef;
+use crate::lower::Builder;
+use crate::resolve::Module;
+use crate::syntax::{Grammar, Node};
+use crate::{Name, paths};
+
+pub(crate) static LANGUAGES: &[&dyn Language] = &[
+    #[cfg(feature = "python")]
+    &python::Python,
+];
+
+/// The hooks that take a database must not call the resolver, which is what calls them.
+pub(crate) trait Language: Sync {
+    fn spec(&self) -> &'static Spec;
+
+    fn grammar(&self, text: &str) -> &'static Grammar;
+
+    /// Blanks out what would derail the grammar. Every offset must stay where it is.
+    fn prepare<'t>(&self, text: &'t str) -> Cow<'t, str> {
+        Cow::Borrowed(text)
+    }
+
+    fn lower(&self, root: Node<'_>, builder: &mut Builder<'_>);
+
+    /// Whether the module rules read files of this name.
+    fn is_manifest(&self, _file_name: &str) -> bool {
+        false
+    }
+
+    /// Whether the language's own conventions, beyond the common folder names, make this a test.
+    fn is_test_path(&self, _path: &str) -> bool {
+        false
+    }
+
+    /// The module that an import in `scope` names; `None` if it is outside the workspace. Memoized.
+    fn resolve_import(
+        &self,
+        _db: &dyn Db,
+        _scope: ItemRef<'_>,
+        _specifier: &str,
+    ) -> Option<Module> {
+        None
+    }
+
+    /// A module that can be named anywhere without an import. Asked after every scope has missed.
+    fn global_module(&self, _db: &dyn Db, _scope: ItemRef<'_>, _name: Name) -> Option<Module> {
+        None
+    }
+
+    /// A module that is a member of `parent` without being declared in it.
+    fn submodule(&self, _db: &dyn Db, _parent: Module, _name: Name) -> Option<Module> {
+        None
+    }
+
+    /// How far a definition in a shared namespace is from code in `from`: the nearest wins, and
+    /// `None` hides it.
+    fn distance(&self, db: &dyn Db, from: File, to: ItemRef<'_>) -> Option<u32> {
+        Some(paths::distance(from.path(db), to.file.path(db)))
+    }
+}
+
+/// What the shared resolver needs to know of a language.
+pub(crate) struct Spec {
+    pub(crate) name: &'static str,
+    /// Languages of one family see each other's definitions.
+    pub(crate) family: &'static str,
+    /// In lower case, without the dot.
+    pub(crate) extensions: &'static [&'static str],
+    /// What a shebang line calls it, without a version.
+    pub(crate) interpreters: &'static [&'static str],
+    /// Source in the language itself that declares the built-in and standard types which values
+    /// flow through. A name that leads outside the workspace is looked up here by its last segment.
+    /// Nothing in it is ever the target of an edge.
+    pub(crate) prelude: &'static str,
+    /// A bare name can mean a member of an enclosing type.
+    pub(crate) implicit_this: bool,
+    /// A call never means a field, and a plain use never means a method.
+    pub(crate) methods_apart_from_fields: bool,
+    /// Callables may share a name, and one whose parameters do not fit a call is passed over.
+    pub(crate) overloads: bool,
+    /// An argument's label must be its parameter's, and they come in order.
+    pub(crate) labels_required: bool,
+    /// Methods of a class can be overridden, not only those of an interface.
+    pub(crate) virtual_methods: bool,
+    /// A type implements an interface by having its methods.
+    pub(crate) structural_interfaces: bool,
+    /// A package is one folder, however many others declare the same name.
+    pub(crate) package_per_folder: bool,
+    /// The global namespace is in scope in every package.
+    pub(crate) sees_global_namespace: bool,
+    /// The prelude type that every type extends.
+    pub(crate) top_type: Option<Name>,
+    /// The associated type or member whose members a value has too, after its own.
+    pub(crate) see_through: Option<Name>,
+    /// The method that calling an instance runs.
+    pub(crate) call_operator: Option<Name>,
+    /// The member that stands for a module when the module itself is called or extended.
+    pub(crate) default_export: Option<Name>,
+}
+
+impl Spec {
+    /// The starting point of every spec.
+    pub(crate) const DEFAULT: Spec = Spec {
+        name: "",
+        family: "",
+        extensions: &[],
+        interpreters: &[],
+        prelude: "",
+        implicit_this: false,
+        methods_apart_from_fields: false,
+        overloads: false,
+        labels_required: false,
+        virtual_methods: true,
+        structural_interfaces: false,
+        package_per_folder: false,
+        sees_global_namespace: false,
+        top_type: None,
+        see_through: None,
+        call_operator: None,
+        default_export: None,
+    };
+
+    pub(crate) fn global_namespace(&self) -> Name {
+        Name::new(self.family)
+    }
+}
+
+/// `first_line` identifies a script that has no extension.
+pub fn classify(path: &str, first_line: Option<&str>) -> Option<Role> {
+    let file_name = paths::file_name(path);
+    let extension = file_name.rsplit_once('.').map(|(_, extension)| extension);
+    let interpreter = first_line.and_then(interpreter);
+    let claims = |spec: &&Spec| {
+        extension.is_some_and(|extension| {
+            spec.extensions.iter().any(|known| known.eq_ignore_ascii_case(extension))
+        }) || interpreter.is_some_and(|interpreter| spec.interpreters.contains(&interpreter))
+    };
+    match LANGUAGES.iter().map(|language| language.spec()).find(claims) {
+        Some(spec) => Some(Role::Source(LanguageTag(spec.name))),
+        None => LANGUAGES
+            .iter()
+            .any(|language| language.is_manifest(file_name))
+            .then_some(Role::Manifest),
+    }
+}
+
+/// `python` from `#!/usr/bin/env -S python3.12 -u`.
+fn interpreter(first_line: &str) -> Option<&str> {
+    let mut words = first_line.strip_prefix("#!")?.split_whitespace().map(paths::file_name);
+    let program =
+        words.find(|word| *word != "env" && !word.starts_with('-') && !word.contains('='))?;
+    Some(program.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.'))
+}
+
+pub fn language_names() -> impl Iterator<Item = &'static str> {
+    LANGUAGES.iter().map(|language| language.spec().name)
+}
+
+pub fn language_named(name: &str) -> Option<LanguageTag> {
+    language_names().find(|known| known.eq_ignore_ascii_case(name)).map(LanguageTag)
+}
+
+pub(crate) fn by_tag(tag: LanguageTag) -> Option<&'static dyn Language> {
+    LANGUAGES.iter().copied().find(|language| language.spec().name == tag.0)
+}
+
+pub(crate) fn of_file(db: &dyn Db, file: File) -> Option<&'static dyn Language> {
+    by_tag(file.language(db)?)
+}
+
+/// Folders that hold tests or their data in any language.
+const TEST_FOLDERS: &[&str] = &[
+    "test",
+    "tests",
+    "__tests__",
+    "__mocks__",
+    "testdata",
+    "test-data",
+    "fixtures",
+    "__fixtures__",
+    "e2e",
+];
+
+/// Whether the whole file is test code. Inline test modules carry [`crate::Flags::TEST`].
+pub fn is_test_file(db: &dyn Db, file: File) -> bool {
+    let path = file.path(db);
+    paths::folder(path).split('/').any(is_test_folder)
+        || of_file(db, file).is_some_and(|language| language.is_test_path(path))
+}
+
+fn is_test_folder(name: &str) -> bool {
+    TEST_FOLDERS.iter().any(|test| test.eq_ignore_ascii_case(name))
+}

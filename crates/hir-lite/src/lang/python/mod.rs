@@ -1,0 +1,56 @@
+//! Python.
+
+mod exprs;
+mod imports;
+mod items;
+mod statements;
+mod types;
+
+use base_db::Db;
+
+use crate::lang::{Language, Spec};
+use crate::lower::Builder;
+use crate::resolve::Module;
+use crate::syntax::{Grammar, Node};
+use crate::{ItemRef, Name, paths};
+
+pub(super) struct Python;
+
+static GRAMMAR: Grammar = Grammar::new(|| tree_sitter_python::LANGUAGE.into());
+
+static SPEC: Spec = Spec {
+    name: "python",
+    family: "python",
+    extensions: &["py", "pyi", "pyw"],
+    interpreters: &["python", "pypy"],
+    prelude: include_str!("prelude.pyi"),
+    call_operator: Some(Name::known("__call__")),
+    ..Spec::DEFAULT
+};
+
+impl Language for Python {
+    fn spec(&self) -> &'static Spec {
+        &SPEC
+    }
+
+    fn grammar(&self, _text: &str) -> &'static Grammar {
+        &GRAMMAR
+    }
+
+    fn lower(&self, root: Node<'_>, builder: &mut Builder<'_>) {
+        statements::block(builder, root);
+    }
+
+    fn is_test_path(&self, path: &str) -> bool {
+        let stem = paths::stem(path);
+        stem.starts_with("test_") || stem.ends_with("_test") || matches!(stem, "conftest" | "tests")
+    }
+
+    fn resolve_import(&self, db: &dyn Db, scope: ItemRef<'_>, specifier: &str) -> Option<Module> {
+        imports::resolve(db, scope.file, specifier)
+    }
+
+    fn submodule(&self, db: &dyn Db, parent: Module, name: Name) -> Option<Module> {
+        imports::submodule(db, parent, name)
+    }
+}

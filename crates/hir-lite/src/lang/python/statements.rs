@@ -1,0 +1,277 @@
+//! Statements, and the names that they bind.
+
+use super::exprs::{element_of, expr, optional};
+use super::items::last_name;
+use super::{imports, items, types};
+use crate::facts::{ExprId, Flags, Kind, Role, TypeRef};
+use crate::lower::Builder;
+use crate::syntax::{Node, Token};
+
+pub(super) fn block(b: &mut Builder<'_>, node: Node<'_>) {
+    node.children().for_each(|child| statement(b, child));
+}
+
+pub(super) fn statement(b: &mut Builder<'_>, node: Node<'_>) {
+    match node.kind() {
+        "function_definition" | "class_definition" | "decorated_definition" => {
+            items::definition(b, node)
+        }
+        "import_statement" => imports::import(b, node),
+        "import_from_statement" => imports::import_from(b, node),
+        "future_import_statement" | "global_statement" | "nonlocal_statement" => {}
+        "type_alias_statement" => types::alias(b, node),
+        "return_statement" => {
+            let value = optional(b, node.first());
+            b.returns(value);
+        }
+        "if_statement" | "elif_clause" => branch(b, node),
+        "assert_statement" => {
+            block(b, node);
+            node.first().into_iter().for_each(|condition| narrow(b, condition));
+        }
+        "for_statement" => {
+            for_clause(b, node);
+            node.fields("body").chain(node.fields("alternative")).for_each(|body| block(b, body));
+        }
+        "with_item" => with_item(b, node),
+        "except_clause" => except_clause(b, node),
+        "case_pattern" => case_pattern(b, node),
+        "block" | "ERROR" | "expression_statement" => block(b, node),
+        kind if kind.ends_with("_statement") || kind.ends_with("_clause") => block(b, node),
+        _ => _ = expr(b, node),
+    }
+}
+
+fn branch(b: &mut Builder<'_>, node: Node<'_>) {
+    let condition = node.field("condition");
+    optional(b, condition);
+    let tested = condition.and_then(instance_test).map(|(name, _)| (name, b.local(name.text())));
+    condition.into_iter().for_each(|condition| narrow(b, condition));
+    node.fields("consequence").for_each(|body| block(b, body));
+    // Python has no block scope, so the narrowing is undone by hand.
+    if let Some((name, Some(before))) = tested {
+        let after = b.local(name.text()).unwrap_or_default();
+        let merged = b.or(before, after);
+        b.bind(name.text(), merged);
+    }
+    // After `if not isinstance(x, T): ...`, which nearly always leaves or converts, `x` is a `T`.
+    if let Some(negated) =
+        condition.filter(|condition| condition.kind() == "not_operator").and_then(Node::first)
+    {
+        narrow(b, negated);
+    }
+    node.fields("alternative").for_each(|alternative| statement(b, alternative));
+}
+
+/// The local and the class of an `isinstance` test that must hold for a condition to.
+fn instance_test(condition: Node<'_>) -> Option<(Node<'_>, Node<'_>)> {
+    match condition.kind() {
+        "parenthesized_expression" => instance_test(condition.first()?),
+        "boolean_operator" if condition.has("and") => condition.children().find_map(instance_test),
+        "call" if last_name(condition) == "isinstance" => {
+            let mut args = condition.field("arguments")?.children();
+            args.next().filter(|subject| subject.kind() == "identifier").zip(args.next())
+        }
+        _ => None,
+    }
+}
+
+pub(super) fn narrow(b: &mut Builder<'_>, condition: Node<'_>) {
+    let Some((name, class)) = instance_test(condition) else { return };
+    let Some(before) = b.local(name.text()) else { return };
+    let classes = if class.kind() == "tuple" { class.children().collect() } else { vec![class] };
+    let narrowed = b.typed(TypeRef::any_of(classes.into_iter().filter_map(types::unused_path)));
+    let value = b.both(narrowed, before);
+    b.bind(name.text(), value);
+}
+
+/// The head of a loop or of a comprehension.
+pub(super) fn for_clause(b: &mut Builder<'_>, node: Node<'_>) {
+    let Some(iterable) = node.field("right") else { return };
+    let items = expr(b, iterable);
+    let method = if node.has("async") { "__aiter__" } else { "__iter__" };
+    let iterator = protocol_call(b, items, method, iterable);
+    let element = element_of(b, iterator);
+    node.fields("left").for_each(|target| assign_to(b, target, element, node));
+}
+
+fn with_item(b: &mut Builder<'_>, node: Node<'_>) {
+    let Some(value) = node.field("value") else { return };
+    let manager_node =
+        if value.kind() == "as_pattern" { value.first().unwrap_or(value) } else { value };
+    let manager = expr(b, manager_node);
+    let is_async =
+        node.parent().and_then(Node::parent).is_some_and(|statement| statement.has("async"));
+    let (enter, exit) =
+        if is_async { ("__aenter__", "__aexit__") } else { ("__enter__", "__exit__") };
+    let entered = protocol_call(b, manager, enter, manager_node);
+    protocol_call(b, manager, exit, manager_node);
+    // A generator that `contextmanager` wraps gives what it yields.
+    let yielded = b.implied_call(manager, "__next__");
+    let entered = b.or(entered, yielded);
+    if let Some(target) = value.field("alias").and_then(Node::first) {
+        assign_to(b, target, entered, node);
+    }
+}
+
+/// A call that syntax stands for, with a site at the expression that it is made on.
+pub(super) fn protocol_call(
+    b: &mut Builder<'_>,
+    receiver: ExprId,
+    method: &str,
+    at: Node<'_>,
+) -> ExprId {
+    if receiver == ExprId::UNKNOWN {
+        return receiver;
+    }
+    let callee = b.member(receiver, Token::implied(method, at));
+    b.call_as(Role::Implied, callee, Vec::new(), Vec::new())
+}
+
+fn except_clause(b: &mut Builder<'_>, node: Node<'_>) {
+    for child in node.children() {
+        let Some(target) = child.field("alias").and_then(Node::first) else {
+            statement(b, child);
+            continue;
+        };
+        let caught = child.first().map(|class| types::annotation(b, class)).unwrap_or_default();
+        let caught = b.typed(if let TypeRef::Tuple(classes) = caught {
+            TypeRef::AnyOf(classes)
+        } else {
+            caught
+        });
+        b.bind(target.text(), caught);
+    }
+}
+
+fn case_pattern(b: &mut Builder<'_>, pattern: Node<'_>) {
+    for name in pattern.descendants().filter(|node| node.kind() == "dotted_name") {
+        let segments: Vec<Token<'_>> = name.children().map(Token::from).collect();
+        if segments.len() > 1
+            || name.parent().is_some_and(|parent| parent.kind() == "class_pattern")
+        {
+            b.path(&segments, crate::facts::Want::Value);
+        } else {
+            b.bind(name.text(), ExprId::UNKNOWN);
+        }
+    }
+}
+
+pub(super) fn assignment(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
+    let Some(target) = node.field("left") else { return ExprId::UNKNOWN };
+    if target.kind() == "identifier"
+        && !b.in_code()
+        && b.defined(b.current(), target.text()).is_none()
+    {
+        return variable(b, node, target);
+    }
+    let declared = node.field("type").map(|ty| types::annotation(b, ty)).unwrap_or_default();
+    let (declared, value) = (b.typed(declared), optional(b, node.field("right")));
+    let value = b.or(declared, value);
+    assign_to(b, target, value, node);
+    value
+}
+
+/// The first assignment to a name in a module or a class defines it, and owns the code of its value.
+fn variable(b: &mut Builder<'_>, assignment: Node<'_>, name: Node<'_>) -> ExprId {
+    let value_node = assignment.field("right");
+    if let Some(bound) = value_node.and_then(|value| types::type_variable(b, value)) {
+        b.define(Kind::TypeAlias, name, assignment, |b| b.item().ty = bound);
+        return ExprId::UNKNOWN;
+    }
+    let class = b.kind().is_type().then(|| b.current());
+    let kind = if value_node.is_some_and(|value| value.kind() == "lambda") && class.is_none() {
+        Kind::Function
+    } else {
+        variable_kind(b, name)
+    };
+    let item = b.define(kind, name, assignment, |b| {
+        b.item().ty =
+            assignment.field("type").map(|ty| types::annotation(b, ty)).unwrap_or_default();
+        // A class body sees the class's earlier names, though its methods do not.
+        for used in value_node
+            .into_iter()
+            .flat_map(Node::descendants)
+            .filter(|node| node.kind() == "identifier")
+        {
+            if let Some(sibling) = class
+                .and_then(|class| b.defined(class, used.text()))
+                .filter(|&item| item != b.current())
+            {
+                let sibling = b.item_value(sibling);
+                b.bind(used.text(), sibling);
+            }
+        }
+        let value = optional(b, value_node);
+        let value = if kind == Kind::Function { b.call(value, Vec::new()) } else { value };
+        b.returns(value);
+    });
+    b.item_value(item)
+}
+
+fn variable_kind(b: &Builder<'_>, name: Node<'_>) -> Kind {
+    match b.kind().is_type() {
+        _ if !name.text().contains(char::is_lowercase) => Kind::Constant,
+        true => Kind::Field,
+        false => Kind::Variable,
+    }
+}
+
+pub(super) fn assign_to(b: &mut Builder<'_>, target: Node<'_>, value: ExprId, statement: Node<'_>) {
+    match target.kind() {
+        "identifier" if b.in_code() || statement.kind() != "assignment" => {
+            if statement.kind() != "assignment" || !b.assign(target.text(), value) {
+                b.bind(target.text(), value);
+            }
+        }
+        "identifier" => {
+            let (parent, kind) = (b.current(), variable_kind(b, target));
+            let item = b
+                .defined(parent, target.text())
+                .unwrap_or_else(|| b.add_item(parent, kind, target.into(), statement.range()));
+            if b.item_at(item).kind.is_value() {
+                b.add_value(item, value);
+            }
+        }
+        "attribute" => assign_attribute(b, target, value, statement),
+        "pattern_list" | "tuple_pattern" | "list_pattern" | "tuple" | "list" => {
+            for (index, part) in target.children().enumerate() {
+                let (exact, any) = (b.nth(value, index), b.implied_call(value, "__getitem__"));
+                let part_value = b.or(exact, any);
+                assign_to(b, part, part_value, statement);
+            }
+        }
+        "list_splat_pattern" | "list_splat" | "parenthesized_expression" => {
+            target.children().for_each(|inner| assign_to(b, inner, ExprId::UNKNOWN, statement));
+        }
+        _ => _ = expr(b, target),
+    }
+}
+
+/// `self.name = value` defines a field of the class.
+fn assign_attribute(b: &mut Builder<'_>, target: Node<'_>, value: ExprId, statement: Node<'_>) {
+    let on_self =
+        target.field("object").is_some_and(|object| matches!(object.text(), "self" | "cls"));
+    let class = b
+        .enclosing(|item| item.kind == Kind::Class)
+        .filter(|_| on_self && statement.kind() == "assignment");
+    let (Some(class), Some(name)) = (class, target.field("attribute")) else {
+        expr(b, target);
+        return;
+    };
+    let field = match b.defined(class, name.text()) {
+        Some(field) => {
+            expr(b, target);
+            field
+        }
+        None => {
+            let field = b.add_item(class, Kind::Field, name.into(), statement.range());
+            // The class, or one that it derives from, may declare the name properly.
+            b.item_at(field).flags |= Flags::FALLBACK;
+            field
+        }
+    };
+    if b.item_at(field).kind.is_value() {
+        b.add_value(field, value);
+    }
+}

@@ -1,0 +1,198 @@
+//! The part of the builder that describes definitions and imports.
+
+use super::spans::RawSpan;
+use super::{Builder, Context};
+use crate::Name;
+use crate::facts::{
+    Expr, ExprId, Flags, Generic, Import, Item, ItemId, Kind, Origin, Param, Reach, Receiver, Role,
+    TextRange, TypeRef,
+};
+use crate::syntax::Token;
+
+impl Builder<'_> {
+    /// Adds a definition to the current one, and runs `lower` inside it, in a new block. An empty
+    /// name makes it anonymous. Name an extension after the type that it extends.
+    pub(crate) fn define<'n>(
+        &mut self,
+        kind: Kind,
+        name: impl Into<Token<'n>>,
+        range: impl Into<TextRange>,
+        lower: impl FnOnce(&mut Self),
+    ) -> ItemId {
+        let id = self.add_item(self.context.item, kind, name.into(), range.into());
+        self.within(id, lower);
+        id
+    }
+
+    /// Adds a definition to any parent, and stays where it is: `self.x = ...` inside a method.
+    pub(crate) fn add_item(
+        &mut self,
+        parent: ItemId,
+        kind: Kind,
+        name: Token<'_>,
+        range: TextRange,
+    ) -> ItemId {
+        let id = ItemId(self.items.len() as u32);
+        let item = Item::new(kind, name.text, parent);
+        self.defined.entry((parent, item.name)).or_insert(id);
+        self.items.push(item);
+        self.spans.push(RawSpan::new(range, name.range));
+        self.values.push(ExprId::UNKNOWN);
+        if kind == Kind::Namespace {
+            self.open_namespace(id);
+        }
+        id
+    }
+
+    /// Runs `lower` with `item` as the current definition, in a new block.
+    pub(crate) fn within<T>(&mut self, item: ItemId, lower: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.context;
+        self.context = Context { item, lambda: None, ..outer };
+        let lowered = self.scoped(lower);
+        self.context = outer;
+        lowered
+    }
+
+    pub(crate) fn current(&self) -> ItemId {
+        self.context.item
+    }
+
+    /// The current definition.
+    pub(crate) fn item(&mut self) -> &mut Item {
+        self.item_at(self.context.item)
+    }
+
+    pub(crate) fn item_at(&mut self, id: ItemId) -> &mut Item {
+        &mut self.items[id.index()]
+    }
+
+    pub(crate) fn kind(&self) -> Kind {
+        self.items[self.context.item.index()].kind
+    }
+
+    /// The innermost definition that passes the test, the current one included.
+    pub(crate) fn enclosing(&self, test: impl Fn(&Item) -> bool) -> Option<ItemId> {
+        let parent = |&id: &ItemId| (id != ItemId::ROOT).then(|| self.items[id.index()].parent);
+        std::iter::successors(Some(self.context.item), parent)
+            .find(|id| test(&self.items[id.index()]))
+    }
+
+    /// Whether a variable declared here is a local, rather than a definition.
+    pub(crate) fn in_code(&self) -> bool {
+        self.context.lambda.is_some() || self.kind().is_callable() || self.kind().is_value()
+    }
+
+    /// The first definition so far of this name in `parent`.
+    pub(crate) fn defined(&self, parent: ItemId, name: &str) -> Option<ItemId> {
+        self.defined.get(&(parent, Name::new(name))).copied()
+    }
+
+    pub(crate) fn flag(&mut self, flags: Flags, on: bool) {
+        if on {
+            self.item().flags |= flags;
+        }
+    }
+
+    /// Widens the current definition to take in something outside its node, such as attributes.
+    pub(crate) fn cover(&mut self, other: impl Into<TextRange>) {
+        let (range, other) = (&mut self.spans[self.context.item.index()].range, other.into());
+        *range = TextRange { start: range.start.min(other.start), end: range.end.max(other.end) };
+    }
+
+    /// Marks the token that ends the signature, or the body that opens there.
+    pub(crate) fn body_opens(&mut self, at: impl Into<TextRange>) {
+        self.spans[self.context.item.index()].signature_end = Some(at.into().start);
+    }
+
+    pub(crate) fn docstring(&mut self, range: impl Into<TextRange>) {
+        self.spans[self.context.item.index()].docstring = Some(range.into());
+    }
+
+    /// Declares a generic parameter, or adds a bound to one.
+    pub(crate) fn generic(&mut self, name: &str, bound: TypeRef) {
+        let name = Name::new(name);
+        let generics = &mut self.item().generics;
+        match generics.iter_mut().find(|generic| generic.name == name) {
+            Some(generic) => {
+                generic.bound = TypeRef::any_of([std::mem::take(&mut generic.bound), bound])
+            }
+            None => generics.push(Generic { name, bound }),
+        }
+    }
+
+    /// Adds a parameter, and returns its value for the lowering to bind.
+    pub(crate) fn param(&mut self, param: Param) -> ExprId {
+        let params = &mut self.item().params;
+        let index = params.len() as u32;
+        params.push(param);
+        self.push(Expr::Param(self.context.item, index))
+    }
+
+    pub(crate) fn supertype(&mut self, ty: TypeRef) {
+        if ty.is_known() {
+            self.item().supertypes.push(ty);
+        }
+    }
+
+    /// Attaches the current extension or callable to a type, whose bare name is `text`.
+    pub(crate) fn receiver(&mut self, ty: TypeRef, text: &str) {
+        self.item().receiver = Some(Receiver { ty, text: text.into() });
+    }
+
+    /// Adds to what `item` is initialised with, is assigned or returns. The first known type wins.
+    pub(crate) fn add_value(&mut self, item: ItemId, value: ExprId) {
+        self.values[item.index()] = self.or(self.values[item.index()], value);
+    }
+
+    /// Puts the file's top-level definitions in a namespace shared with other files. No segments
+    /// mean the global one. Without this call, they are reached only by importing the file.
+    pub(crate) fn package<'n>(&mut self, segments: impl IntoIterator<Item = &'n str>) {
+        let mut namespace = self.language.spec().global_namespace();
+        for segment in segments {
+            namespace = namespace.join(Name::new(segment));
+            self.namespaces.push(namespace);
+        }
+        self.items[ItemId::ROOT.index()].namespace = Some(namespace);
+    }
+
+    /// Marks the current type as one that other definitions of the same qualified name add to.
+    pub(crate) fn partial(&mut self) {
+        self.flag(Flags::PARTIAL, true);
+        self.open_namespace(self.context.item);
+    }
+
+    fn open_namespace(&mut self, id: ItemId) {
+        let item = &self.items[id.index()];
+        let outer = self.items[item.parent.index()]
+            .namespace
+            .unwrap_or(self.language.spec().global_namespace());
+        let namespace = if item.text.is_empty() { outer } else { outer.join(item.name) };
+        if item.kind == Kind::Namespace {
+            self.namespaces.push(namespace);
+        }
+        self.item_at(id).namespace = Some(namespace);
+    }
+
+    /// Binds `binding` in the current definition, or with `None` every name of what is imported.
+    /// The last segment of the path becomes a site.
+    pub(crate) fn import(
+        &mut self,
+        binding: Option<&str>,
+        origin: Origin,
+        path: &[Token<'_>],
+        reach: Reach,
+    ) -> ExprId {
+        let import = self.push(Expr::Import(self.imports.len() as u32));
+        self.imports.push(Import {
+            scope: self.context.item,
+            binding: binding.map(Name::new),
+            origin,
+            path: path.iter().map(|segment| Name::new(segment.text)).collect(),
+            reach,
+        });
+        if let Some(last) = path.last() {
+            self.add_site(import, Role::Import, last.range);
+        }
+        import
+    }
+}

@@ -1,0 +1,164 @@
+//! From text to facts: parses a file, and gives its language a [`Builder`] to describe it with.
+//!
+//! A lowering walks the syntax once, in source order. It opens a definition with
+//! [`Builder::define`], and turns each expression into an [`ExprId`] (see `exprs.rs`). The builder
+//! keeps the locals, records a site for each other name, and works out lines and doc comments.
+
+mod exprs;
+mod items;
+mod locals;
+mod spans;
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use base_db::LanguageTag;
+use rustc_hash::FxHashMap;
+
+use self::locals::Locals;
+use self::spans::{Layout, RawSpan};
+use crate::Name;
+use crate::facts::{
+    Bodies, Expr, ExprId, FileFacts, Import, Item, ItemId, ItemTree, Kind, Problem, Site,
+    SourceMap, TextRange,
+};
+use crate::lang::{self, Language};
+use crate::search::Terms;
+use crate::syntax::{self, Grammar, Node, PreviousParse, Syntax};
+
+/// Stack that one level of syntax may take in a lowering, with room to spare in debug builds.
+const STACK_PER_LEVEL: usize = 16 * 1024;
+/// Each fragment parses its text again, so nesting them without limit would be quadratic.
+const MAX_FRAGMENT_NESTING: u32 = 16;
+
+/// Never panics: a file that cannot be lowered has no facts but its problem.
+pub(crate) fn lower_file(
+    tag: LanguageTag,
+    text: &str,
+    previous: Option<&mut PreviousParse>,
+) -> FileFacts {
+    let Some(language) = lang::by_tag(tag) else { return FileFacts::default() };
+    let lowered = catch_unwind(AssertUnwindSafe(|| {
+        let syntax =
+            syntax::parse(language.grammar(text), text, &language.prepare(text), previous)?;
+        let mut builder = Builder::new(language, text);
+        builder.visit(&syntax, |builder, root| language.lower(root, builder));
+        Some(builder.finish(&syntax))
+    }));
+    let problem = match lowered {
+        Ok(Some(facts)) => return facts,
+        Ok(None) => Problem::TooSlow,
+        Err(_) => Problem::Crashed,
+    };
+    FileFacts {
+        source_map: SourceMap { problem: Some(problem), ..SourceMap::default() },
+        ..FileFacts::default()
+    }
+}
+
+pub(crate) struct Builder<'t> {
+    language: &'static dyn Language,
+    text: &'t str,
+    items: Vec<Item>,
+    spans: Vec<RawSpan>,
+    values: Vec<ExprId>,
+    imports: Vec<Import>,
+    namespaces: Vec<Name>,
+    exprs: Vec<Expr>,
+    sites: Vec<(Site, TextRange)>,
+    /// For each expression, the index of its site.
+    site_of: Vec<Option<u32>>,
+    /// The first item of each parent and name.
+    defined: FxHashMap<(ItemId, Name), ItemId>,
+    /// Literals are most of the expressions, and one of each type serves for all.
+    literals: FxHashMap<Name, ExprId>,
+    comments: Vec<TextRange>,
+    locals: Locals,
+    context: Context,
+    fragment_nesting: u32,
+}
+
+/// Where the lowering is.
+#[derive(Clone, Copy, Default)]
+struct Context {
+    item: ItemId,
+    /// The innermost lambda within the item.
+    lambda: Option<ExprId>,
+    receivers: ExprId,
+}
+
+impl<'t> Builder<'t> {
+    fn new(language: &'static dyn Language, text: &'t str) -> Builder<'t> {
+        Builder {
+            language,
+            text,
+            items: vec![Item::new(Kind::File, "", ItemId::ROOT)],
+            spans: vec![RawSpan::new(
+                TextRange { start: 0, end: text.len() as u32 },
+                TextRange::default(),
+            )],
+            values: vec![ExprId::UNKNOWN],
+            imports: Vec::new(),
+            namespaces: Vec::new(),
+            exprs: vec![Expr::Unknown],
+            sites: Vec::new(),
+            site_of: vec![None],
+            defined: FxHashMap::default(),
+            literals: FxHashMap::default(),
+            comments: Vec::new(),
+            locals: Locals::default(),
+            context: Context::default(),
+            fragment_nesting: 0,
+        }
+    }
+
+    /// The whole file.
+    pub(crate) fn text(&self) -> &'t str {
+        self.text
+    }
+
+    /// Parses `range` as if it stood between `prefix` and `suffix`, and hands the root to `lower`
+    /// with whether it is free of errors.
+    pub(crate) fn fragment<T>(
+        &mut self,
+        grammar: &'static Grammar,
+        (prefix, range, suffix): (&str, TextRange, &str),
+        lower: impl FnOnce(&mut Self, Node<'_>, bool) -> T,
+    ) -> Option<T> {
+        if self.fragment_nesting == MAX_FRAGMENT_NESTING {
+            return None;
+        }
+        let syntax = syntax::parse_fragment(grammar, self.text, prefix, range, suffix)?;
+        self.fragment_nesting += 1;
+        let lowered =
+            self.visit(&syntax, |builder, root| lower(builder, root, syntax.error.is_none()));
+        self.fragment_nesting -= 1;
+        Some(lowered)
+    }
+
+    fn visit<T>(&mut self, syntax: &Syntax<'_>, lower: impl FnOnce(&mut Self, Node<'_>) -> T) -> T {
+        self.comments.extend(&syntax.comments);
+        let stack = (syntax.depth + 8) * STACK_PER_LEVEL;
+        stacker::maybe_grow(stack, stack, || lower(self, syntax.root()))
+    }
+
+    fn finish(mut self, syntax: &Syntax<'_>) -> FileFacts {
+        self.sites.sort_by_key(|(site, range)| (site.owner, range.start));
+        let layout = Layout::new(self.text, self.comments);
+        let too_deep = syntax.cut.map(|offset| Problem::TooDeep { line: layout.line(offset) });
+        let source_map = SourceMap {
+            items: self.spans.iter().map(|span| layout.item_span(span)).collect(),
+            sites: self.sites.iter().map(|&(_, range)| layout.site_span(range)).collect(),
+            problem: too_deep
+                .or(syntax.error.map(|offset| Problem::SyntaxError { line: layout.line(offset) })),
+        };
+        let sites = self.sites.into_iter().map(|(site, _)| site).collect();
+        let items = ItemTree::new(self.items, self.imports, self.namespaces);
+        let terms = Terms::collect(self.text, &items, &source_map);
+        FileFacts {
+            items,
+            bodies: Bodies { exprs: self.exprs, sites, values: self.values },
+            source_map,
+            terms,
+        }
+    }
+}

@@ -1,0 +1,38 @@
+//! Identifiers as hashes.
+
+use serde::{Deserialize, Serialize};
+use xxhash_rust::{const_xxh3, xxh3};
+
+/// The 64-bit hash of an identifier or of a qualified name.
+///
+/// Unlike an interned string it means the same in every process, so facts can be stored as they
+/// are, and it needs no table that would grow with every name ever typed.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize,
+)]
+pub struct Name(#[serde(with = "postcard::fixint::le")] u64);
+
+impl Name {
+    pub fn new(text: &str) -> Name {
+        Name(xxh3::xxh3_64(text.as_bytes()))
+    }
+
+    /// [`Name::new`] for constants.
+    pub const fn known(text: &str) -> Name {
+        Name(const_xxh3::xxh3_64(text.as_bytes()))
+    }
+
+    /// The name of `child` inside `self`.
+    pub fn join(self, child: Name) -> Name {
+        Name(xxh3::xxh3_64_with_seed(&child.0.to_le_bytes(), self.0))
+    }
+
+    pub(crate) fn numbered(self, number: u32) -> Name {
+        self.join(Name(number.into()))
+    }
+
+    /// The half that the index keeps. It may collide, so the index only proposes candidates.
+    pub fn short(self) -> u32 {
+        (self.0 >> 32) as u32
+    }
+}

@@ -1,0 +1,284 @@
+//! What a call runs, and what it gives.
+
+use std::rc::Rc;
+
+use super::ty::{Env, GenericParam, Signature, Ty};
+use super::{Candidate, Code, Found, Query, Resolver};
+use crate::facts::{Arg, Expr, ExprId, Want};
+use crate::{ItemRef, Kind, Name};
+
+#[derive(Default)]
+pub(super) struct Callee<'db> {
+    /// What the called name means: a function, a type, or a value that can be called.
+    pub(super) named: Option<Candidate<'db>>,
+    /// The code that runs: that function, the type's constructor, the function that the value holds.
+    pub(super) runs: Option<Candidate<'db>>,
+    /// The type of the value that is called, if no function is named.
+    pub(super) value: Ty<'db>,
+    /// Known to go outside the workspace.
+    pub(super) outside: bool,
+    /// The first argument is the receiver.
+    skips_first: bool,
+}
+
+/// The parts of a call expression.
+#[derive(Clone, Copy)]
+pub(super) struct Call<'db> {
+    pub(super) code: Code<'db>,
+    pub(super) args: &'db [Arg],
+    callee: ExprId,
+    type_args: ExprId,
+}
+
+impl<'db> Call<'db> {
+    fn at(code: Code<'db>, expr: ExprId) -> Option<Call<'db>> {
+        let Expr::Call { callee, args, type_args } = &code.bodies[expr] else { return None };
+        Some(Call { code, args, callee: *callee, type_args: *type_args })
+    }
+}
+
+impl<'db> Resolver<'db> {
+    pub(super) fn callee(&mut self, code: Code<'db>, expr: ExprId) -> Rc<Callee<'db>> {
+        let Some(call) = Call::at(code, expr) else { return Rc::default() };
+        self.cached(
+            |this| &mut this.callees,
+            (code.root.file, expr),
+            |this| Rc::new(this.find_callee(call)),
+        )
+    }
+
+    fn find_callee(&mut self, call: Call<'db>) -> Callee<'db> {
+        let found = self.called_name(call);
+        let outside = self.is_outside(&found);
+        let Found::Items(candidates) = &found else {
+            let value = match found {
+                Found::Value(ty) => ty,
+                _ if matches!(
+                    call.code.bodies[call.callee],
+                    Expr::Name { .. } | Expr::Member { .. }
+                ) =>
+                {
+                    Ty::Unknown
+                }
+                _ => self.infer(call.code, call.callee),
+            };
+            return Callee { runs: self.run_by(&value, call), value, outside, ..Callee::default() };
+        };
+        if is_function(candidates[0].item) {
+            let skips_first = self.gives_receiver_first(call, candidates[0].item);
+            let chosen = self.choose(candidates, call, skips_first);
+            return Callee {
+                named: Some(chosen.clone()),
+                runs: Some(chosen),
+                value: Ty::Unknown,
+                outside,
+                skips_first,
+            };
+        }
+        let value = self.type_of_found(&found);
+        Callee {
+            named: Some(candidates[0].clone()),
+            runs: self.run_by(&value, call),
+            value,
+            outside,
+            skips_first: false,
+        }
+    }
+
+    fn called_name(&mut self, call: Call<'db>) -> Found<'db> {
+        let found = self.meaning_with(call.code, call.callee, Some(call.args));
+        if found.is_hit() || !self.spec.methods_apart_from_fields {
+            return found;
+        }
+        // With no such method, a field that holds a function will do.
+        let field = self.meaning(call.code, call.callee);
+        let ty = self.type_of_found(&field);
+        if matches!(ty, Ty::Function(_) | Ty::Literal(..)) { field } else { found }
+    }
+
+    fn gives_receiver_first(&mut self, call: Call<'db>, function: ItemRef<'db>) -> bool {
+        let Expr::Member { base, .. } = call.code.bodies[call.callee] else { return false };
+        let on_type = matches!(self.infer(call.code, base), Ty::Static(_));
+        on_type
+            && self.passes_receiver(
+                function,
+                Query { on_type, ..Query::new(function.name, Want::Value, function) },
+            )
+    }
+
+    /// What calling a value of this type runs.
+    fn run_by(&mut self, value: &Ty<'db>, call: Call<'db>) -> Option<Candidate<'db>> {
+        let query =
+            |name| Query { args: Some(call.args), ..Query::new(name, Want::Value, call.code.root) };
+        let candidates = match value {
+            Ty::Callables(candidates) => candidates.to_vec(),
+            Ty::Static(instance) => self.constructors(instance, query(Name::default())),
+            Ty::AnyOf(alternatives) => {
+                return self.step(|this| alternatives.iter().find_map(|ty| this.run_by(ty, call)));
+            }
+            Ty::Module(module) => {
+                let exported = self.default_export(*module, query(Name::default()));
+                let exported = self.type_of_found(&exported);
+                return self.step(|this| this.run_by(&exported, call));
+            }
+            _ => match self.member(value, query(self.spec.call_operator?)) {
+                Found::Items(candidates) => candidates,
+                _ => Vec::new(),
+            },
+        };
+        (!candidates.is_empty()).then(|| self.choose(&candidates, call, false))
+    }
+
+    /// Those of the nearest type that declares any.
+    fn constructors(&mut self, instance: &Ty<'db>, query: Query<'db, '_>) -> Vec<Candidate<'db>> {
+        let concrete = self.upper_bound(instance);
+        for ancestor in self.lineage(&concrete) {
+            let declared = self.own_members(&ancestor, instance, None);
+            // Where labels tell constructors apart, an inherited one cannot be mistaken.
+            let is_last = !declared.is_empty() && !self.spec.labels_required;
+            let fitting = self.rank(declared, query);
+            if is_last || !fitting.is_empty() {
+                return fitting;
+            }
+        }
+        Vec::new()
+    }
+
+    pub(super) fn call_result(&mut self, code: Code<'db>, expr: ExprId) -> Ty<'db> {
+        let Some(call) = Call::at(code, expr) else { return Ty::Unknown };
+        let callee = self.callee(code, expr);
+        let constructs = code.bodies[call.callee].wants_type();
+        match (&callee.value, &callee.runs) {
+            // Whether a foreign name is a type or a function, only the syntax can tell.
+            (Ty::Static(instance), _)
+                if instance.head().is_some() && instance.item().is_none() && !constructs =>
+            {
+                Ty::Unknown
+            }
+            (Ty::Static(instance), _) => self.constructed(instance, call, &callee),
+            (_, Some(function)) if constructs && function.item.kind == Kind::Function => {
+                self.instantiate(&Found::item(function.item), Vec::new())
+            }
+            (_, Some(function)) => {
+                let result = self.item_type(function.item);
+                self.specialize(&result, function, call, &callee, true)
+            }
+            _ if let Some(variant) =
+                callee.named.as_ref().filter(|named| named.item.kind == Kind::Variant) =>
+            {
+                self.specialize(&callee.value, variant, call, &callee, true)
+            }
+            (value, None) => self
+                .as_function(value)
+                .map(|signature| signature.result.clone())
+                .unwrap_or_default(),
+        }
+    }
+
+    /// An instance whose type arguments are written, or follow from the constructor's arguments.
+    fn constructed(
+        &mut self,
+        instance: &Ty<'db>,
+        call: Call<'db>,
+        callee: &Callee<'db>,
+    ) -> Ty<'db> {
+        let written = self.infer(call.code, call.type_args);
+        match (instance, &callee.runs) {
+            (Ty::Instance(head, _), _) if written.is_known() => {
+                Ty::Instance(*head, written.args().into())
+            }
+            (Ty::Instance(_, args), Some(constructor)) if args.is_empty() => {
+                match instance.item() {
+                    Some(item) if !item.generics.is_empty() => {
+                        self.specialize(&Ty::generic(item), constructor, call, callee, true)
+                    }
+                    _ => instance.clone(),
+                }
+            }
+            _ => instance.clone(),
+        }
+    }
+
+    /// The signature that the lambda in argument `index` must have.
+    pub(super) fn expected_function(
+        &mut self,
+        code: Code<'db>,
+        expr: ExprId,
+        index: usize,
+    ) -> Option<Rc<Signature<'db>>> {
+        let call = Call::at(code, expr)?;
+        let callee = self.callee(code, expr);
+        let Some(function) = &callee.runs else {
+            let param = self.as_function(&callee.value)?.params.get(index)?.clone();
+            return self.as_function(&param);
+        };
+        let param = self
+            .match_args(function.item, call.args, callee.skips_first)
+            .0
+            .get(index)
+            .copied()??;
+        let param = self.param_type(function.item, param);
+        let signature = Ty::Function(self.as_function(&param)?);
+        let signature = self.specialize(&signature, function, call, &callee, false);
+        self.as_function(&signature)
+    }
+
+    /// A type from a function's signature, with what the call says about its generic parameters.
+    /// A lambda's result depends on its inputs, so those are typed `with_lambdas` false.
+    fn specialize(
+        &mut self,
+        ty: &Ty<'db>,
+        function: &Candidate<'db>,
+        call: Call<'db>,
+        callee: &Callee<'db>,
+        with_lambdas: bool,
+    ) -> Ty<'db> {
+        let item = function.item;
+        let mut env = function.env.clone();
+        if !item.ancestors().take(2).any(|owner| is_open(owner, &env)) {
+            return self.substitute(ty, &env);
+        }
+        env.bind_all(item, self.infer(call.code, call.type_args).args());
+        if callee.skips_first
+            && let Some(receiver) = call.args.first()
+        {
+            let (pattern, receiver) =
+                (self.enclosing_self(item), self.infer(call.code, receiver.value));
+            let pattern = self.upper_bound(&pattern);
+            self.unify(&pattern, &receiver, &mut env);
+        }
+        let (params, _) = self.match_args(item, call.args, callee.skips_first);
+        for (arg, param) in call.args.iter().zip(params) {
+            let is_lambda = matches!(call.code.bodies[arg.value], Expr::Lambda { .. });
+            if let Some(param) = param.filter(|_| with_lambdas || !is_lambda) {
+                let (pattern, actual) =
+                    (self.param_type(item, param), self.infer(call.code, arg.value));
+                self.unify(&pattern, &actual, &mut env);
+            }
+        }
+        // What is still open is known only by its bound.
+        for param in GenericParam::of(item) {
+            if env.get(param).is_none() {
+                let bound = self.bound(param);
+                let bound = self.substitute(&bound, &env);
+                env.bindings.push((param, bound));
+            }
+        }
+        // The receiver of a static call has no arguments until the call supplies them.
+        if let Some(owner) =
+            env.this.item().filter(|owner| env.this.args().is_empty() && !owner.generics.is_empty())
+        {
+            env.this = self.substitute(&Ty::generic(owner), &env);
+        }
+        self.substitute(ty, &env)
+    }
+}
+
+/// Whether some generic parameter of an item is still unbound.
+fn is_open<'db>(owner: ItemRef<'db>, env: &Env<'db>) -> bool {
+    GenericParam::of(owner).any(|param| env.get(param).is_none())
+}
+
+pub(super) fn is_function(item: ItemRef<'_>) -> bool {
+    item.kind.is_callable() && item.kind != Kind::Property
+}

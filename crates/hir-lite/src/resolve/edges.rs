@@ -1,0 +1,171 @@
+//! From sites to edges.
+
+use super::calls::{Callee, is_function};
+use super::ty::Ty;
+use super::{Candidate, Code, Found, Resolver};
+use crate::facts::{Expr, ExprId, Role, Site, SiteId};
+use crate::graph::Uses;
+use crate::{Edge, EdgeKind, Flags, ItemRef, Kind, Name, Resolution};
+
+/// An unknown receiver's method is guessed only if this few files define the name.
+const MAX_GUESSED_FILES: usize = 3;
+
+/// An edge without its site.
+struct Target<'db> {
+    to: Candidate<'db>,
+    kind: EdgeKind,
+    resolution: Resolution,
+}
+
+impl<'db> Resolver<'db> {
+    /// Resolves sites of the resolver's file.
+    pub(crate) fn uses(&mut self, sites: impl IntoIterator<Item = SiteId>) -> Uses {
+        let code = self.code(ItemRef::root(self.db, self.file));
+        let mut uses = Uses::default();
+        for id in sites {
+            self.refuel();
+            let site = code.bodies.site(id);
+            let from = code.root.at(site.owner).def();
+            let (targets, named) = match code.bodies[site.expr] {
+                Expr::Call { callee, .. } => (self.call_targets(code, site, callee), callee),
+                _ => (self.use_target(code, site).into_iter().collect(), site.expr),
+            };
+            let is_certain = |target: &Target<'_>| target.resolution != Resolution::Guess;
+            if site.role == Role::Call
+                && !targets.iter().any(is_certain)
+                && !self.callee(code, site.expr).outside
+            {
+                uses.unresolved.push((from, id));
+            }
+            for Target { to, kind, resolution } in targets {
+                if !self.is_builtin(to.item) && to.item.is_definition() {
+                    let receiver = self.dispatch_receiver(code, named, &to).map(ItemRef::def);
+                    uses.edges.push(Edge {
+                        from,
+                        site: id,
+                        to: to.item.def(),
+                        kind,
+                        resolution,
+                        receiver,
+                    });
+                }
+            }
+        }
+        uses
+    }
+
+    fn use_target(&mut self, code: Code<'db>, site: Site) -> Option<Target<'db>> {
+        let Found::Items(mut candidates) = self.meaning(code, site.expr) else { return None };
+        let to = candidates.swap_remove(0);
+        let kind = match (site.role, to.item.kind) {
+            (Role::Import, _) => EdgeKind::Import,
+            (_, Kind::Property) => EdgeKind::Implied,
+            (_, Kind::Macro) => EdgeKind::Reference,
+            _ if is_function(to.item) && !code.bodies[site.expr].wants_type() => EdgeKind::Callback,
+            _ => EdgeKind::Reference,
+        };
+        let resolution =
+            if kind.is_call() { Resolution::Dispatch } else { self.resolution_of(code, site.expr) };
+        Some(Target { to, kind, resolution })
+    }
+
+    fn call_targets(&mut self, code: Code<'db>, site: Site, named: ExprId) -> Vec<Target<'db>> {
+        let callee = self.callee(code, site.expr);
+        let Callee { named: meaning, runs, value, outside, .. } = &*callee;
+        let constructs = matches!(value, Ty::Static(_));
+        let (kind, resolution) = match site.role {
+            Role::Component => (EdgeKind::Component, Resolution::Dispatch),
+            Role::Decorator => (EdgeKind::Decorator, Resolution::Dispatch),
+            Role::Implied => (EdgeKind::Implied, Resolution::Dispatch),
+            _ => (EdgeKind::Call, self.resolution_of(code, named)),
+        };
+        let mut targets = Vec::new();
+        if let Some(to) = meaning {
+            let is_type = to.item.kind.is_type() && kind == EdgeKind::Call;
+            targets.push(Target {
+                to: to.clone(),
+                kind: if is_type { EdgeKind::Construct } else { kind },
+                resolution,
+            });
+        }
+        if let Some(to) = runs
+            .as_ref()
+            .filter(|runs| meaning.as_ref().is_none_or(|named| named.item != runs.item))
+        {
+            let (kind, resolution) = match value {
+                _ if constructs => (kind, resolution.max(Resolution::Inferred)),
+                Ty::Module(_) => (kind, resolution),
+                Ty::Callables(_) | Ty::AnyOf(_) => (EdgeKind::Callback, Resolution::Dispatch),
+                _ => (EdgeKind::Implied, Resolution::Dispatch),
+            };
+            targets.push(Target { to: to.clone(), kind, resolution });
+        }
+        if let (true, false, Role::Call, &Expr::Member { base, name, .. }) =
+            (targets.is_empty(), outside, site.role, &code.bodies[named])
+        {
+            let base = self.infer(code, base);
+            if matches!(base, Ty::This(_)) || !self.upper_bound(&base).is_known() {
+                targets = self.guesses(name);
+            }
+        }
+        targets
+    }
+
+    fn guesses(&self, name: Name) -> Vec<Target<'db>> {
+        let db = self.db;
+        let is_standard =
+            self.prelude().is_some_and(|prelude| prelude.file_items_named(name).next().is_some());
+        if is_standard
+            || crate::defining_file_count(db, name) > MAX_GUESSED_FILES
+            || !crate::is_unique(db, name)
+        {
+            return Vec::new();
+        }
+        let items = crate::definitions(db, name).iter().map(|def| def.item(db));
+        let methods = items.filter(|item| item.kind == Kind::Method && self.in_family(item.file));
+        methods
+            .map(|item| Target {
+                to: Candidate::plain(item),
+                kind: EdgeKind::Call,
+                resolution: Resolution::Guess,
+            })
+            .collect()
+    }
+
+    fn resolution_of(&mut self, code: Code<'db>, named: ExprId) -> Resolution {
+        match code.bodies[named] {
+            Expr::Member { base, .. }
+                if !matches!(self.infer(code, base), Ty::Module(_) | Ty::Static(_)) =>
+            {
+                Resolution::Inferred
+            }
+            Expr::Local(_) => Resolution::Inferred,
+            Expr::Name { receivers, .. } if receivers != ExprId::UNKNOWN => Resolution::Inferred,
+            _ => Resolution::Exact,
+        }
+    }
+
+    /// The type whose subtypes may override what is called; `None` if this very code runs.
+    fn dispatch_receiver(
+        &mut self,
+        code: Code<'db>,
+        named: ExprId,
+        to: &Candidate<'db>,
+    ) -> Option<ItemRef<'db>> {
+        let is_member = matches!(to.item.kind, Kind::Method | Kind::Property | Kind::Field);
+        if !is_member || to.item.flags.intersects(Flags::FINAL | Flags::SCOPED_EXTENSION) {
+            return None;
+        }
+        let receiver = to.env.this.item();
+        if let Expr::Member { base, .. } = code.bodies[named] {
+            let names_a_class =
+                matches!(self.infer(code, base), Ty::Static(ty) if matches!(*ty, Ty::Instance(..)));
+            let is_class = receiver.is_some_and(|receiver| receiver.kind != Kind::Interface);
+            if matches!(code.bodies[base], Expr::Super(_)) || (names_a_class && is_class) {
+                return None;
+            }
+        }
+        let receiver = receiver.or_else(|| self.enclosing_self(to.item).item())?;
+        (self.spec.virtual_methods || receiver.kind == Kind::Interface).then_some(receiver)
+    }
+}

@@ -1,0 +1,171 @@
+//! The meaning and the type of an expression.
+
+use super::scopes::Scope;
+use super::ty::{Head, Ty};
+use super::{Code, Found, Query, Resolver};
+use crate::facts::{Arg, Expr, ExprId, LambdaInput, Want};
+
+impl<'db> Resolver<'db> {
+    pub(super) fn infer(&mut self, code: Code<'db>, expr: ExprId) -> Ty<'db> {
+        if expr == ExprId::UNKNOWN {
+            return Ty::Unknown;
+        }
+        self.cached(
+            |this| &mut this.expr_types,
+            (code.root.file, expr),
+            |this| this.infer_anew(code, expr),
+        )
+    }
+
+    fn infer_anew(&mut self, code: Code<'db>, expr: ExprId) -> Ty<'db> {
+        match &code.bodies[expr] {
+            Expr::Unknown => Ty::Unknown,
+            Expr::Name { .. } | Expr::Member { .. } | Expr::Item(_) | Expr::Import(_) => {
+                let found = self.meaning(code, expr);
+                self.type_of_found(&found)
+            }
+            Expr::Call { .. } => self.call_result(code, expr),
+            Expr::Local(value) | Expr::Receiver { value, .. } => self.infer(code, *value),
+            Expr::This(scope) => self.this(code.root.at(*scope)),
+            Expr::Super(scope) => {
+                let this = self.enclosing_self(code.root.at(*scope));
+                Ty::any_of(
+                    this.head().map(|head| self.declared_supertypes(head)).unwrap_or_default(),
+                )
+            }
+            Expr::Typed(scope, ty) => self.lower(ty, Scope::Inside(code.root.at(*scope))),
+            Expr::Builtin(name, args) => {
+                let args = self.infer_all(code, args);
+                self.builtin_type(*name, args)
+            }
+            Expr::Param(callable, index) => {
+                self.param_type(code.root.at(*callable), *index as usize)
+            }
+            Expr::Lambda { .. } | Expr::Record(_) => Ty::Literal(code.root, expr),
+            Expr::LambdaInput(lambda, input) => self.lambda_input(code, *lambda, *input),
+            Expr::Tuple(elements) => Ty::Tuple(self.infer_all(code, elements).into()),
+            Expr::Nth(tuple, index) => nth(&self.infer(code, *tuple), *index as usize),
+            Expr::Or(first, second) => match self.infer(code, *first) {
+                // A type parameter that nothing bound says less than any other type.
+                open @ Ty::Param(_) if !self.upper_bound(&open).is_known() => {
+                    self.infer(code, *second).or_else(|| open)
+                }
+                first => first.or_else(|| self.infer(code, *second)),
+            },
+            Expr::Both(first, second) => {
+                Ty::any_of([self.infer(code, *first), self.infer(code, *second)])
+            }
+        }
+    }
+
+    fn infer_all(&mut self, code: Code<'db>, exprs: &[ExprId]) -> Vec<Ty<'db>> {
+        exprs.iter().map(|&expr| self.infer(code, expr)).collect()
+    }
+
+    /// What a name or a member means when it is not called.
+    pub(super) fn meaning(&mut self, code: Code<'db>, expr: ExprId) -> Found<'db> {
+        self.cached(
+            |this| &mut this.meanings,
+            (code.root.file, expr),
+            |this| this.meaning_with(code, expr, None),
+        )
+    }
+
+    pub(super) fn meaning_with(
+        &mut self,
+        code: Code<'db>,
+        expr: ExprId,
+        args: Option<&'db [Arg]>,
+    ) -> Found<'db> {
+        match code.bodies[expr] {
+            Expr::Name { name, want, scope, receivers } => {
+                let query = Query { args, ..Query::new(name, want, code.root.at(scope)) };
+                let found = self.receiver_member(code, receivers, query);
+                found.or_else(|| self.lookup(Scope::Inside(query.from), query)).or_else(|| {
+                    match want {
+                        Want::Type => Found::Value(Ty::outside(name)),
+                        // In a language of imports, an unknown name is a global from outside.
+                        _ if !self.spec.implicit_this => Found::Value(Ty::outside(name)),
+                        _ => self.type_as_value(query),
+                    }
+                })
+            }
+            Expr::Member { base, name, want, scope } => {
+                let base = self.infer(code, base);
+                self.member(&base, Query { args, ..Query::new(name, want, code.root.at(scope)) })
+            }
+            Expr::Item(item) => Found::item(code.root.at(item)),
+            Expr::Import(index) => {
+                let import = &code.root.tree.imports[index as usize];
+                let name = import.binding.unwrap_or_default();
+                let query = |want| Query::new(name, want, code.root.at(import.scope));
+                match self.import(code.root, index as usize, query(Want::Function)) {
+                    Found::Nothing => self.import(code.root, index as usize, query(Want::Type)),
+                    found => found,
+                }
+            }
+            _ => Found::Nothing,
+        }
+    }
+
+    /// A name that nothing defines may be a foreign type, which the workspace can still extend.
+    fn type_as_value(&mut self, query: Query<'db, '_>) -> Found<'db> {
+        let is_extended = query.args.is_none() && !self.extensions(query.name, |_| true).is_empty();
+        if is_extended {
+            Found::Value(Ty::plain(Head::Foreign(query.name)).into_static())
+        } else {
+            Found::Nothing
+        }
+    }
+
+    fn receiver_member(
+        &mut self,
+        code: Code<'db>,
+        mut receivers: ExprId,
+        query: Query<'db, '_>,
+    ) -> Found<'db> {
+        while let (Expr::Receiver { value, outer }, false) =
+            (&code.bodies[receivers], query.want == Want::Type)
+        {
+            let receiver = self.infer(code, *value);
+            let found = self.member(&receiver, query);
+            if found.is_hit() {
+                return found;
+            }
+            receivers = *outer;
+        }
+        Found::Nothing
+    }
+
+    fn lambda_input(&mut self, code: Code<'db>, lambda: ExprId, input: LambdaInput) -> Ty<'db> {
+        let Expr::Lambda { context, .. } = code.bodies[lambda] else { return Ty::Unknown };
+        let expected = match &code.bodies[context] {
+            Expr::Call { args, .. }
+                if let Some(index) = args.iter().position(|arg| arg.value == lambda) =>
+            {
+                self.expected_function(code, context, index)
+            }
+            _ => {
+                let context = self.infer(code, context);
+                self.as_function(&context)
+            }
+        };
+        match (expected, input) {
+            (Some(signature), LambdaInput::Receiver) => signature.receiver.clone(),
+            (Some(signature), LambdaInput::Param(index)) => {
+                signature.params.get(index as usize).cloned().unwrap_or_default()
+            }
+            (None, _) => Ty::Unknown,
+        }
+    }
+}
+
+fn nth<'db>(ty: &Ty<'db>, index: usize) -> Ty<'db> {
+    match ty {
+        Ty::Tuple(elements) => elements.get(index).cloned().unwrap_or_default(),
+        Ty::AnyOf(alternatives) => {
+            alternatives.iter().fold(Ty::Unknown, |found, ty| found.or_else(|| nth(ty, index)))
+        }
+        _ => Ty::Unknown,
+    }
+}

@@ -1,0 +1,245 @@
+//! Supertypes, and the places that give a type members: its parts and its extensions.
+
+use std::rc::Rc;
+
+use base_db::Db;
+
+use super::scopes::Scope;
+use super::ty::{Env, Head, Ty};
+use super::{Query, Resolver};
+use crate::facts::{Reach, TypeRef, Want};
+use crate::index::{self, Key};
+use crate::{Def, Flags, ItemRef, Name};
+
+/// The extensions and attached methods whose receiver is spelled `name`, whichever type that is.
+#[salsa::tracked(lru = 1024)]
+fn extensions_named(db: &dyn Db, name: Name, _: ()) -> Vec<Def> {
+    let items = index::files_with(db, Key::Extends(name))
+        .into_iter()
+        .flat_map(|file| ItemRef::root(db, file).file_items());
+    items.filter(|item| index::extended_name(item) == Some(name)).map(ItemRef::def).collect()
+}
+
+impl<'db> Resolver<'db> {
+    /// An instance, then its supertypes with their arguments, in the order that members are found.
+    pub(super) fn lineage(&mut self, instance: &Ty<'db>) -> Vec<Ty<'db>> {
+        let Some(head) = instance.head() else { return Vec::new() };
+        let ancestors =
+            self.cached(|this| &mut this.lineages, head, |this| this.generic_ancestors(head));
+        let env = self.env_of(instance);
+        let ancestors = ancestors.iter().map(|ancestor| self.substitute(ancestor, &env));
+        std::iter::once(instance.clone()).chain(ancestors).collect()
+    }
+
+    /// Depth first, with a shared ancestor after everything that derives from it.
+    fn generic_ancestors(&mut self, head: Head<'db>) -> Rc<[Ty<'db>]> {
+        let mut supertypes = self.declared_supertypes(head);
+        supertypes.extend(self.spec.top_type.map(|top| self.builtin_type(top, Vec::new())));
+        let mut ancestors: Vec<Ty<'db>> = Vec::new();
+        for ancestor in
+            supertypes.iter().flat_map(|supertype| self.lineage(supertype)).collect::<Vec<_>>()
+        {
+            if ancestor.head() != Some(head) {
+                ancestors.retain(|earlier| earlier.head() != ancestor.head());
+                ancestors.push(ancestor);
+            }
+        }
+        ancestors.into()
+    }
+
+    /// The direct supertypes that a type, its parts and its extensions list.
+    pub(super) fn declared_supertypes(&mut self, head: Head<'db>) -> Vec<Ty<'db>> {
+        let instance = match head {
+            Head::Item(item) => Ty::generic(item),
+            Head::Foreign(_) => Ty::plain(head),
+        };
+        let mut supertypes = Vec::new();
+        for (holder, env) in self.holders(&instance, |holder| !holder.supertypes.is_empty()) {
+            for supertype in self.listed_supertypes(holder) {
+                supertypes.push(self.substitute(&supertype, &env));
+            }
+        }
+        supertypes
+    }
+
+    pub(super) fn listed_supertypes(&mut self, holder: ItemRef<'db>) -> Vec<Ty<'db>> {
+        let lowered =
+            holder.data().supertypes.iter().map(|written| self.supertype(holder, written));
+        lowered
+            .flat_map(|ty| if let Ty::AnyOf(all) = ty { all.to_vec() } else { vec![ty] })
+            .filter(Ty::is_known)
+            .collect()
+    }
+
+    fn supertype(&mut self, holder: ItemRef<'db>, written: &'db TypeRef) -> Ty<'db> {
+        let ty = self.lower(written, Scope::Header(holder));
+        let Some(scope) = holder.parent().filter(|_| ty.item() == Some(holder)) else { return ty };
+        // A class that replaces an imported one of the same name.
+        let imported =
+            self.named_import(scope, Reach::Inside, Query::new(holder.name, Want::Type, scope));
+        self.instantiate(&imported, ty.args().to_vec())
+    }
+
+    /// The parts of a type and the extensions of it that pass the test, each with its bindings.
+    pub(super) fn holders(
+        &mut self,
+        instance: &Ty<'db>,
+        test: impl Fn(ItemRef<'db>) -> bool,
+    ) -> Vec<(ItemRef<'db>, Env<'db>)> {
+        let Some(head) = instance.head() else { return Vec::new() };
+        let parts = instance.item().map(|item| self.parts(item)).unwrap_or_default();
+        let mut holders: Vec<_> = parts
+            .into_iter()
+            .filter(|&part| test(part))
+            .map(|part| (part, Env::of(part, instance.args())))
+            .collect();
+        let mut extensions = self.extensions(head.name(), &test);
+        // A type's own methods come before those that it has for an interface.
+        extensions.sort_by_key(|extension| !extension.supertypes.is_empty());
+        for extension in extensions {
+            let receiver = self.self_type(extension);
+            if receiver.head() == Some(head) && arguments_agree(&receiver, instance) {
+                let mut env = self.env_of(instance);
+                self.unify(&receiver, instance, &mut env);
+                holders.push((extension, env));
+            }
+        }
+        holders
+    }
+
+    /// The extensions indexed under a name that pass the test, the nearest first.
+    pub(super) fn extensions(
+        &self,
+        name: Name,
+        test: impl Fn(ItemRef<'db>) -> bool,
+    ) -> Vec<ItemRef<'db>> {
+        let db = self.db;
+        let indexed = if index::count_files(db, Key::Extends(name)) == 0 {
+            &[][..]
+        } else {
+            extensions_named(db, name, ())
+        };
+        let mut extensions: Vec<_> = indexed
+            .iter()
+            .map(|def| def.item(db))
+            .filter(|&item| test(item) && self.in_family(item.file))
+            .collect();
+        if extensions.len() > 1 {
+            extensions.sort_by_cached_key(|item| {
+                crate::paths::distance(self.file.path(db), item.file.path(db))
+            });
+        }
+        let builtin = self.prelude().into_iter().flat_map(ItemRef::children);
+        extensions.extend(builtin.filter(|&item| {
+            item.receiver.is_some() && index::extended_name(&item) == Some(name) && test(item)
+        }));
+        extensions
+    }
+
+    /// Every definition of a partial type, or else of a type that its file declares twice.
+    pub(super) fn parts(&self, item: ItemRef<'db>) -> Vec<ItemRef<'db>> {
+        let is_part = |other: &ItemRef<'db>| {
+            other.namespace == item.namespace && other.flags.contains(Flags::PARTIAL)
+        };
+        let outer = item.parent().and_then(|parent| parent.namespace);
+        if !item.flags.contains(Flags::PARTIAL) || self.is_builtin(item) {
+            let is_twin = |other: &ItemRef<'db>| {
+                other.parent == item.parent
+                    && other.kind == item.kind
+                    && other.generics.len() == item.generics.len()
+            };
+            let twins = item
+                .file_items_named(item.name)
+                .filter(|other| *other != item && !item.text.is_empty() && is_twin(other));
+            return std::iter::once(item).chain(twins).collect();
+        }
+        let mut parts: Vec<_> = item.file_items_named(item.name).filter(is_part).collect();
+        let elsewhere =
+            self.contributed(outer.unwrap_or(self.spec.global_namespace()), item.name, None, item);
+        parts.extend(elsewhere.into_iter().filter(is_part));
+        parts.sort_by_key(|part| (part.file.path(self.db), part.id));
+        parts
+    }
+
+    /// The part that stands for a partial type.
+    pub(super) fn first_part(&self, item: ItemRef<'db>) -> ItemRef<'db> {
+        if !item.flags.contains(Flags::PARTIAL) {
+            return item;
+        }
+        self.parts(item).into_iter().min_by_key(|part| part.is_test(self.db)).unwrap_or(item)
+    }
+
+    /// `ty` seen as one of its supertypes, or as itself.
+    pub(super) fn as_ancestor(&mut self, ty: &Ty<'db>, ancestor: Head<'db>) -> Option<Ty<'db>> {
+        match self.upper_bound(ty) {
+            Ty::AnyOf(alternatives) => {
+                self.step(|this| alternatives.iter().find_map(|ty| this.as_ancestor(ty, ancestor)))
+            }
+            ty if ty.head() == Some(ancestor) => Some(ty),
+            ty => self
+                .lineage(&ty)
+                .into_iter()
+                .find(|ty| ty.head().is_some_and(|head| self.same_type(head, ancestor))),
+        }
+    }
+
+    pub(super) fn is_subtype(&mut self, ty: &Ty<'db>, ancestor: Head<'db>) -> bool {
+        self.as_ancestor(ty, ancestor).is_some()
+    }
+
+    /// Whether an extension applies to a receiver. If so, `env` gets its generic parameters.
+    pub(super) fn extends(
+        &mut self,
+        extension: ItemRef<'db>,
+        receiver: &Ty<'db>,
+        env: &mut Env<'db>,
+    ) -> bool {
+        let pattern = self.self_type(extension);
+        let applies = match self.upper_bound(&pattern) {
+            Ty::AnyOf(bounds) => {
+                bounds.iter().all(|bound| self.satisfies(receiver, bound, &pattern))
+            }
+            bound => self.satisfies(receiver, &bound, &pattern),
+        };
+        if applies {
+            self.unify(&pattern, receiver, env);
+        }
+        applies
+    }
+
+    fn satisfies(&mut self, ty: &Ty<'db>, bound: &Ty<'db>, pattern: &Ty<'db>) -> bool {
+        match bound.head() {
+            // What implements a foreign bound cannot be known.
+            Some(Head::Foreign(_)) if matches!(pattern, Ty::Param(_)) => true,
+            Some(head) if Some(head.name()) == self.spec.top_type => true,
+            Some(head) => {
+                let ty = if let Ty::Static(instance) = ty { instance } else { ty };
+                self.as_ancestor(ty, head).is_some_and(|ty| arguments_agree(bound, &ty))
+            }
+            None => true,
+        }
+    }
+
+    pub(super) fn same_type(&self, a: Head<'db>, b: Head<'db>) -> bool {
+        a == b || (a.name() == b.name() && self.is_outside_type(a) && self.is_outside_type(b))
+    }
+
+    pub(super) fn is_outside_type(&self, head: Head<'db>) -> bool {
+        match head {
+            Head::Item(item) => self.is_builtin(item),
+            Head::Foreign(_) => true,
+        }
+    }
+}
+
+/// False only if two instances of one type clearly have different arguments.
+fn arguments_agree(a: &Ty<'_>, b: &Ty<'_>) -> bool {
+    let is_concrete = |ty: &Ty<'_>| {
+        ty.item().is_some_and(|item| matches!(item.kind, crate::Kind::Struct | crate::Kind::Enum))
+    };
+    a.args().iter().zip(b.args()).all(|(a, b)| {
+        !is_concrete(a)
+            || !is_concrete(b)
+            || a.item().map(ItemRef::def) == b.item().map(ItemRef::def)
+    })
+}

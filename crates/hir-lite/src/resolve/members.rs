@@ -1,0 +1,233 @@
+//! Member lookup: own, inherited, from extensions, and through wrappers.
+
+use super::scopes::Scope;
+use super::ty::{Env, Head, Ty};
+use super::{Candidate, Found, Query, Resolver};
+use crate::facts::{Expr, Want};
+use crate::index::{self, Key};
+use crate::{Flags, ItemRef, Kind, Name};
+
+impl<'db> Resolver<'db> {
+    pub(super) fn member(&mut self, ty: &Ty<'db>, query: Query<'db, '_>) -> Found<'db> {
+        self.step(|this| match ty {
+            Ty::Unknown => Found::Nothing,
+            Ty::Module(module) => this.module_member(*module, query).or_else(|| {
+                // The members of a default export count as the module's own.
+                let exported =
+                    this.default_export(*module, Query::new(query.name, Want::Value, query.from));
+                let exported = this.type_of_found(&exported);
+                if matches!(exported, Ty::Module(_)) {
+                    Found::Nothing
+                } else {
+                    this.member(&exported, query)
+                }
+            }),
+            Ty::Static(instance) => this.static_member(instance, Query { on_type: true, ..query }),
+            _ => this.instance_member(ty, ty, query).or_else(|| this.scoped_extension(ty, query)),
+        })
+    }
+
+    fn static_member(&mut self, instance: &Ty<'db>, query: Query<'db, '_>) -> Found<'db> {
+        let found = self.instance_member(instance, instance, query);
+        match instance.head() {
+            Some(Head::Foreign(_)) => found.or_else(|| self.outside(query)),
+            // A namespace of the same name adds static members.
+            Some(Head::Item(item)) => found.or_else(|| self.merged_module_member(item, query)),
+            None => found,
+        }
+        .or_else(|| self.scoped_extension(&instance.clone().into_static(), query))
+    }
+
+    fn merged_module_member(&mut self, item: ItemRef<'db>, query: Query<'db, '_>) -> Found<'db> {
+        let modules = item
+            .file_items_named(item.name)
+            .filter(|other| other.kind == Kind::Module && other.parent == item.parent);
+        self.select(modules.flat_map(|module| module.named_children(query.name)).collect(), query)
+    }
+
+    /// `this` is the receiver as the caller has it, of which `ty` may be only a bound.
+    fn instance_member(
+        &mut self,
+        ty: &Ty<'db>,
+        this: &Ty<'db>,
+        query: Query<'db, '_>,
+    ) -> Found<'db> {
+        match self.upper_bound(ty) {
+            Ty::AnyOf(alternatives) => {
+                let is_bound = !matches!(ty, Ty::AnyOf(_));
+                let mut found = Found::Nothing;
+                for alternative in alternatives.iter() {
+                    found = found.or_else(|| match is_bound {
+                        true => {
+                            self.step(|resolver| resolver.instance_member(alternative, this, query))
+                        }
+                        false => self.member(alternative, query),
+                    });
+                }
+                found
+            }
+            Ty::Record(members) => members
+                .iter()
+                .find(|(name, _)| *name == query.name)
+                .map_or(Found::Nothing, |(_, ty)| Found::Value(ty.clone())),
+            Ty::Literal(root, literal) => {
+                let code = self.code(root);
+                let Expr::Record(members) = &code.bodies[literal] else { return Found::Nothing };
+                let Some(&(_, value)) = members.iter().rfind(|(name, _)| *name == query.name)
+                else {
+                    return Found::Nothing;
+                };
+                match self.meaning(code, value) {
+                    Found::Items(named) if named[0].item.name == query.name => Found::Items(named),
+                    _ => Found::Value(self.infer(code, value)),
+                }
+            }
+            Ty::Callables(functions) => {
+                let function = Ty::plain(Head::Item(functions[0].item));
+                let attached = self.own_members(&function, this, Some(query.name));
+                Found::of(self.rank(attached, query))
+                    .or_else(|| self.merged_module_member(functions[0].item, query))
+            }
+            instance @ Ty::Instance(head, _) => {
+                Found::of(self.inherited_members(&instance, this, query))
+                    .or_else(|| self.blanket_member(this, query))
+                    .or_else(|| self.see_through(&instance, query))
+                    .or_else(|| {
+                        if self.is_outside_type(head) { Found::Outside } else { Found::Nothing }
+                    })
+            }
+            Ty::Unknown => self.blanket_member(this, query),
+            _ => Found::Nothing,
+        }
+    }
+
+    /// The members of the nearest type that has the name; for an overloaded call, of all that do.
+    pub(super) fn inherited_members(
+        &mut self,
+        instance: &Ty<'db>,
+        this: &Ty<'db>,
+        query: Query<'db, '_>,
+    ) -> Vec<Candidate<'db>> {
+        let own = self.own_members(instance, this, Some(query.name));
+        let mut found = self.rank(own, query);
+        let wants_all = self.spec.overloads && query.args.is_some();
+        if !found.is_empty() && !wants_all && !found[0].item.kind.is_value() {
+            return found;
+        }
+        for ancestor in self.lineage(instance).iter().skip(1) {
+            // A field that is only assigned here may have its type declared further up.
+            if found.first().is_some_and(|first| {
+                !wants_all && (!first.item.kind.is_value() || first.item.ty.is_known())
+            }) {
+                break;
+            }
+            let inherited = self.own_members(ancestor, this, Some(query.name));
+            found.extend(self.rank(inherited, query));
+        }
+        found
+    }
+
+    /// The members of this name, or with `None` the constructors, that a type does not inherit.
+    pub(super) fn own_members(
+        &mut self,
+        instance: &Ty<'db>,
+        this: &Ty<'db>,
+        name: Option<Name>,
+    ) -> Vec<Candidate<'db>> {
+        let mut members = Vec::new();
+        for (holder, env) in self.holders(instance, |holder| !held(holder, name).is_empty()) {
+            let env = Env { this: this.clone(), ..env };
+            members.extend(
+                held(holder, name).into_iter().map(|item| Candidate { item, env: env.clone() }),
+            );
+        }
+        members
+    }
+
+    /// From an extension of every type that meets some bounds, or from what that one implements.
+    fn blanket_member(&mut self, this: &Ty<'db>, query: Query<'db, '_>) -> Found<'db> {
+        if query.want == Want::Type
+            || query.extending.is_some()
+            || (query.args.is_none() && !query.on_type)
+        {
+            return Found::Nothing;
+        }
+        for extension in self.extensions(Key::ANY_TYPE, |_| true) {
+            let mut env = Env { this: this.clone(), ..Env::default() };
+            let mut members: Vec<_> =
+                extension.named_children(query.name).map(Candidate::plain).collect();
+            for interface in self.listed_supertypes(extension) {
+                members.extend(self.own_members(&interface, this, Some(query.name)));
+            }
+            if !members.is_empty() && self.extends(extension, this, &mut env) {
+                members
+                    .iter_mut()
+                    .filter(|member| member.env.is_empty())
+                    .for_each(|member| member.env = env.clone());
+                return Found::of(self.rank(members, query));
+            }
+        }
+        Found::Nothing
+    }
+
+    fn see_through(&mut self, wrapper: &Ty<'db>, query: Query<'db, '_>) -> Found<'db> {
+        let Some(target) = self.spec.see_through.filter(|_| !query.on_type) else {
+            return Found::Nothing;
+        };
+        let target = Found::of(self.inherited_members(
+            wrapper,
+            wrapper,
+            Query::new(target, Want::Type, query.from),
+        ));
+        let inner = self.type_or_value(&target);
+        if inner.head().is_some() && inner.head() == wrapper.head() && inner.args().is_empty() {
+            return Found::Nothing;
+        }
+        self.member(&inner, query)
+    }
+
+    fn scoped_extension(&mut self, receiver: &Ty<'db>, query: Query<'db, '_>) -> Found<'db> {
+        let is_extension = |item: ItemRef<'_>| item.flags.contains(Flags::SCOPED_EXTENSION);
+        let exists =
+            || {
+                index::count_files(self.db, Key::ScopedExtension(query.name)) > 0
+                    || self.prelude().is_some_and(|prelude| {
+                        prelude.file_items_named(query.name).any(is_extension)
+                    })
+                    || query.from.tree.imports.iter().any(|import| {
+                        import.binding == Some(query.name) && import.renamed().is_some()
+                    })
+            };
+        if query.extending.is_some()
+            || query.want == Want::Type
+            || !self.spec.overloads
+            || !exists()
+        {
+            return Found::Nothing;
+        }
+        match self.lookup(
+            Scope::Inside(query.from),
+            Query { extending: Some(receiver), on_type: false, ..query },
+        ) {
+            found @ Found::Items(_) => found,
+            _ => Found::Nothing,
+        }
+    }
+}
+
+/// The members that a type, an extension or an attached method stands for.
+fn held(holder: ItemRef<'_>, name: Option<Name>) -> Vec<ItemRef<'_>> {
+    let is_wanted =
+        |item: &ItemRef<'_>| name.map_or(item.kind == Kind::Constructor, |name| item.name == name);
+    match name {
+        _ if holder.kind != Kind::Extension && holder.receiver.is_some() => {
+            [holder].into_iter().filter(is_wanted).collect()
+        }
+        // What is nested in a function is no member of it.
+        _ if holder.kind.is_callable() => {
+            holder.children().filter(|item| is_wanted(item) && item.kind == Kind::Field).collect()
+        }
+        Some(name) => holder.named_children(name).collect(),
+        None => holder.children().filter(is_wanted).collect(),
+    }
+}

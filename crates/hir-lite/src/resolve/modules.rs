@@ -1,0 +1,309 @@
+//! Members of modules and namespaces, through imports and re-exports.
+
+use base_db::{Db, File};
+use smol_str::SmolStr;
+
+use super::scopes::Scope;
+use super::ty::{Head, Ty};
+use super::{Found, Module, Query, Resolver};
+use crate::facts::{Import, ItemId, Origin, Reach, Want};
+use crate::index::{self, Key};
+use crate::{Def, Flags, ItemRef, Kind, Name, lang, paths};
+
+/// An import, and what is asked of it.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct ImportKey {
+    file: File,
+    index: usize,
+    /// The member asked of a glob.
+    name: Option<Name>,
+    want: Want,
+    called: bool,
+}
+
+#[salsa::tracked(returns(copy))]
+fn imported_module(db: &dyn Db, scope: Def, specifier: SmolStr) -> Option<Module> {
+    lang::of_file(db, scope.file)?.resolve_import(db, scope.item(db), &specifier)
+}
+
+impl<'db> Resolver<'db> {
+    pub(super) fn module_member(&mut self, module: Module, query: Query<'db, '_>) -> Found<'db> {
+        let found = match module {
+            Module::Item(def) => self.scope_member(def.item(self.db), Reach::Outside, query),
+            Module::Namespace { name, beside } => self.namespace_member(name, beside, query),
+            Module::Folder(_) => Found::Nothing,
+        };
+        found.or_else(|| match self.language.submodule(self.db, module, query.name) {
+            Some(submodule) => self.wanted_module(submodule, query),
+            None => Found::Nothing,
+        })
+    }
+
+    /// What a scope defines or imports, as seen from inside or from outside it.
+    pub(super) fn scope_member(
+        &mut self,
+        scope: ItemRef<'db>,
+        side: Reach,
+        query: Query<'db, '_>,
+    ) -> Found<'db> {
+        let mut found = match scope.namespace.filter(|_| !self.is_builtin(scope)) {
+            None => self.select(scope.named_children(query.name).collect(), query),
+            Some(_) => Found::Nothing,
+        };
+        found = found.or_else(|| self.named_import(scope, side, query));
+        if let Some(namespace) = scope.namespace {
+            let beside = self.spec.package_per_folder.then_some(scope.file);
+            found = found.or_else(|| self.namespace_member(namespace, beside, query));
+        }
+        // A later glob hides an earlier one.
+        let globs = imports_of(scope, side, None).rev();
+        globs.fold(found, |found, index| found.or_else(|| self.glob_member(scope, index, query)))
+    }
+
+    /// Of several imports of one name, one that stays in the workspace wins.
+    pub(super) fn named_import(
+        &mut self,
+        scope: ItemRef<'db>,
+        side: Reach,
+        query: Query<'db, '_>,
+    ) -> Found<'db> {
+        let mut outside = Found::Nothing;
+        for index in imports_of(scope, side, Some(query.name)) {
+            let found = self.import(scope, index, query);
+            if found.is_hit() && !self.is_outside(&found) {
+                return found;
+            }
+            outside = outside.or_else(|| found);
+        }
+        outside
+    }
+
+    pub(super) fn is_outside(&self, found: &Found<'db>) -> bool {
+        match found {
+            Found::Items(candidates) => {
+                candidates.iter().all(|candidate| self.is_builtin(candidate.item))
+            }
+            Found::Value(Ty::Static(ty)) => matches!(ty.head(), Some(Head::Foreign(_))),
+            Found::Outside => true,
+            Found::Value(_) | Found::Nothing => false,
+        }
+    }
+
+    /// What the import of this index in the file of `item` names.
+    pub(super) fn import(
+        &mut self,
+        item: ItemRef<'db>,
+        index: usize,
+        query: Query<'db, '_>,
+    ) -> Found<'db> {
+        let import = &item.tree.imports[index];
+        self.following(item.file, index, None, query, |this| {
+            this.follow(item.at(import.scope), import, query)
+        })
+    }
+
+    fn glob_member(
+        &mut self,
+        scope: ItemRef<'db>,
+        index: usize,
+        query: Query<'db, '_>,
+    ) -> Found<'db> {
+        if self.spec.default_export == Some(query.name) {
+            return Found::Nothing;
+        }
+        self.following(scope.file, index, Some(query.name), query, |this| {
+            let source = this.import(scope, index, Query::new(query.name, Want::Type, scope));
+            if this.is_outside(&source) {
+                return Found::Nothing;
+            }
+            let source = this.type_of_found(&source);
+            this.member(&source, query)
+        })
+    }
+
+    fn following(
+        &mut self,
+        file: File,
+        index: usize,
+        name: Option<Name>,
+        query: Query<'db, '_>,
+        follow: impl FnOnce(&mut Self) -> Found<'db>,
+    ) -> Found<'db> {
+        let key = ImportKey { file, index, name, want: query.want, called: query.args.is_some() };
+        let is_new = !self.imports.contains_key(&key);
+        let found = self.cached(|this| &mut this.imports, key, follow);
+        // The key does not tell one call's arguments or receiver from another's.
+        if is_new && self.spec.overloads && query.want != Want::Type {
+            self.imports.remove(&key);
+        }
+        found
+    }
+
+    fn follow(
+        &mut self,
+        scope: ItemRef<'db>,
+        import: &'db Import,
+        query: Query<'db, '_>,
+    ) -> Found<'db> {
+        let query = Query { from: scope, on_type: false, ..query };
+        let mut segments = import.path.iter().enumerate().map(|(index, &name)| {
+            match index + 1 == import.path.len() {
+                true => Query { name, ..query },
+                false => Query::new(name, Want::Type, scope),
+            }
+        });
+        let mut found = match &import.origin {
+            Origin::Specifier(specifier) => {
+                match imported_module(self.db, scope.def(), specifier.clone()) {
+                    Some(module) if import.path.is_empty() => {
+                        return self.wanted_module(module, query);
+                    }
+                    Some(module) => Found::Value(Ty::Module(module)),
+                    None => Found::Nothing,
+                }
+            }
+            Origin::Global => Found::Value(Ty::Module(Module::Namespace {
+                name: self.spec.global_namespace(),
+                beside: None,
+            })),
+            Origin::Scope => segments
+                .next()
+                .map_or(Found::Nothing, |first| self.lookup(Scope::Inside(scope), first)),
+        };
+        let mut in_workspace = false;
+        for segment in segments {
+            in_workspace = found.is_hit() && !self.is_outside(&found);
+            let owner = self.type_of_found(&found);
+            found =
+                self.member(&owner, segment).or_else(|| self.as_default_export(&owner, segment));
+        }
+        // Where names have several meanings, an import binds only those that its source has.
+        if found.is_hit()
+            || (in_workspace && self.spec.methods_apart_from_fields && query.want != Want::Type)
+        {
+            return found;
+        }
+        let original =
+            import.path.last().copied().filter(|&name| Some(name) != self.spec.default_export);
+        self.outside(Query { name: original.unwrap_or(query.name), ..query })
+    }
+
+    /// A module with no default export is its own.
+    fn as_default_export(&self, owner: &Ty<'db>, query: Query<'db, '_>) -> Found<'db> {
+        match owner {
+            Ty::Module(_) if self.spec.default_export == Some(query.name) => {
+                Found::Value(owner.clone())
+            }
+            _ => Found::Nothing,
+        }
+    }
+
+    pub(super) fn default_export(&mut self, module: Module, query: Query<'db, '_>) -> Found<'db> {
+        match self.spec.default_export {
+            Some(name) => self.module_member(module, Query { name, ..query }),
+            None => Found::Nothing,
+        }
+    }
+
+    pub(super) fn wanted_module(&self, module: Module, query: Query<'db, '_>) -> Found<'db> {
+        let wants_value = query.want != Want::Type && self.spec.methods_apart_from_fields;
+        if query.extending.is_some() || (wants_value && matches!(module, Module::Item(_))) {
+            return Found::Nothing;
+        }
+        Found::Value(Ty::Module(module))
+    }
+
+    fn namespace_member(
+        &mut self,
+        namespace: Name,
+        beside: Option<File>,
+        query: Query<'db, '_>,
+    ) -> Found<'db> {
+        let in_namespace = |item: &ItemRef<'db>| item.is_in_namespace(namespace);
+        let own: Vec<_> = query.from.file_items_named(query.name).filter(in_namespace).collect();
+        let sees_own = beside.is_none_or(|beside| self.same_folder(beside, query.from.file));
+        let hides_others = |item: &ItemRef<'_>| {
+            let is_complete = !item.flags.intersects(Flags::DECLARATION | Flags::FALLBACK);
+            is_complete && (!self.spec.overloads || item.flags.contains(Flags::FILE_PRIVATE))
+        };
+        if sees_own && own.iter().any(hides_others) {
+            let found = self.select(own.clone(), query);
+            if found.is_hit() {
+                return found;
+            }
+        }
+        let mut items = if sees_own { own } else { Vec::new() };
+        items.extend(self.contributed(namespace, query.name, beside, query.from));
+        self.select(items, query).or_else(|| {
+            if beside.is_none() { self.subnamespace(namespace, query) } else { Found::Nothing }
+        })
+    }
+
+    /// What other files than that of `from` put in a namespace under a name, the nearest first.
+    pub(super) fn contributed(
+        &self,
+        namespace: Name,
+        name: Name,
+        beside: Option<File>,
+        from: ItemRef<'db>,
+    ) -> Vec<ItemRef<'db>> {
+        let db = self.db;
+        let mut files = index::files_with(db, Key::Contributes { namespace, name });
+        files.retain(|&file| {
+            file != from.file && beside.is_none_or(|beside| self.same_folder(beside, file))
+        });
+        let items =
+            files.into_iter().flat_map(|file| ItemRef::root(db, file).file_items_named(name));
+        let language = self.language_of(from.file);
+        let mut near: Vec<_> = (items.filter(|item| item.is_in_namespace(namespace)))
+            .filter_map(|item| Some((language.distance(db, from.file, item)?, item)))
+            .collect();
+        if near.len() > 1 {
+            let from_test = from.is_test(db);
+            near.sort_by_cached_key(|&(distance, item)| (!from_test && item.is_test(db), distance));
+        }
+        near.into_iter().map(|(_, item)| item).collect()
+    }
+
+    pub(super) fn subnamespace(&self, outer: Name, query: Query<'db, '_>) -> Found<'db> {
+        let name = outer.join(query.name);
+        if query.args.is_some()
+            || self.spec.package_per_folder
+            || index::count_files(self.db, Key::Opens(name)) == 0
+        {
+            return Found::Nothing;
+        }
+        self.wanted_module(Module::Namespace { name, beside: None }, query)
+    }
+
+    fn same_folder(&self, a: File, b: File) -> bool {
+        paths::folder(a.path(self.db)) == paths::folder(b.path(self.db))
+    }
+}
+
+fn imports_of(
+    scope: ItemRef<'_>,
+    side: Reach,
+    binding: Option<Name>,
+) -> impl DoubleEndedIterator<Item = usize> {
+    let imports = scope.tree.imports.iter().enumerate();
+    let matching = imports.filter(move |(_, import)| {
+        import.binding == binding
+            && import.scope == scope.id
+            && (import.reach == side || import.reach == Reach::Both)
+    });
+    matching.map(|(index, _)| index)
+}
+
+impl<'db> ItemRef<'db> {
+    /// The items of this name that are in this one, or in something transparent in it.
+    pub(super) fn named_children(self, name: Name) -> impl Iterator<Item = ItemRef<'db>> {
+        self.file_items_named(name)
+            .filter(move |item| self.tree.scopes_of(item.id).any(|scope| scope == self.id))
+    }
+
+    fn is_in_namespace(self, namespace: Name) -> bool {
+        let opens = |scope: ItemId| self.tree[scope].namespace == Some(namespace);
+        self.kind != Kind::Namespace && self.tree.scopes_of(self.id).any(opens)
+    }
+}

@@ -1,0 +1,166 @@
+//! Chooses among callables of one name, by arity, labels and the argument types that are known.
+
+use super::calls::{Call, is_function};
+use super::ty::{Head, Ty};
+use super::{Candidate, Resolver};
+use crate::facts::{Arg, Expr, Param};
+use crate::{ItemRef, Kind};
+
+/// How well an argument suits a parameter; a call's score is the sum. One clear mismatch outweighs
+/// any number of matches, and each step up the hierarchy costs one point.
+const SAME_TYPE: i32 = 40;
+const SUBTYPE: i32 = 30;
+const ANY_TYPE: i32 = 10;
+const NOT_KNOWN: i32 = 5;
+/// Built-in types convert in ways that no prelude spells out in full.
+const PERHAPS_CONVERTED: i32 = -20;
+const MISMATCH: i32 = -1_000;
+
+impl<'db> Resolver<'db> {
+    /// The best of a non-empty list; the first of equals.
+    pub(super) fn choose(
+        &mut self,
+        candidates: &[Candidate<'db>],
+        call: Call<'db>,
+        skips_first: bool,
+    ) -> Candidate<'db> {
+        let functions = candidates
+            .iter()
+            .filter(|candidate| candidates.len() > 1 && is_function(candidate.item));
+        let best = functions.min_by_key(|candidate| -self.score(candidate, call, skips_first));
+        best.unwrap_or(&candidates[0]).clone()
+    }
+
+    fn score(&mut self, candidate: &Candidate<'db>, call: Call<'db>, skips_first: bool) -> i32 {
+        let item = candidate.item;
+        let (params, fits) = self.match_args(item, call.args, skips_first);
+        let mut score = if fits { 0 } else { MISMATCH };
+        // Taking arguments one by one is more specific than taking any number.
+        score -= i32::from(self.spec.overloads && item.params.iter().any(|param| param.variadic));
+        for (arg, param) in call.args.iter().zip(params) {
+            let Some(param) = param else { continue };
+            let declared = self.param_type(item, param);
+            let expected = self.substitute(&declared, &candidate.env);
+            score += if matches!(call.code.bodies[arg.value], Expr::Lambda { .. }) {
+                self.lambda_score(&expected)
+            } else {
+                let actual = self.infer(call.code, arg.value);
+                self.type_score(&actual, &expected)
+            };
+        }
+        score
+    }
+
+    fn lambda_score(&mut self, expected: &Ty<'db>) -> i32 {
+        match (self.as_function(expected), expected.item()) {
+            (Some(_), _) => SUBTYPE,
+            (None, Some(item)) if Some(item.name) != self.spec.top_type => MISMATCH,
+            (None, _) => NOT_KNOWN,
+        }
+    }
+
+    fn type_score(&mut self, actual: &Ty<'db>, expected: &Ty<'db>) -> i32 {
+        let (actual, bound) = (self.upper_bound(actual), self.upper_bound(expected));
+        match (&actual, &bound) {
+            (Ty::Unknown, _) => NOT_KNOWN,
+            (_, Ty::AnyOf(options)) => self.step(|this| {
+                options.iter().map(|ty| this.type_score(&actual, ty)).max().unwrap_or(0)
+            }),
+            (Ty::AnyOf(options), _) => self.step(|this| {
+                options.iter().map(|ty| this.type_score(ty, &bound)).max().unwrap_or(0)
+            }),
+            (_, Ty::Unknown) if expected.is_known() => ANY_TYPE,
+            (_, Ty::Instance(head, _)) if Some(head.name()) == self.spec.top_type => ANY_TYPE,
+            (Ty::Function(_) | Ty::Callables(_), _) => self.lambda_score(&bound),
+            (Ty::Instance(..), Ty::Function(_)) => PERHAPS_CONVERTED,
+            (Ty::Instance(..), Ty::Instance(head, _)) => {
+                self.instance_score(&actual, &bound, *head)
+            }
+            _ => NOT_KNOWN,
+        }
+    }
+
+    fn instance_score(&mut self, actual: &Ty<'db>, expected: &Ty<'db>, head: Head<'db>) -> i32 {
+        let lineage = self.lineage(actual);
+        let Some(steps) = lineage
+            .iter()
+            .position(|ty| ty.head().is_some_and(|ancestor| self.same_type(ancestor, head)))
+        else {
+            let has_unseen_ancestors =
+                lineage.iter().any(|ty| matches!(ty.head(), Some(Head::Foreign(_))));
+            let both_outside = actual.head().is_some_and(|actual| self.is_outside_type(actual))
+                && self.is_outside_type(head);
+            let is_structural = !self.spec.overloads
+                && expected.item().is_some_and(|item| item.kind == Kind::Interface);
+            let may_convert = both_outside
+                || is_structural
+                || (has_unseen_ancestors && self.is_outside_type(head));
+            return if may_convert { PERHAPS_CONVERTED } else { MISMATCH };
+        };
+        let arguments = lineage[steps].args().iter().zip(expected.args());
+        let arguments = self.step(|this| {
+            arguments
+                .map(|(actual, expected)| this.type_score(actual, expected).signum())
+                .sum::<i32>()
+        });
+        arguments + if steps == 0 { SAME_TYPE } else { (SUBTYPE - steps as i32).max(ANY_TYPE + 1) }
+    }
+
+    pub(super) fn fits(&self, callable: ItemRef<'db>, args: &[Arg], skips_first: bool) -> bool {
+        self.match_args(callable, args, skips_first).1
+    }
+
+    /// For each argument the index of its parameter, and whether the call is well formed.
+    pub(super) fn match_args(
+        &self,
+        callable: ItemRef<'db>,
+        args: &[Arg],
+        skips_first: bool,
+    ) -> (Vec<Option<usize>>, bool) {
+        let params = &callable.data().params;
+        let mut given = vec![false; params.len()];
+        let mut matched = vec![None; usize::from(skips_first).min(args.len())];
+        let mut fits = !skips_first || !args.is_empty();
+        let mut next = 0;
+        for arg in args.iter().skip(usize::from(skips_first)) {
+            let index = self.param_for(arg, params, &given, next);
+            fits &= index.is_some() || arg.spread;
+            if let Some(index) = index {
+                given[index] = true;
+                if arg.label.is_none() || self.spec.labels_required {
+                    next = index + usize::from(!params[index].variadic);
+                }
+            }
+            matched.push(index);
+        }
+        let complete = params
+            .iter()
+            .zip(given)
+            .all(|(param, given)| given || param.optional || param.variadic);
+        (matched, fits && (complete || args.iter().any(|arg| arg.spread)))
+    }
+
+    fn param_for(&self, arg: &Arg, params: &[Param], given: &[bool], next: usize) -> Option<usize> {
+        let mut remaining = next..params.len();
+        if arg.trailing && arg.label.is_none() {
+            // It goes to the first parameter that still needs an argument, or else to the last.
+            let open = remaining.filter(|&index| !given[index]);
+            return open
+                .clone()
+                .find(|&index| !params[index].optional && !params[index].variadic)
+                .or(open.last());
+        }
+        if !self.spec.labels_required {
+            return match arg.label {
+                Some(_) => params.iter().position(|param| param.label == arg.label),
+                None => remaining.next(),
+            };
+        }
+        let takes = |index: usize| {
+            params[index].label == arg.label || (given[index] && arg.label.is_none())
+        };
+        remaining
+            .find(|&index| takes(index) || !(params[index].optional || params[index].variadic))
+            .filter(|&index| takes(index))
+    }
+}

@@ -1,0 +1,170 @@
+//! A flat copy of a tree-sitter tree, made in one cursor walk, for lowerings to read.
+//!
+//! Tree-sitter's own nodes make every step to a child or a field a search. The copy also bounds
+//! the depth once for all lowerings, and sets comments aside so that none has to skip them.
+
+mod grammar;
+mod parser;
+
+use std::fmt;
+
+pub(crate) use self::grammar::Grammar;
+pub(crate) use self::parser::{PreviousParse, parse, parse_fragment};
+use crate::facts::TextRange;
+
+pub(crate) struct Syntax<'t> {
+    text: &'t str,
+    grammar: &'static Grammar,
+    /// In pre-order, the root first.
+    nodes: Vec<NodeData>,
+    pub(crate) comments: Vec<TextRange>,
+    pub(crate) depth: usize,
+    /// The offset of the first syntax error.
+    pub(crate) error: Option<u32>,
+    /// The offset of the first node whose children were too deep to copy.
+    pub(crate) cut: Option<u32>,
+}
+
+#[derive(Clone, Copy)]
+struct NodeData {
+    kind: u16,
+    field: u16,
+    range: TextRange,
+    parent: u32,
+    /// The index after the last descendant.
+    end: u32,
+}
+
+impl Syntax<'_> {
+    pub(crate) fn root(&self) -> Node<'_> {
+        Node { syntax: self, index: 0 }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Node<'s> {
+    syntax: &'s Syntax<'s>,
+    index: u32,
+}
+
+impl<'s> Node<'s> {
+    /// The grammar's name for the node; for a keyword or punctuation, its text.
+    pub(crate) fn kind(self) -> &'static str {
+        self.syntax.grammar.kind(self.data().kind)
+    }
+
+    pub(crate) fn is_named(self) -> bool {
+        self.syntax.grammar.is_named(self.data().kind)
+    }
+
+    pub(crate) fn text(self) -> &'s str {
+        self.range().slice(self.syntax.text)
+    }
+
+    pub(crate) fn range(self) -> TextRange {
+        self.data().range
+    }
+
+    /// The field of the parent that this node is in, or `""`.
+    pub(crate) fn field_name(self) -> &'static str {
+        self.syntax.grammar.field(self.data().field)
+    }
+
+    pub(crate) fn parent(self) -> Option<Node<'s>> {
+        (self.index != 0).then(|| Node { index: self.data().parent, ..self })
+    }
+
+    /// With keywords and punctuation.
+    pub(crate) fn all_children(self) -> impl Iterator<Item = Node<'s>> + Clone {
+        let within = move |index| (index < self.data().end).then_some(Node { index, ..self });
+        std::iter::successors(within(self.index + 1), move |child| within(child.data().end))
+    }
+
+    /// The named children.
+    pub(crate) fn children(self) -> impl Iterator<Item = Node<'s>> + Clone {
+        self.all_children().filter(|child| child.is_named())
+    }
+
+    /// The first named child.
+    pub(crate) fn first(self) -> Option<Node<'s>> {
+        self.children().next()
+    }
+
+    /// The first child of a kind, which may be a keyword or punctuation.
+    pub(crate) fn child(self, kind: &str) -> Option<Node<'s>> {
+        self.all_children().find(|child| child.kind() == kind)
+    }
+
+    pub(crate) fn has(self, kind: &str) -> bool {
+        self.child(kind).is_some()
+    }
+
+    pub(crate) fn children_of(self, kind: &'static str) -> impl Iterator<Item = Node<'s>> + Clone {
+        self.all_children().filter(move |child| child.kind() == kind)
+    }
+
+    pub(crate) fn field(self, name: &'static str) -> Option<Node<'s>> {
+        self.fields(name).next()
+    }
+
+    pub(crate) fn fields(self, name: &'static str) -> impl Iterator<Item = Node<'s>> + Clone {
+        self.all_children().filter(move |child| child.field_name() == name)
+    }
+
+    /// The node and everything in it, in source order.
+    pub(crate) fn descendants(self) -> impl Iterator<Item = Node<'s>> + Clone {
+        (self.index..self.data().end).map(move |index| Node { index, ..self })
+    }
+
+    fn data(self) -> &'s NodeData {
+        &self.syntax.nodes[self.index as usize]
+    }
+}
+
+impl PartialEq for Node<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.index == other.index && std::ptr::eq(self.syntax, other.syntax)
+    }
+}
+
+/// The subtree as an S-expression with field names.
+impl fmt::Debug for Node<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if !self.field_name().is_empty() {
+            write!(f, "{}: ", self.field_name())?;
+        }
+        if !self.is_named() {
+            return write!(f, "{:?}", self.kind());
+        }
+        write!(f, "({}", self.kind())?;
+        self.all_children().try_for_each(|child| write!(f, " {child:?}"))?;
+        f.write_str(")")
+    }
+}
+
+/// A name and its place: a node, or any piece of the text.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Token<'a> {
+    pub(crate) text: &'a str,
+    pub(crate) range: TextRange,
+}
+
+impl<'a> Token<'a> {
+    /// A name that the source does not spell, placed at the start of a node.
+    pub(crate) fn implied(text: &'a str, at: Node<'_>) -> Token<'a> {
+        let start = at.range().start;
+        Token { text, range: TextRange { start, end: start } }
+    }
+}
+
+impl<'a> From<Node<'a>> for Token<'a> {
+    fn from(node: Node<'a>) -> Token<'a> {
+        Token { text: node.text(), range: node.range() }
+    }
+}
+
+impl From<Node<'_>> for TextRange {
+    fn from(node: Node<'_>) -> TextRange {
+        node.range()
+    }
+}

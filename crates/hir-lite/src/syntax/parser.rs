@@ -1,0 +1,162 @@
+//! Runs tree-sitter within limits, and copies its tree.
+
+use std::cell::RefCell;
+use std::ops::ControlFlow;
+use std::time::{Duration, Instant};
+
+use tree_sitter::{InputEdit, ParseOptions, Parser, Point, Tree};
+
+use super::{Grammar, NodeData, Syntax};
+use crate::facts::TextRange;
+
+/// Far above hand-written code, where each `else if` or chained call is one level or two.
+const MAX_DEPTH: usize = 2_000;
+/// Several times what the largest file takes; only a grammar's pathological cases reach it.
+const MAX_PARSE_TIME: Duration = Duration::from_secs(20);
+
+/// An editor buffer's last text and tree, which make the next parse incremental.
+#[derive(Default)]
+pub(crate) struct PreviousParse(Option<(String, Tree)>);
+
+/// Parses `prepared`, which has the offsets of `text`. `None` if it takes too long.
+pub(crate) fn parse<'t>(
+    grammar: &'static Grammar,
+    text: &'t str,
+    prepared: &str,
+    previous: Option<&mut PreviousParse>,
+) -> Option<Syntax<'t>> {
+    let tree = match previous {
+        Some(previous) => previous.reparse(grammar, prepared)?,
+        None => run(grammar, prepared, None)?,
+    };
+    Some(copy(&tree, grammar, text, |offset| offset))
+}
+
+/// Parses a piece of `text` as if it stood between `prefix` and `suffix`, for code that the grammar
+/// left as tokens. Nodes keep the offsets of `text`; those of the wrapping are empty.
+pub(crate) fn parse_fragment<'t>(
+    grammar: &'static Grammar,
+    text: &'t str,
+    prefix: &str,
+    range: TextRange,
+    suffix: &str,
+) -> Option<Syntax<'t>> {
+    let tree = run(grammar, &[prefix, range.slice(text), suffix].concat(), None)?;
+    let place =
+        |offset: u32| (range.start + offset.saturating_sub(prefix.len() as u32)).min(range.end);
+    Some(copy(&tree, grammar, text, place))
+}
+
+impl PreviousParse {
+    fn reparse(&mut self, grammar: &'static Grammar, text: &str) -> Option<Tree> {
+        let reusable = self.0.take().filter(|(_, tree)| *tree.language() == *grammar.language());
+        let incremental = reusable.and_then(|(old_text, mut old_tree)| {
+            old_tree.edit(&edit_between(old_text.as_bytes(), text.as_bytes()));
+            run(grammar, text, Some(&old_tree))
+        });
+        // Recovery from an error depends on the old tree, and facts must depend on the text alone.
+        let tree = incremental
+            .filter(|tree| !tree.root_node().has_error())
+            .or_else(|| run(grammar, text, None))?;
+        self.0 = Some((text.to_owned(), tree.clone()));
+        Some(tree)
+    }
+}
+
+fn edit_between(old: &[u8], new: &[u8]) -> InputEdit {
+    let start = old.iter().zip(new).take_while(|(a, b)| a == b).count();
+    let kept = old[start..]
+        .iter()
+        .rev()
+        .zip(new[start..].iter().rev())
+        .take_while(|(a, b)| a == b)
+        .count();
+    let point = |before: &[u8]| Point {
+        row: memchr::memchr_iter(b'\n', before).count(),
+        column: before.len() - memchr::memrchr(b'\n', before).map_or(0, |newline| newline + 1),
+    };
+    let (old_end, new_end) = (old.len() - kept, new.len() - kept);
+    InputEdit {
+        start_byte: start,
+        old_end_byte: old_end,
+        new_end_byte: new_end,
+        start_position: point(&old[..start]),
+        old_end_position: point(&old[..old_end]),
+        new_end_position: point(&new[..new_end]),
+    }
+}
+
+fn run(grammar: &'static Grammar, text: &str, old_tree: Option<&Tree>) -> Option<Tree> {
+    thread_local! {
+        static PARSER: RefCell<Parser> = RefCell::new(Parser::new());
+    }
+    PARSER.with_borrow_mut(|parser| {
+        parser.set_language(grammar.language()).ok()?;
+        let started = Instant::now();
+        let mut in_time = |_: &_| {
+            if started.elapsed() < MAX_PARSE_TIME {
+                ControlFlow::Continue(())
+            } else {
+                ControlFlow::Break(())
+            }
+        };
+        let mut read = |offset: usize, _| text.as_bytes().get(offset..).unwrap_or_default();
+        parser.parse_with_options(
+            &mut read,
+            old_tree,
+            Some(ParseOptions::new().progress_callback(&mut in_time)),
+        )
+    })
+}
+
+fn copy<'t>(
+    tree: &Tree,
+    grammar: &'static Grammar,
+    text: &'t str,
+    place: impl Fn(u32) -> u32,
+) -> Syntax<'t> {
+    let root = tree.root_node();
+    let has_error = root.has_error();
+    let nodes = Vec::with_capacity(root.descendant_count());
+    let mut syntax =
+        Syntax { text, grammar, nodes, comments: Vec::new(), depth: 0, error: None, cut: None };
+    let mut cursor = tree.walk();
+    let mut open: Vec<u32> = Vec::new();
+    loop {
+        let node = cursor.node();
+        let kind = node.kind_id();
+        let range = TextRange {
+            start: place(node.start_byte() as u32),
+            end: place(node.end_byte() as u32),
+        };
+        let missing = has_error && node.is_missing();
+        if missing || (has_error && node.is_error()) {
+            syntax.error.get_or_insert(range.start);
+        }
+        if grammar.is_comment(kind) {
+            syntax.comments.push(range);
+        } else if !missing || open.is_empty() {
+            let index = syntax.nodes.len() as u32;
+            let field = cursor.field_id().map_or(0, u16::from);
+            syntax.nodes.push(NodeData {
+                kind,
+                field,
+                range,
+                parent: open.last().copied().unwrap_or(0),
+                end: index + 1,
+            });
+            if open.len() == MAX_DEPTH {
+                syntax.cut.get_or_insert(range.start);
+            } else if cursor.goto_first_child() {
+                open.push(index);
+                syntax.depth = syntax.depth.max(open.len());
+                continue;
+            }
+        }
+        while !cursor.goto_next_sibling() {
+            let Some(parent) = open.pop() else { return syntax };
+            cursor.goto_parent();
+            syntax.nodes[parent as usize].end = syntax.nodes.len() as u32;
+        }
+    }
+}
