@@ -1,0 +1,45 @@
+//! Each test is a small workspace, and a snapshot of what the engine makes of it.
+
+mod incremental;
+#[cfg(feature = "python")]
+mod python;
+
+use std::fmt::Write;
+
+use codegraph_hir_lite::fixture::Fixture;
+use codegraph_hir_lite::{Edge, ItemRef, all_files, dispatch_targets, file_edges};
+use expect_test::Expect;
+
+/// Snapshots every call edge, with the overrides that it may run.
+#[track_caller]
+fn check_edges(fixture: &str, expect: Expect) {
+    let db = &Fixture::new(fixture).db;
+    let mut text = String::new();
+    for &file in all_files(db) {
+        let mut calls: Vec<Edge> = file_edges(db, file).into_iter().filter(|edge| edge.kind.is_call()).collect();
+        calls.sort_by_key(|edge| edge.span(db).name.start);
+        for edge in calls.iter().flat_map(|edge| std::iter::once(*edge).chain(dispatch_targets(db, edge))) {
+            let to = edge.to.item(db);
+            let from = format!("{}:{}", file.path(db), edge.span(db).line);
+            let place = format!("{}:{}", to.file.path(db), to.span(db).name_line);
+            let how = format!("{} {}", edge.resolution.as_str(), edge.kind.as_str());
+            writeln!(text, "{from} -> {place} {} ({how})", to.qualified_name()).unwrap();
+        }
+    }
+    expect.assert_eq(&text);
+}
+
+/// Snapshots every definition, with its lines.
+#[track_caller]
+fn check_outline(fixture: &str, expect: Expect) {
+    let db = &Fixture::new(fixture).db;
+    let mut text = String::new();
+    for &file in all_files(db) {
+        for item in ItemRef::root(db, file).file_items().filter(|item| item.is_definition()) {
+            let span = item.span(db);
+            let lines = format!("{}:{}-{}", file.path(db), span.first_line, span.last_line);
+            writeln!(text, "{lines} {} {}", item.kind.as_str(), item.qualified_name()).unwrap();
+        }
+    }
+    expect.assert_eq(&text);
+}

@@ -1,0 +1,218 @@
+use expect_test::expect;
+
+use crate::{check_edges, check_outline};
+
+#[test]
+fn definitions_of_every_form() {
+    check_outline(
+        r#"
+//- shop.py
+LIMIT = 3
+double = lambda n: n * 2
+type Row = list[int]
+
+@register
+class Till:
+    """Takes money."""
+    rate = 2
+
+    def __init__(self):
+        self.total = 0
+
+    @property
+    def empty(self):
+        def inner(): ...
+        return inner()
+
+    class Drawer:
+        async def slide(self): ...
+"#,
+        expect![[]],
+    );
+}
+
+#[test]
+fn imports_aliases_and_reexports() {
+    check_edges(
+        r#"
+//- src/kit/__init__.py
+from .saws import cut as slice_up
+from .glue import *
+//- src/kit/saws.py
+def cut(): ...
+//- src/kit/glue.py
+from . import saws
+def stick():
+    saws.cut()
+//- decoy.py
+def slice_up(): ...
+//- tests/test_kit.py
+import kit
+import kit.saws as blades
+from kit import slice_up, stick
+from os import path
+def test_all():
+    slice_up()
+    stick()
+    kit.saws.cut()
+    blades.cut()
+    path.cut()
+"#,
+        expect![[]],
+    );
+}
+
+#[test]
+fn a_package_in_another_project_of_the_workspace() {
+    check_edges(
+        r#"
+//- libs/money/src/money/__init__.py
+def add(): ...
+//- apps/web/views.py
+from money import add
+add()
+"#,
+        expect![[]],
+    );
+}
+
+#[test]
+fn locals_and_nested_functions_hide_outer_names() {
+    check_edges(
+        r#"
+//- a.py
+def split(): ...
+def nested():
+    def split(): ...
+    split()
+def parameter(split):
+    split()
+def builtin():
+    "a b".split()
+    [].append(split)
+class Box:
+    def split(self):
+        split()
+"#,
+        expect![[]],
+    );
+}
+
+#[test]
+fn receivers_are_typed_by_annotations_constructors_and_returns() {
+    check_edges(
+        r#"
+//- a.py
+from typing import Optional, Self
+class Oven:
+    def heat(self) -> Self: ...
+    @classmethod
+    def new(cls):
+        return cls()
+class Kiln:
+    def heat(self): ...
+class Bakery:
+    def __init__(self, spare: "Optional[Kiln]", rack: dict[str, list[Oven]]):
+        self.oven = Oven()
+        self.spare = spare
+        self.rack = rack
+    def heat(self, other):
+        self.oven.heat().heat()
+        self.spare.heat()
+        Oven.new().heat()
+        for name, ovens in self.rack.items():
+            [oven.heat() for oven in ovens]
+        if isinstance(other, Kiln):
+            other.heat()
+"#,
+        expect![[]],
+    );
+}
+
+#[test]
+fn inheritance_super_and_overrides() {
+    check_edges(
+        r#"
+//- a.py
+class Base:
+    def run(self):
+        self.step()
+    def step(self): ...
+class Left(Base): ...
+class Right(Base):
+    def step(self):
+        super().step()
+class Both(Left, Right):
+    def go(self):
+        self.step()
+Left().step()
+"#,
+        expect![[]],
+    );
+}
+
+#[test]
+fn hops_that_no_call_spells() {
+    check_edges(
+        r#"
+//- a.py
+def traced(function): ...
+class Rows:
+    def __iter__(self):
+        yield Row()
+    def __enter__(self):
+        return self
+    @property
+    def size(self): ...
+class Row:
+    def __call__(self): ...
+@traced
+def main():
+    with Rows() as rows:
+        for row in rows:
+            row()
+    later(main, rows.size)
+    again = main
+    again()
+"#,
+        expect![[]],
+    );
+}
+
+#[test]
+fn an_unknown_receiver_is_only_a_guess() {
+    check_edges(
+        r#"
+//- a.py
+class Pump:
+    def prime(self): ...
+def start(thing):
+    thing.prime()
+"#,
+        expect![[]],
+    );
+}
+
+#[test]
+fn cycles_end() {
+    check_edges(
+        r#"
+//- a.py
+from b import *
+from b import loop, B
+class A(B):
+    def own(self):
+        return self.own()
+x = y
+y = x
+A().own().missing()
+loop()
+x()
+//- b.py
+from a import *
+from a import loop, A
+class B(A): ...
+"#,
+        expect![[]],
+    );
+}
