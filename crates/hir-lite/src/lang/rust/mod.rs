@@ -1,0 +1,80 @@
+//! Rust.
+
+mod attributes;
+mod exprs;
+mod items;
+mod macros;
+mod manifest;
+mod modules;
+mod patterns;
+mod types;
+
+use base_db::{Db, File};
+
+use super::{Language, Spec};
+use crate::def::ItemRef;
+use crate::facts::{Flags, Origin, Reach};
+use crate::lower::Builder;
+use crate::resolve::Module;
+use crate::syntax::{Grammar, Node};
+use crate::{Name, paths};
+
+pub(super) struct Rust;
+
+static GRAMMAR: Grammar = Grammar::new(|| tree_sitter_rust::LANGUAGE.into());
+
+static SPEC: Spec = Spec {
+    name: "rust",
+    family: "rust",
+    extensions: &["rs"],
+    prelude: include_str!("prelude.rs.txt"),
+    methods_apart_from_fields: true,
+    virtual_methods: false,
+    top_type: Some(Name::known("AnyValue")),
+    see_through: Some(Name::known("Target")),
+    ..Spec::DEFAULT
+};
+
+impl Language for Rust {
+    fn spec(&self) -> &'static Spec {
+        &SPEC
+    }
+
+    fn grammar(&self, _text: &str) -> &'static Grammar {
+        &GRAMMAR
+    }
+
+    fn lower(&self, root: Node<'_>, b: &mut Builder<'_>) {
+        items::lower_items(b, root, Flags::empty());
+        // The global namespace holds the `macro_rules!` macros, which are used without an import.
+        b.import(None, Origin::Global, &[], Reach::Both);
+    }
+
+    fn is_manifest(&self, file_name: &str) -> bool {
+        file_name == manifest::FILE_NAME
+    }
+
+    fn is_test_path(&self, path: &str) -> bool {
+        let stem = paths::stem(path);
+        matches!(stem, "tests" | "test")
+            || stem.ends_with("_tests")
+            || stem.ends_with("_test")
+            || paths::folder(path).split('/').any(|folder| folder == "benches")
+    }
+
+    fn resolve_import(&self, db: &dyn Db, scope: ItemRef<'_>, specifier: &str) -> Option<Module> {
+        modules::declared_file(db, scope, specifier).map(modules::of_file)
+    }
+
+    fn global_module(&self, db: &dyn Db, scope: ItemRef<'_>, name: Name) -> Option<Module> {
+        modules::path_root(db, scope, name)
+    }
+
+    fn submodule(&self, db: &dyn Db, parent: Module, name: Name) -> Option<Module> {
+        modules::keyword_member(db, parent, name)
+    }
+
+    fn distance(&self, db: &dyn Db, from: File, to: ItemRef<'_>) -> Option<u32> {
+        manifest::can_use(db, from, to.file).then(|| paths::distance(from.path(db), to.file.path(db)))
+    }
+}

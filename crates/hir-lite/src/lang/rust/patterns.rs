@@ -1,0 +1,63 @@
+//! Rust's patterns: each name is bound to the part of the value that it matches.
+
+use super::types;
+use crate::facts::{ExprId, TypeRef, Want};
+use crate::lower::Builder;
+use crate::syntax::Node;
+
+pub(super) fn bind(b: &mut Builder<'_>, pattern: Node<'_>, value: ExprId) {
+    match pattern.kind() {
+        // Only convention tells a constant or a unit variant from a new name.
+        "identifier" if !pattern.text().starts_with(char::is_uppercase) => b.bind(pattern.text(), value),
+        "identifier" | "scoped_identifier" => _ = types::value_path(b, pattern, Want::Value),
+        "tuple_pattern" if !pattern.has(",") => pattern.children().for_each(|inner| bind(b, inner, value)),
+        "tuple_pattern" => positional(b, pattern, |b, index| b.nth(value, index)),
+        "tuple_struct_pattern" => {
+            let whole = destructured(b, pattern, value);
+            positional(b, pattern, |b, index| b.implied_member(whole, &index.to_string()));
+        }
+        "struct_pattern" => {
+            let whole = destructured(b, pattern, value);
+            for field in pattern.children_of("field_pattern") {
+                let Some(name) = field.field("name") else { continue };
+                let part = b.member(whole, name);
+                match field.field("pattern") {
+                    Some(inner) => bind(b, inner, part),
+                    None => b.bind(name.text(), part),
+                }
+            }
+        }
+        "slice_pattern" => {
+            let element = b.implied_call(value, "index");
+            for inner in pattern.children() {
+                bind(b, inner, if inner.kind() == "captured_pattern" { value } else { element });
+            }
+        }
+        _ => pattern.children().for_each(|inner| bind(b, inner, value)),
+    }
+}
+
+/// What has the fields that the pattern lists: the variant of `value`, or the struct itself.
+fn destructured(b: &mut Builder<'_>, pattern: Node<'_>, value: ExprId) -> ExprId {
+    let Some(path) = pattern.field("type") else { return value };
+    let name = types::bare_name(path).text;
+    let variant = b.implied_member(value, name);
+    let written = match types::lower(b, path) {
+        // The fields of these are all generic, so the name alone says nothing.
+        _ if matches!(name, "Some" | "Ok" | "Err" | "Ready") => return variant,
+        TypeRef::SelfType => value,
+        written => b.typed(written),
+    };
+    let known = b.or(variant, written);
+    b.or(known, value)
+}
+
+fn positional(b: &mut Builder<'_>, pattern: Node<'_>, part: impl Fn(&mut Builder<'_>, usize) -> ExprId) {
+    let elements = pattern.all_children().filter(|child| child.is_named() || child.kind() == "_");
+    let mut after_rest = false;
+    for (index, element) in elements.filter(|element| element.field_name() != "type").enumerate() {
+        after_rest |= element.kind() == "remaining_field_pattern";
+        let value = if after_rest || !element.is_named() { ExprId::UNKNOWN } else { part(b, index) };
+        bind(b, element, value);
+    }
+}
