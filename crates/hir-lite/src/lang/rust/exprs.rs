@@ -157,8 +157,7 @@ pub(super) fn awaited(b: &mut Builder<'_>, future: ExprId) -> ExprId {
 }
 
 pub(super) fn ready(b: &mut Builder<'_>, poll: ExprId) -> ExprId {
-    let variant = b.implied_member(poll, "Ready");
-    b.implied_member(variant, "0")
+    b.implied_member(poll, &patterns::positional_field(Some("Ready"), 0))
 }
 
 fn element_of(b: &mut Builder<'_>, iterated: ExprId) -> ExprId {

@@ -35,6 +35,8 @@ fn lower_item(b: &mut Builder<'_>, node: Node<'_>, attributes: Attributes<'_>) -
         "struct_item" | "union_item" => define(b, Kind::Struct, node, attributes, |b| body(b, node, flags)),
         "enum_item" => define(b, Kind::Enum, node, attributes, |b| body(b, node, flags)),
         "enum_variant" => define(b, Kind::Variant, node, attributes, |b| {
+            // A pattern looks for the fields in the enum, which has the type arguments.
+            b.flag(Flags::TRANSPARENT, true);
             body(b, node, flags);
             exprs::lower_field(b, node, "value");
         }),
@@ -116,7 +118,9 @@ fn body(b: &mut Builder<'_>, node: Node<'_>, flags: Flags) {
     for (index, field) in body.fields("type").enumerate() {
         let ty = types::lower(b, field);
         b.param(Param { ty: ty.clone(), ..Param::default() });
-        b.define(Kind::Field, Token::implied(&index.to_string(), field), field, |b| b.item().ty = ty);
+        let owner = (b.kind() == Kind::Variant).then(|| b.item().text.clone());
+        let name = patterns::positional_field(owner.as_deref(), index);
+        b.define(Kind::Field, Token::implied(&name, field), field, |b| b.item().ty = ty);
     }
 }
 

@@ -70,10 +70,6 @@ impl Language for Rust {
         modules::path_root(db, scope, name)
     }
 
-    fn submodule(&self, db: &dyn Db, parent: Module, name: Name) -> Option<Module> {
-        modules::keyword_member(db, parent, name)
-    }
-
     fn distance(&self, db: &dyn Db, from: File, to: ItemRef<'_>) -> Option<u32> {
         manifest::can_use(db, from, to.file).then(|| paths::distance(from.path(db), to.file.path(db)))
     }

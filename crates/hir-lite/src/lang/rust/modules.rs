@@ -13,7 +13,13 @@ use crate::{Name, paths};
 
 const CRATE: Name = Name::known("crate");
 const SELF: Name = Name::known("self");
-const SUPER: Name = Name::known("super");
+/// The lowering makes one name of each of these.
+const SUPERS: [Name; 4] = [
+    Name::known("super"),
+    Name::known("super::super"),
+    Name::known("super::super::super"),
+    Name::known("super::super::super::super"),
+];
 
 /// Starts the specifier of a module that has a `#[path]`; no module's name can.
 const EXPLICIT_PATH: char = '=';
@@ -56,10 +62,13 @@ pub(super) fn declared_file(db: &dyn Db, scope: ItemRef<'_>, specifier: &str) ->
 
 /// What the first segment of a path means when no scope has it: a keyword or another crate.
 pub(super) fn path_root(db: &dyn Db, scope: ItemRef<'_>, name: Name) -> Option<Module> {
+    if let Some(further) = SUPERS.iter().position(|&known| known == name) {
+        let around = std::iter::successors(Some(module_around(scope).def()), |&module| parent(db, module.item(db)));
+        return around.skip(1).nth(further).map(Module::Item);
+    }
     match name {
         CRATE => Some(of_file(crate_root(db, scope.file))),
         SELF => Some(Module::Item(module_around(scope).def())),
-        SUPER => parent(db, module_around(scope)),
         _ => {
             let packages = manifest::visible_packages(db, manifest::around(db, scope.file)?);
             let &(_, package) = packages.iter().find(|&&(known, _)| known == name)?;
@@ -68,21 +77,13 @@ pub(super) fn path_root(db: &dyn Db, scope: ItemRef<'_>, name: Name) -> Option<M
     }
 }
 
-/// The second `super` of `super::super`.
-pub(super) fn keyword_member(db: &dyn Db, module: Module, name: Name) -> Option<Module> {
-    match module {
-        Module::Item(def) if name == SUPER => parent(db, def.item(db)),
-        _ => None,
-    }
-}
-
 fn module_around(scope: ItemRef<'_>) -> ItemRef<'_> {
     scope.ancestors().find(|item| matches!(item.kind, Kind::Module | Kind::File)).unwrap_or(scope)
 }
 
-fn parent(db: &dyn Db, module: ItemRef<'_>) -> Option<Module> {
+fn parent(db: &dyn Db, module: ItemRef<'_>) -> Option<Def> {
     let inline = module.parent().map(|outer| module_around(outer).def());
-    inline.or_else(|| declaring_module(db, module.file)).map(Module::Item)
+    inline.or_else(|| declaring_module(db, module.file))
 }
 
 /// A file that nothing visibly declares, since a macro does, counts to its package's library.

@@ -1,7 +1,9 @@
 //! Rust's patterns: each name is bound to the part of the value that it matches.
 
+use smol_str::{SmolStr, format_smolstr};
+
 use super::types;
-use crate::facts::{ExprId, TypeRef, Want};
+use crate::facts::{ExprId, Want};
 use crate::lower::Builder;
 use crate::syntax::Node;
 
@@ -14,7 +16,12 @@ pub(super) fn bind(b: &mut Builder<'_>, pattern: Node<'_>, value: ExprId) {
         "tuple_pattern" => positional(b, pattern, |b, index| b.nth(value, index)),
         "tuple_struct_pattern" => {
             let whole = destructured(b, pattern, value);
-            positional(b, pattern, |b, index| b.implied_member(whole, &index.to_string()));
+            let variant = pattern.field("type").map(|path| types::bare_name(path).text);
+            positional(b, pattern, |b, index| {
+                let of_variant = b.implied_member(whole, &positional_field(variant, index));
+                let of_struct = b.implied_member(whole, &positional_field(None, index));
+                b.or(of_variant, of_struct)
+            });
         }
         "struct_pattern" => {
             let whole = destructured(b, pattern, value);
@@ -37,19 +44,19 @@ pub(super) fn bind(b: &mut Builder<'_>, pattern: Node<'_>, value: ExprId) {
     }
 }
 
-/// What has the fields that the pattern lists: the variant of `value`, or the struct itself.
+/// `0` in a struct, and `Some.0` in a variant, whose fields are members of the enum.
+pub(super) fn positional_field(variant: Option<&str>, index: usize) -> SmolStr {
+    variant.map_or_else(|| format_smolstr!("{index}"), |variant| format_smolstr!("{variant}.{index}"))
+}
+
+/// The matched value, or if its type is unknown one of the struct or enum that the pattern names.
 fn destructured(b: &mut Builder<'_>, pattern: Node<'_>, value: ExprId) -> ExprId {
-    let Some(path) = pattern.field("type") else { return value };
-    let name = types::bare_name(path).text;
-    let variant = b.implied_member(value, name);
-    let written = match types::lower(b, path) {
+    let named = match pattern.field("type") {
         // The fields of these are all generic, so the name alone says nothing.
-        _ if matches!(name, "Some" | "Ok" | "Err" | "Ready") => return variant,
-        TypeRef::SelfType => value,
-        written => b.typed(written),
+        Some(path) if !matches!(path.text(), "Some" | "Ok" | "Err") => types::value_path(b, path, Want::Value),
+        _ => return value,
     };
-    let known = b.or(variant, written);
-    b.or(known, value)
+    b.both(value, named)
 }
 
 fn positional(b: &mut Builder<'_>, pattern: Node<'_>, part: impl Fn(&mut Builder<'_>, usize) -> ExprId) {

@@ -65,6 +65,7 @@ fn path(b: &mut Builder<'_>, node: Node<'_>, args: Vec<TypeRef>) -> TypeRef {
 /// A path in an expression or a pattern.
 pub(super) fn value_path(b: &mut Builder<'_>, node: Node<'_>, want: Want) -> ExprId {
     let base = match node.field("path") {
+        _ if is_all_super(node) => return b.free_name(node, want),
         Some(owner) if is_type(b, owner) => type_as_value(b, owner),
         Some(owner) => value_path(b, owner, Want::Type),
         None if node.text() == "Self" => return type_as_value(b, node),
@@ -89,10 +90,17 @@ fn is_type(b: &Builder<'_>, node: Node<'_>) -> bool {
 }
 
 pub(super) fn push_segments<'s>(path: Node<'s>, segments: &mut Vec<Token<'s>>) {
+    if is_all_super(path) {
+        return segments.push(path.into());
+    }
     if let Some(outer) = path.field("path") {
         push_segments(outer, segments);
     }
     segments.push(path.field("name").unwrap_or(path).into());
+}
+
+fn is_all_super(path: Node<'_>) -> bool {
+    path.text().split("::").all(|segment| segment == "super")
 }
 
 /// `Queue` of `&mut crate::Queue<T>`.
