@@ -1,8 +1,14 @@
 //! The languages. Each is a folder that lowers its syntax to the common facts, says how an import
 //! finds a module, and declares its built-in types. Nothing outside these folders names one.
 
+#[cfg(feature = "c")]
+mod c;
+#[cfg(feature = "go")]
+mod go;
 #[cfg(feature = "python")]
 mod python;
+#[cfg(feature = "rust")]
+mod rust;
 
 use std::borrow::Cow;
 
@@ -15,8 +21,16 @@ use crate::syntax::{Grammar, Node};
 use crate::{Name, paths};
 
 pub(crate) static LANGUAGES: &[&dyn Language] = &[
+    #[cfg(feature = "c")]
+    &c::C,
+    #[cfg(feature = "cpp")]
+    &c::CPP,
+    #[cfg(feature = "go")]
+    &go::Go,
     #[cfg(feature = "python")]
     &python::Python,
+    #[cfg(feature = "rust")]
+    &rust::Rust,
 ];
 
 /// The hooks that take a database must not call the resolver, which is what calls them.
