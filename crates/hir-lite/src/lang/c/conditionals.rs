@@ -4,7 +4,9 @@ use super::lexer::Lexeme;
 use crate::facts::TextRange;
 
 /// Parts of the names that are defined only on other systems than Linux.
-const OTHER_PLATFORMS: &[&str] = &["WIN32", "WIN64", "WINDOWS", "_MSC_VER", "APPLE", "BSD", "__MINGW", "__CYGWIN", "_AIX", "__sun"];
+const OTHER_PLATFORMS: &[&str] = &[
+    "WIN32", "WIN64", "WINDOWS", "_MSC_VER", "APPLE", "BSD", "__MINGW", "__CYGWIN", "_AIX", "__sun",
+];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Conditional {
@@ -44,13 +46,19 @@ impl Fallbacks {
             let Some(conditional) = Conditional::of(directive) else { continue };
             if conditional == Conditional::If {
                 taken.push(false);
-            } else if let Some((start, _)) = skipping.take_if(|&mut (_, depth)| depth == taken.len()) {
+            } else if let Some((start, _)) =
+                skipping.take_if(|&mut (_, depth)| depth == taken.len())
+            {
                 ranges.push(TextRange { start, end: directive.start });
             }
             let depth = taken.len();
             match (conditional, taken.last_mut()) {
                 (Conditional::End, _) | (_, None) => _ = taken.pop(),
-                (_, Some(taken)) if !*taken && (holds(directive) || is_guard(directives, index)) => *taken = true,
+                (_, Some(taken))
+                    if !*taken && (holds(directive) || is_guard(directives, index)) =>
+                {
+                    *taken = true
+                }
                 _ => _ = skipping.get_or_insert((directive.start, depth)),
             }
         }
@@ -71,7 +79,9 @@ fn holds(directive: Lexeme<'_>) -> bool {
             "!" | "ifndef" | "elifndef" => negated = !negated,
             "if" | "ifdef" | "elif" | "elifdef" | "else" | "defined" | "(" => {}
             "0" | "__ASSEMBLY__" | "__ASSEMBLER__" => return negated,
-            name => return negated == OTHER_PLATFORMS.iter().any(|platform| name.contains(platform)),
+            name => {
+                return negated == OTHER_PLATFORMS.iter().any(|platform| name.contains(platform));
+            }
         }
     }
     true
@@ -79,7 +89,9 @@ fn holds(directive: Lexeme<'_>) -> bool {
 
 /// `#ifndef X` and `#define X`, as the first conditional of a file.
 fn is_guard(directives: &[Lexeme<'_>], index: usize) -> bool {
-    let Some((before, [test, define, ..])) = directives.split_at_checked(index) else { return false };
+    let Some((before, [test, define, ..])) = directives.split_at_checked(index) else {
+        return false;
+    };
     let defined = define.contents().nth(1).map(|name| name.text);
     before.iter().rev().all(|&earlier| Conditional::of(earlier).is_none())
         && test.contents().any(|lexeme| Some(lexeme.text) == defined)

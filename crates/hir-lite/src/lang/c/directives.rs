@@ -12,7 +12,9 @@ impl Lowering<'_> {
         let mut contents = directive.contents();
         match (contents.next().map(|keyword| keyword.text), contents.next()) {
             (Some("include" | "include_next" | "import"), _) => include(b, directive),
-            (Some("define"), Some(name)) if name.is_word() => self.define_macro(b, directive, name, contents),
+            (Some("define"), Some(name)) if name.is_word() => {
+                self.define_macro(b, directive, name, contents)
+            }
             _ => {}
         }
     }
@@ -29,18 +31,26 @@ impl Lowering<'_> {
         if directive.contents().skip(2).map(|lexeme| lexeme.text).eq([name.text]) {
             return;
         }
-        let has_parameters = rest.next_if(|next| next.text == "(" && next.start == name.range().end).is_some();
-        b.define(if has_parameters { Kind::Macro } else { Kind::Constant }, name, directive.range(), |b| {
-            b.flag(INTERNAL, true);
-            b.flag(Flags::FALLBACK, self.fallbacks.contains(directive.start));
-            if has_parameters {
-                // Commas in template arguments split a macro's arguments, so any number fits.
-                b.param(Param { variadic: true, ..Param::default() });
-                let parameters = rest.by_ref().take_while(|lexeme| lexeme.text != ")");
-                parameters.filter(|lexeme| lexeme.is_word()).for_each(|name| b.bind(name.text, ExprId::UNKNOWN));
-            }
-            replacement(b, rest);
-        });
+        let has_parameters =
+            rest.next_if(|next| next.text == "(" && next.start == name.range().end).is_some();
+        b.define(
+            if has_parameters { Kind::Macro } else { Kind::Constant },
+            name,
+            directive.range(),
+            |b| {
+                b.flag(INTERNAL, true);
+                b.flag(Flags::FALLBACK, self.fallbacks.contains(directive.start));
+                if has_parameters {
+                    // Commas in template arguments split a macro's arguments, so any number fits.
+                    b.param(Param { variadic: true, ..Param::default() });
+                    let parameters = rest.by_ref().take_while(|lexeme| lexeme.text != ")");
+                    parameters
+                        .filter(|lexeme| lexeme.is_word())
+                        .for_each(|name| b.bind(name.text, ExprId::UNKNOWN));
+                }
+                replacement(b, rest);
+            },
+        );
     }
 }
 
@@ -60,7 +70,11 @@ fn replacement<'t>(b: &mut Builder<'_>, lexemes: impl Iterator<Item = Lexeme<'t>
     while let Some(lexeme) = lexemes.next() {
         let next = lexemes.peek().map_or("", |next| next.text);
         let after = std::mem::replace(&mut previous, lexeme).text;
-        if !lexeme.is_word() || is_keyword(lexeme.text) || matches!(after, "#" | "##") || next == "##" {
+        if !lexeme.is_word()
+            || is_keyword(lexeme.text)
+            || matches!(after, "#" | "##")
+            || next == "##"
+        {
             continue;
         }
         value = match (after, next) {

@@ -27,7 +27,11 @@ impl Lowering<'_> {
             }
             "pointer_expression" => {
                 let operand = self.last_child(b, node);
-                if node.has("*") && !node.has("this") { self.through(b, operand, "operator*") } else { operand }
+                if node.has("*") && !node.has("this") {
+                    self.through(b, operand, "operator*")
+                } else {
+                    operand
+                }
             }
             "subscript_expression" => {
                 let indexed = self.first_child(b, node);
@@ -36,13 +40,18 @@ impl Lowering<'_> {
             "cast_expression" | "compound_literal_expression" => {
                 let ty = self.type_field(b, node);
                 let cast = b.typed(ty);
-                let value = node.field("value").map_or(ExprId::UNKNOWN, |value| self.initializer(b, value, cast));
+                let value = node
+                    .field("value")
+                    .map_or(ExprId::UNKNOWN, |value| self.initializer(b, value, cast));
                 // A function stays itself, whatever type of pointer it is passed as.
                 b.or(cast, value)
             }
             "new_expression" => {
-                node.fields("placement").chain(node.fields("declarator")).for_each(|part| self.children(b, part));
-                node.field("type").map_or(ExprId::UNKNOWN, |ty| self.construction(b, ty, node.field("arguments")))
+                node.fields("placement")
+                    .chain(node.fields("declarator"))
+                    .for_each(|part| self.children(b, part));
+                node.field("type")
+                    .map_or(ExprId::UNKNOWN, |ty| self.construction(b, ty, node.field("arguments")))
             }
             "field_initializer" => {
                 let Some(name) = node.first() else { return ExprId::UNKNOWN };
@@ -53,10 +62,18 @@ impl Lowering<'_> {
                 };
                 let args = self.arguments(b, node.children().nth(1));
                 // Fields start in lower case far more often than classes do.
-                if name.text().starts_with(char::is_uppercase) { b.call(target, args) } else { target }
+                if name.text().starts_with(char::is_uppercase) {
+                    b.call(target, args)
+                } else {
+                    target
+                }
             }
             "lambda_expression" => b.lambda(|b| {
-                for capture in node.field("captures").into_iter().flat_map(|it| it.children_of("lambda_capture_initializer")) {
+                for capture in node
+                    .field("captures")
+                    .into_iter()
+                    .flat_map(|it| it.children_of("lambda_capture_initializer"))
+                {
                     let value = self.expr_field(b, capture, "right");
                     capture.fields("left").for_each(|name| b.bind(name.text(), value));
                 }
@@ -65,18 +82,29 @@ impl Lowering<'_> {
             }),
             "conditional_expression" => {
                 self.expr_field(b, node, "condition");
-                let (taken, otherwise) = (self.expr_field(b, node, "consequence"), self.expr_field(b, node, "alternative"));
+                let (taken, otherwise) = (
+                    self.expr_field(b, node, "consequence"),
+                    self.expr_field(b, node, "alternative"),
+                );
                 b.or(taken, otherwise)
             }
             "binary_expression" if node.has("+") || node.has("-") => self.first_child(b, node),
-            "parenthesized_expression" | "comma_expression" | "update_expression" if !node.has("compound_statement") => self.last_child(b, node),
+            "parenthesized_expression" | "comma_expression" | "update_expression"
+                if !node.has("compound_statement") =>
+            {
+                self.last_child(b, node)
+            }
             "type_descriptor" | "type_identifier" | "template_type" => {
                 self.ty(b, node);
                 ExprId::UNKNOWN
             }
-            "string_literal" | "concatenated_string" | "char_literal" if self.is_cpp => b.builtin("char", &[]),
+            "string_literal" | "concatenated_string" | "char_literal" if self.is_cpp => {
+                b.builtin("char", &[])
+            }
             "true" | "false" if self.is_cpp => b.builtin("bool", &[]),
-            "number_literal" if self.is_cpp && node.text() != "0" => b.builtin(if node.text().contains('.') { "double" } else { "int" }, &[]),
+            "number_literal" if self.is_cpp && node.text() != "0" => {
+                b.builtin(if node.text().contains('.') { "double" } else { "int" }, &[])
+            }
             _ => {
                 self.children(b, node);
                 ExprId::UNKNOWN
@@ -84,13 +112,21 @@ impl Lowering<'_> {
         }
     }
 
-    pub(super) fn expr_field(&self, b: &mut Builder<'_>, node: Node<'_>, field: &'static str) -> ExprId {
+    pub(super) fn expr_field(
+        &self,
+        b: &mut Builder<'_>,
+        node: Node<'_>,
+        field: &'static str,
+    ) -> ExprId {
         node.field(field).map_or(ExprId::UNKNOWN, |child| self.expr(b, child))
     }
 
     /// Lowers every child, and gives the value of the first.
     fn first_child(&self, b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
-        node.children().map(|child| self.expr(b, child)).reduce(|first, _| first).unwrap_or_default()
+        node.children()
+            .map(|child| self.expr(b, child))
+            .reduce(|first, _| first)
+            .unwrap_or_default()
     }
 
     /// Lowers every child, and gives the value of the last.
@@ -122,7 +158,9 @@ impl Lowering<'_> {
     fn call(&self, b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
         let Some(mut function) = node.field("function") else { return self.last_child(b, node) };
         // `(*handler)(x)` is `handler(x)`.
-        while let ("parenthesized_expression" | "pointer_expression", Some(inner)) = (function.kind(), function.first()) {
+        while let ("parenthesized_expression" | "pointer_expression", Some(inner)) =
+            (function.kind(), function.first())
+        {
             function = inner;
         }
         let path = QualifiedName::read(function);
@@ -132,8 +170,14 @@ impl Lowering<'_> {
                 let ty = self.ty(b, target);
                 return b.typed(ty);
             }
-            if let Some((_, pointer)) = FACTORIES.iter().find(|(factory, _)| *factory == path.name.text) {
-                let made = self.construction(b, target.field("type").unwrap_or(target), node.field("arguments"));
+            if let Some((_, pointer)) =
+                FACTORIES.iter().find(|(factory, _)| *factory == path.name.text)
+            {
+                let made = self.construction(
+                    b,
+                    target.field("type").unwrap_or(target),
+                    node.field("arguments"),
+                );
                 return b.builtin(pointer, &[made]);
             }
         }
@@ -148,7 +192,12 @@ impl Lowering<'_> {
     }
 
     /// An object of the written type, with a call of its constructor.
-    pub(super) fn construction(&self, b: &mut Builder<'_>, ty: Node<'_>, arguments: Option<Node<'_>>) -> ExprId {
+    pub(super) fn construction(
+        &self,
+        b: &mut Builder<'_>,
+        ty: Node<'_>,
+        arguments: Option<Node<'_>>,
+    ) -> ExprId {
         if !matches!(ty.kind(), "type_identifier" | "qualified_identifier" | "template_type") {
             self.arguments(b, arguments);
             let ty = self.ty(b, ty);
@@ -156,7 +205,8 @@ impl Lowering<'_> {
         }
         let path = QualifiedName::read(ty);
         let class = b.path(&path.segments(), Want::Type);
-        let (type_args, args) = (self.template_arguments(b, path.arguments), self.arguments(b, arguments));
+        let (type_args, args) =
+            (self.template_arguments(b, path.arguments), self.arguments(b, arguments));
         b.call_as(Role::Call, class, args, type_args)
     }
 
@@ -166,30 +216,48 @@ impl Lowering<'_> {
                 // `Widget w(a);`, which the grammar takes for a prototype.
                 Some(name) if node.kind() == "parameter_declaration" => {
                     let value = self.value_path(b, name).0;
-                    if node.has("abstract_function_declarator") { b.call(value, Vec::new()) } else { value }
+                    if node.has("abstract_function_declarator") {
+                        b.call(value, Vec::new())
+                    } else {
+                        value
+                    }
                 }
                 _ => self.expr(b, node),
             };
-            Arg { spread: matches!(node.kind(), "parameter_pack_expansion" | "ERROR"), ..value.into() }
+            Arg {
+                spread: matches!(node.kind(), "parameter_pack_expansion" | "ERROR"),
+                ..value.into()
+            }
         };
         list.into_iter().flat_map(Node::children).map(argument).collect()
     }
 
     /// Lowers what `target` starts as. An array's elements have the array's own type.
-    pub(super) fn initializer(&self, b: &mut Builder<'_>, node: Node<'_>, target: ExprId) -> ExprId {
+    pub(super) fn initializer(
+        &self,
+        b: &mut Builder<'_>,
+        node: Node<'_>,
+        target: ExprId,
+    ) -> ExprId {
         if node.kind() != "initializer_list" {
             return self.expr(b, node);
         }
         for element in node.children() {
-            let Some(value) = element.field("value").filter(|_| element.kind() == "initializer_pair") else {
+            let Some(value) =
+                element.field("value").filter(|_| element.kind() == "initializer_pair")
+            else {
                 self.initializer(b, element, target);
                 continue;
             };
-            let place = element.fields("designator").fold(target, |place, designator| match designator.kind() {
-                "field_designator" | "field_identifier" => b.member(place, designator.first().unwrap_or(designator)),
-                _ => {
-                    self.children(b, designator);
-                    place
+            let place = element.fields("designator").fold(target, |place, designator| {
+                match designator.kind() {
+                    "field_designator" | "field_identifier" => {
+                        b.member(place, designator.first().unwrap_or(designator))
+                    }
+                    _ => {
+                        self.children(b, designator);
+                        place
+                    }
                 }
             });
             self.stored(b, place, value);

@@ -14,28 +14,42 @@ impl Lowering<'_> {
         // The C grammar reads `main(argc) {`, which has no result type, as a type and a name.
         if declarator.function.is_none() {
             let ty = node.field("type");
-            declarator.name = ty.filter(|_| node.has("parenthesized_declarator")).or(declarator.name);
+            declarator.name =
+                ty.filter(|_| node.has("parenthesized_declarator")).or(declarator.name);
         }
         self.function(b, node, declarator);
     }
 
     pub(super) fn function(&self, b: &mut Builder<'_>, node: Node<'_>, declarator: Declarator<'_>) {
-        let Some(mut name) = declarator.name.map(QualifiedName::read) else { return self.children(b, node) };
+        let Some(mut name) = declarator.name.map(QualifiedName::read) else {
+            return self.children(b, node);
+        };
         // Only this file can tell `space::f` from `Class::f`.
-        let is_namespace = |qualifier: &Node<'_>| self.namespaces.binary_search(&qualifier.text()).is_ok();
+        let is_namespace =
+            |qualifier: &Node<'_>| self.namespaces.binary_search(&qualifier.text()).is_ok();
         if name.qualifiers.last().is_some_and(is_namespace) {
             let mut namespaces = name.segments();
             namespaces.pop();
             name.qualifiers.clear();
-            return in_namespaces(b, &namespaces, node, &mut |b| self.named_function(b, node, declarator, &name));
+            return in_namespaces(b, &namespaces, node, &mut |b| {
+                self.named_function(b, node, declarator, &name)
+            });
         }
         self.named_function(b, node, declarator, &name);
     }
 
-    fn named_function(&self, b: &mut Builder<'_>, node: Node<'_>, declarator: Declarator<'_>, name: &QualifiedName<'_>) {
+    fn named_function(
+        &self,
+        b: &mut Builder<'_>,
+        node: Node<'_>,
+        declarator: Declarator<'_>,
+        name: &QualifiedName<'_>,
+    ) {
         let is_in_class = b.kind().is_type();
         let kind = match name.qualifiers.last() {
-            Some(&class) if QualifiedName::read(class).name.text == name.name.text => Kind::Constructor,
+            Some(&class) if QualifiedName::read(class).name.text == name.name.text => {
+                Kind::Constructor
+            }
             None if is_in_class && b.item().text == name.name.text => Kind::Constructor,
             None if !is_in_class => Kind::Function,
             _ => Kind::Method,
@@ -47,8 +61,11 @@ impl Lowering<'_> {
         }
         self.define(b, (kind, name.name), node, |b| {
             self.attach(b, name);
-            let specifiers = || node.all_children().chain(declarator.function.into_iter().flat_map(Node::children));
-            let is_virtual = specifiers().any(|part| matches!(part.kind(), "virtual" | "virtual_specifier"));
+            let specifiers = || {
+                node.all_children().chain(declarator.function.into_iter().flat_map(Node::children))
+            };
+            let is_virtual =
+                specifiers().any(|part| matches!(part.kind(), "virtual" | "virtual_specifier"));
             b.flag(Flags::FINAL, is_in_class && !is_virtual);
             b.flag(Flags::DECLARATION, body.is_none() && !node.has("default_method_clause"));
             b.flag(Flags::FALLBACK, name.arguments.is_some());
@@ -56,7 +73,8 @@ impl Lowering<'_> {
             b.flag(INTERNAL, defining_macro.is_some());
             b.flag(Flags::TEST, defining_macro.is_some_and(|name| name.text().contains("TEST")));
 
-            let trailing = declarator.function.and_then(|function| function.child("trailing_return_type"));
+            let trailing =
+                declarator.function.and_then(|function| function.child("trailing_return_type"));
             let result = trailing.or(node.field("type")).filter(|ty| ty.field("body").is_none());
             b.item().ty = result.map_or(TypeRef::Unknown, |ty| self.ty(b, ty));
             self.parameters(b, declarator.function, |b, param| _ = b.param(param));
@@ -70,13 +88,23 @@ impl Lowering<'_> {
     }
 
     /// Binds the parameters of a function or a lambda, and hands each to `declare`.
-    pub(super) fn parameters(&self, b: &mut Builder<'_>, function: Option<Node<'_>>, declare: impl Fn(&mut Builder<'_>, Param)) {
+    pub(super) fn parameters(
+        &self,
+        b: &mut Builder<'_>,
+        function: Option<Node<'_>>,
+        declare: impl Fn(&mut Builder<'_>, Param),
+    ) {
         let list = function.and_then(|function| function.field("parameters"));
-        let is_parameter = |node: &Node<'_>| (node.is_named() || node.kind() == "...") && node.text() != "void";
-        for (index, parameter) in (0..).zip(list.into_iter().flat_map(Node::all_children).filter(is_parameter)) {
+        let is_parameter =
+            |node: &Node<'_>| (node.is_named() || node.kind() == "...") && node.text() != "void";
+        for (index, parameter) in
+            (0..).zip(list.into_iter().flat_map(Node::all_children).filter(is_parameter))
+        {
             let declarator = Declarator::read(parameter.field("declarator"));
             let ty = declarator.ty(&self.type_field(b, parameter));
-            if let Some(name) = declarator.name.or(Some(parameter).filter(|it| it.kind() == "identifier")) {
+            if let Some(name) =
+                declarator.name.or(Some(parameter).filter(|it| it.kind() == "identifier"))
+            {
                 let declared = b.typed(ty.clone());
                 let value = match declared {
                     ExprId::UNKNOWN => b.lambda_input(LambdaInput::Param(index)),
@@ -88,7 +116,15 @@ impl Lowering<'_> {
             let optional = parameter.has("=");
             let variadic = parameter.kind() == "..." || parameter.kind().starts_with("variadic");
             // C has no overloads, so its types must not choose among functions of one name.
-            declare(b, Param { ty: if self.is_cpp { ty } else { TypeRef::Unknown }, optional, variadic, label: None });
+            declare(
+                b,
+                Param {
+                    ty: if self.is_cpp { ty } else { TypeRef::Unknown },
+                    optional,
+                    variadic,
+                    label: None,
+                },
+            );
         }
     }
 }

@@ -22,7 +22,8 @@ pub(super) enum LexemeKind {
 
 impl<'t> Lexeme<'t> {
     /// What lies before the first lexeme and after the last.
-    pub(super) const NONE: Lexeme<'static> = Lexeme { kind: LexemeKind::Punctuation, text: "", start: 0 };
+    pub(super) const NONE: Lexeme<'static> =
+        Lexeme { kind: LexemeKind::Punctuation, text: "", start: 0 };
 
     pub(super) fn is_word(self) -> bool {
         self.kind == LexemeKind::Word
@@ -78,14 +79,20 @@ impl<'t> Iterator for Lexer<'t> {
                 }
                 [..=b' ' | b'\\', ..] => (None, 1),
                 [b'/', b'*' | b'/', ..] => (None, comment_length(rest)),
-                [b'#', ..] if self.line_start == Some(true) => (Some(LexemeKind::Directive), directive_length(rest)),
+                [b'#', ..] if self.line_start == Some(true) => {
+                    (Some(LexemeKind::Directive), directive_length(rest))
+                }
                 [b'"' | b'\'', ..] => (Some(LexemeKind::Literal), quoted_length(rest)),
                 [b'0'..=b'9', ..] => {
-                    let length = rest.iter().take_while(|&&byte| is_word_byte(byte) || b".'".contains(&byte)).count();
+                    let length = rest
+                        .iter()
+                        .take_while(|&&byte| is_word_byte(byte) || b".'".contains(&byte))
+                        .count();
                     (Some(LexemeKind::Literal), length)
                 }
                 [first, ..] if is_word_byte(*first) => {
-                    let (word, after) = rest.split_at(rest.iter().take_while(|&&byte| is_word_byte(byte)).count());
+                    let (word, after) =
+                        rest.split_at(rest.iter().take_while(|&&byte| is_word_byte(byte)).count());
                     match (word, after) {
                         (b"R" | b"LR" | b"uR" | b"UR" | b"u8R", [b'"', ..]) => {
                             (Some(LexemeKind::Literal), word.len() + raw_string_length(after))
@@ -93,14 +100,20 @@ impl<'t> Iterator for Lexer<'t> {
                         _ => (Some(LexemeKind::Word), word.len()),
                     }
                 }
-                [b':', b':', ..] | [b'-', b'>', ..] | [b'#', b'#', ..] => (Some(LexemeKind::Punctuation), 2),
+                [b':', b':', ..] | [b'-', b'>', ..] | [b'#', b'#', ..] => {
+                    (Some(LexemeKind::Punctuation), 2)
+                }
                 _ => (Some(LexemeKind::Punctuation), 1),
             };
             let start = self.at;
             self.at += length;
             if let Some(kind) = kind {
                 self.line_start = self.line_start.map(|_| false);
-                return Some(Lexeme { kind, text: self.text.get(start..self.at)?, start: self.base + start as u32 });
+                return Some(Lexeme {
+                    kind,
+                    text: self.text.get(start..self.at)?,
+                    start: self.base + start as u32,
+                });
             }
         }
     }
@@ -108,7 +121,9 @@ impl<'t> Iterator for Lexer<'t> {
 
 fn comment_length(text: &[u8]) -> usize {
     let end = match text {
-        [b'/', b'*', inside @ ..] => memchr::memmem::find(inside, b"*/").map(|end| end + "/**/".len()),
+        [b'/', b'*', inside @ ..] => {
+            memchr::memmem::find(inside, b"*/").map(|end| end + "/**/".len())
+        }
         _ => memchr::memchr(b'\n', text),
     };
     end.unwrap_or(text.len())
@@ -130,7 +145,12 @@ fn quoted_length(text: &[u8]) -> usize {
 
 /// `"tag( .. )tag"`
 fn raw_string_length(text: &[u8]) -> usize {
-    let tag = text.split(|byte| b"( \n".contains(byte)).next().unwrap_or_default().get(1..).unwrap_or_default();
+    let tag = text
+        .split(|byte| b"( \n".contains(byte))
+        .next()
+        .unwrap_or_default()
+        .get(1..)
+        .unwrap_or_default();
     let closing = [b")", tag, b"\""].concat();
     memchr::memmem::find(text, &closing).map_or(text.len(), |end| end + closing.len())
 }

@@ -38,7 +38,10 @@ pub(super) static C: Dialect =
 pub(super) static CPP: Dialect = Dialect {
     spec: &Spec {
         name: "cpp",
-        extensions: &["cc", "cpp", "cxx", "c++", "hh", "hpp", "hxx", "h++", "inl", "ipp", "tpp", "tcc", "cu", "cuh"],
+        extensions: &[
+            "cc", "cpp", "cxx", "c++", "hh", "hpp", "hxx", "h++", "inl", "ipp", "tpp", "tcc", "cu",
+            "cuh",
+        ],
         ..FAMILY
     },
     is_cpp: Some(true),
@@ -86,13 +89,16 @@ impl Language for Dialect {
 
     fn lower(&self, root: Node<'_>, b: &mut Builder<'_>) {
         b.package([]);
-        let directives: Vec<_> = lex(b.text()).filter(|lexeme| lexeme.kind == LexemeKind::Directive).collect();
+        let directives: Vec<_> =
+            lex(b.text()).filter(|lexeme| lexeme.kind == LexemeKind::Directive).collect();
         let is_cpp = self.is_cpp(b.text());
         let namespaces = if is_cpp { declarations::known_namespaces(root) } else { Vec::new() };
         let lowering = Lowering { is_cpp, fallbacks: Fallbacks::new(&directives), namespaces };
         let mut directives = directives.into_iter().peekable();
         for node in root.children() {
-            while let Some(directive) = directives.next_if(|directive| directive.start < node.range().start) {
+            while let Some(directive) =
+                directives.next_if(|directive| directive.start < node.range().start)
+            {
                 lowering.directive(b, directive);
             }
             lowering.statement(b, node);
@@ -102,17 +108,23 @@ impl Language for Dialect {
 
     fn is_test_path(&self, path: &str) -> bool {
         let stem = paths::stem(path);
-        ["_test", "_tests", "_unittest", "-test", "Test", "Tests"].iter().any(|suffix| stem.ends_with(suffix))
+        ["_test", "_tests", "_unittest", "-test", "Test", "Tests"]
+            .iter()
+            .any(|suffix| stem.ends_with(suffix))
             || ["test_", "test-"].iter().any(|prefix| stem.starts_with(prefix))
-            || paths::folder(path).split('/').any(|folder| matches!(folder, "unittests" | "selftests"))
+            || paths::folder(path)
+                .split('/')
+                .any(|folder| matches!(folder, "unittests" | "selftests"))
     }
 
     fn resolve_import(&self, db: &dyn Db, scope: ItemRef<'_>, specifier: &str) -> Option<Module> {
-        visibility::included_file(db, scope.file, specifier).map(|file| Module::Item(Def::root(file)))
+        visibility::included_file(db, scope.file, specifier)
+            .map(|file| Module::Item(Def::root(file)))
     }
 
     fn global_module(&self, _db: &dyn Db, _scope: ItemRef<'_>, name: Name) -> Option<Module> {
-        (name == Name::new(GLOBAL_SCOPE)).then(|| Module::Namespace { name: FAMILY.global_namespace(), beside: None })
+        (name == Name::new(GLOBAL_SCOPE))
+            .then(|| Module::Namespace { name: FAMILY.global_namespace(), beside: None })
     }
 
     fn distance(&self, db: &dyn Db, from: File, to: ItemRef<'_>) -> Option<u32> {
@@ -132,7 +144,20 @@ struct Lowering<'s> {
 fn looks_like_cpp(text: &str) -> bool {
     // Lexing is the slow part, and most C has none of these.
     let has = |word: &str| memchr::memmem::find(text.as_bytes(), word.as_bytes()).is_some();
-    if !["::", "class ", "namespace", "template", "public", "virtual ", "using ", "operator", "constexpr"].into_iter().any(has) {
+    if ![
+        "::",
+        "class ",
+        "namespace",
+        "template",
+        "public",
+        "virtual ",
+        "using ",
+        "operator",
+        "constexpr",
+    ]
+    .into_iter()
+    .any(has)
+    {
         return false;
     }
     let mut before = ["", ""];
@@ -142,9 +167,15 @@ fn looks_like_cpp(text: &str) -> bool {
         let starts_declaration = matches!(earlier, "" | ";" | "{" | "}");
         match (previous, lexeme.text) {
             // Inline assembly has `::` too, after a string or another colon.
-            ("::", _) => lexeme.kind == LexemeKind::Word && earlier.starts_with(char::is_alphabetic),
-            ("template", "<") | ("public", ":") | ("namespace", "{") | ("operator", "(") => starts_declaration,
-            ("class" | "namespace" | "virtual" | "using" | "constexpr", _) => starts_declaration && lexeme.kind == LexemeKind::Word,
+            ("::", _) => {
+                lexeme.kind == LexemeKind::Word && earlier.starts_with(char::is_alphabetic)
+            }
+            ("template", "<") | ("public", ":") | ("namespace", "{") | ("operator", "(") => {
+                starts_declaration
+            }
+            ("class" | "namespace" | "virtual" | "using" | "constexpr", _) => {
+                starts_declaration && lexeme.kind == LexemeKind::Word
+            }
             _ => false,
         }
     })

@@ -15,12 +15,16 @@ impl Lowering<'_> {
             "declaration" | "field_declaration" => self.declaration(b, node),
             "type_definition" => self.typedef(b, node),
             "alias_declaration" => self.alias(b, node),
-            "struct_specifier" | "union_specifier" | "class_specifier" | "enum_specifier" => _ = self.ty(b, node),
+            "struct_specifier" | "union_specifier" | "class_specifier" | "enum_specifier" => {
+                _ = self.ty(b, node)
+            }
             "enumerator" => self.enumerator(b, node),
             "namespace_definition" => self.namespace(b, node),
             "namespace_alias_definition" => declarations::namespace_alias(b, node),
             "using_declaration" => declarations::using(b, node),
-            "friend_declaration" => node.children_of("function_definition").for_each(|friend| self.statement(b, friend)),
+            "friend_declaration" => {
+                node.children_of("function_definition").for_each(|friend| self.statement(b, friend))
+            }
             "template_parameter_list" | "template_instantiation" => {}
             "for_range_loop" => b.scoped(|b| self.range_loop(b, node)),
             "return_statement" => {
@@ -34,7 +38,8 @@ impl Lowering<'_> {
                 loop_macro(b, node);
                 self.children(b, node);
             }),
-            "compound_statement" | "if_statement" | "for_statement" | "switch_statement" | "catch_clause" => {
+            "compound_statement" | "if_statement" | "for_statement" | "switch_statement"
+            | "catch_clause" => {
                 b.scoped(|b| self.children(b, node));
             }
             _ => _ = self.expr(b, node),
@@ -47,10 +52,12 @@ impl Lowering<'_> {
 
     fn locals(&self, b: &mut Builder<'_>, node: Node<'_>) {
         let written = node.field("type");
-        let declarators = node.fields("declarator").map(|declarator| Declarator::read(Some(declarator)));
+        let declarators =
+            node.fields("declarator").map(|declarator| Declarator::read(Some(declarator)));
         // `Widget w(a);` is a construction, with a site of its own for that.
         let constructs = |declarator: Declarator<'_>| {
-            let has_arguments = declarator.value.is_some_and(|value| value.kind() == "argument_list");
+            let has_arguments =
+                declarator.value.is_some_and(|value| value.kind() == "argument_list");
             self.is_cpp && !declarator.is_indirect && (has_arguments || declarator.is_function())
         };
         let base = match written {
@@ -60,7 +67,8 @@ impl Lowering<'_> {
         for declarator in declarators {
             let value = match written {
                 Some(ty) if constructs(declarator) => {
-                    let parameters = declarator.function.and_then(|function| function.field("parameters"));
+                    let parameters =
+                        declarator.function.and_then(|function| function.field("parameters"));
                     self.construction(b, ty, declarator.value.or(parameters))
                 }
                 // A prototype in a block names a function that is defined elsewhere.
@@ -68,7 +76,8 @@ impl Lowering<'_> {
                 _ => {
                     let declared = b.typed(declarator.ty(&base));
                     let initial = declarator.value.or(node.field("value"));
-                    let initial = initial.map_or(ExprId::UNKNOWN, |value| self.initializer(b, value, declared));
+                    let initial = initial
+                        .map_or(ExprId::UNKNOWN, |value| self.initializer(b, value, declared));
                     if declared == ExprId::UNKNOWN { initial } else { declared }
                 }
             };
@@ -85,7 +94,11 @@ impl Lowering<'_> {
         let element = b.implied_call(iterator, "operator*");
         // An array has the type of its elements.
         let element = b.or(element, range);
-        bind(b, Declarator::read(node.field("declarator")), if declared == ExprId::UNKNOWN { element } else { declared });
+        bind(
+            b,
+            Declarator::read(node.field("declarator")),
+            if declared == ExprId::UNKNOWN { element } else { declared },
+        );
         node.fields("body").for_each(|body| self.statement(b, body));
     }
 }
@@ -94,7 +107,9 @@ fn bind(b: &mut Builder<'_>, declarator: Declarator<'_>, value: ExprId) {
     match declarator.name {
         Some(names) if names.kind() == "structured_binding_declarator" => {
             for (index, name) in names.children().enumerate() {
-                let of_pair = ["first", "second"].get(index).map_or(ExprId::UNKNOWN, |member| b.implied_member(value, member));
+                let of_pair = ["first", "second"]
+                    .get(index)
+                    .map_or(ExprId::UNKNOWN, |member| b.implied_member(value, member));
                 b.bind(name.text(), of_pair);
             }
         }
@@ -105,7 +120,8 @@ fn bind(b: &mut Builder<'_>, declarator: Declarator<'_>, value: ExprId) {
 
 /// A macro that loops was shown to the grammar as `while`.
 fn loop_macro(b: &mut Builder<'_>, node: Node<'_>) {
-    let (start, length) = (node.range().start, node.text().bytes().take_while(|&byte| is_word_byte(byte)).count());
+    let (start, length) =
+        (node.range().start, node.text().bytes().take_while(|&byte| is_word_byte(byte)).count());
     let range = TextRange { start, end: start + length as u32 };
     let text = range.slice(b.text());
     if text != "while" {

@@ -24,19 +24,26 @@ impl<'s> Declarator<'s> {
         while let Some(node) = next {
             match node.kind().trim_start_matches("abstract_") {
                 "init_declarator" => declarator.value = node.field("value"),
-                "function_declarator" => (declarator.function, declarator.is_indirect) = (Some(node), false),
+                "function_declarator" => {
+                    (declarator.function, declarator.is_indirect) = (Some(node), false)
+                }
                 "pointer_declarator" | "reference_declarator" => declarator.is_indirect = true,
                 "array_declarator" => declarator.is_array = true,
                 "parenthesized_declarator" | "attributed_declarator" | "variadic_declarator" => {}
                 _ => {
                     let cast = node.descendants().find(|inner| inner.kind() == "operator_cast");
-                    declarator.function = cast.and_then(|cast| cast.field("declarator")).or(declarator.function);
+                    declarator.function =
+                        cast.and_then(|cast| cast.field("declarator")).or(declarator.function);
                     declarator.name = Some(node);
                     break;
                 }
             }
-            let is_inner = |child: &Node<'_>| ["declarator", "identifier", "name"].iter().any(|end| child.kind().ends_with(end));
-            next = node.field("declarator").or_else(|| node.children().find(is_inner).filter(|_| !node.has("[")));
+            let is_inner = |child: &Node<'_>| {
+                ["declarator", "identifier", "name"].iter().any(|end| child.kind().ends_with(end))
+            };
+            next = node
+                .field("declarator")
+                .or_else(|| node.children().find(is_inner).filter(|_| !node.has("[")));
         }
         declarator
     }
@@ -47,7 +54,11 @@ impl<'s> Declarator<'s> {
 
     /// The declared type, given what the specifiers say.
     pub(super) fn ty(self, base: &TypeRef) -> TypeRef {
-        if self.function.is_some() { TypeRef::function(Vec::new(), base.clone()) } else { base.clone() }
+        if self.function.is_some() {
+            TypeRef::function(Vec::new(), base.clone())
+        } else {
+            base.clone()
+        }
     }
 }
 
@@ -79,13 +90,16 @@ impl<'s> QualifiedName<'s> {
             };
             match inner {
                 Some(inner) => node = inner,
-                None => return QualifiedName { qualifiers, name: spelling(node), arguments, is_global },
+                None => {
+                    return QualifiedName { qualifiers, name: spelling(node), arguments, is_global };
+                }
             }
         }
     }
 
     pub(super) fn segments(&self) -> Vec<Token<'s>> {
-        let qualifiers = self.qualifiers.iter().map(|&qualifier| QualifiedName::read(qualifier).name);
+        let qualifiers =
+            self.qualifiers.iter().map(|&qualifier| QualifiedName::read(qualifier).name);
         qualifiers.chain([self.name]).collect()
     }
 }
@@ -107,19 +121,25 @@ impl Lowering<'_> {
     /// Also defines the struct or enum whose body is written there.
     pub(super) fn ty(&self, b: &mut Builder<'_>, node: Node<'_>) -> TypeRef {
         match node.kind() {
-            "type_identifier" | "identifier" | "namespace_identifier" => b.type_path(&[node.into()], Vec::new()),
+            "type_identifier" | "identifier" | "namespace_identifier" => {
+                b.type_path(&[node.into()], Vec::new())
+            }
             "qualified_identifier" | "template_type" => {
                 let path = QualifiedName::read(node);
                 let args = self.template_arguments(b, path.arguments);
                 b.type_path(&path.segments(), args)
             }
-            "struct_specifier" | "union_specifier" | "class_specifier" | "enum_specifier" => self.tagged_type(b, node, None),
+            "struct_specifier" | "union_specifier" | "class_specifier" | "enum_specifier" => {
+                self.tagged_type(b, node, None)
+            }
             "primitive_type" | "sized_type_specifier" if self.is_cpp => primitive(node.text()),
             "type_descriptor" => {
                 let base = self.type_field(b, node);
                 Declarator::read(node.field("declarator")).ty(&base)
             }
-            "dependent_type" | "trailing_return_type" => node.first().map_or(TypeRef::Unknown, |inner| self.ty(b, inner)),
+            "dependent_type" | "trailing_return_type" => {
+                node.first().map_or(TypeRef::Unknown, |inner| self.ty(b, inner))
+            }
             "macro_type_specifier" => self.type_field(b, node),
             _ => {
                 self.children(b, node);
@@ -132,7 +152,11 @@ impl Lowering<'_> {
         node.field("type").map_or(TypeRef::Unknown, |ty| self.ty(b, ty))
     }
 
-    pub(super) fn template_arguments(&self, b: &mut Builder<'_>, list: Option<Node<'_>>) -> Vec<TypeRef> {
+    pub(super) fn template_arguments(
+        &self,
+        b: &mut Builder<'_>,
+        list: Option<Node<'_>>,
+    ) -> Vec<TypeRef> {
         list.into_iter().flat_map(Node::children).map(|argument| self.ty(b, argument)).collect()
     }
 
@@ -165,8 +189,12 @@ impl Lowering<'_> {
             b.cover(template);
             for parameter in template.field("parameters").into_iter().flat_map(Node::children) {
                 let declared = || Declarator::read(parameter.field("declarator")).name;
-                let name = parameter.field("name").or_else(declared).or(parameter.child("type_identifier"));
-                let default = parameter.field("default_type").map_or(TypeRef::Unknown, |ty| self.ty(b, ty));
+                let name = parameter
+                    .field("name")
+                    .or_else(declared)
+                    .or(parameter.child("type_identifier"));
+                let default =
+                    parameter.field("default_type").map_or(TypeRef::Unknown, |ty| self.ty(b, ty));
                 b.generic(name.map_or("", Node::text), default);
             }
         }

@@ -33,15 +33,22 @@ enum Tier {
 pub(super) fn distance(db: &dyn Db, from: File, to: ItemRef<'_>) -> Option<u32> {
     let (from_path, to_path) = (from.path(db), to.file.path(db));
     let is_prototype = to.flags.contains(Flags::DECLARATION);
-    let is_internal = to.flags.contains(INTERNAL) || to.ancestors().any(|item| item.kind == Kind::Namespace && item.text.is_empty());
-    let has_linkage = !is_internal && !is_prototype && (to.kind.is_callable() || to.kind == Kind::Variable);
-    let tier = if from == to.file || (!has_linkage || !is_source(to_path)) && includes(db, from, to.file) {
+    let is_internal = to.flags.contains(INTERNAL)
+        || to.ancestors().any(|item| item.kind == Kind::Namespace && item.text.is_empty());
+    let has_linkage =
+        !is_internal && !is_prototype && (to.kind.is_callable() || to.kind == Kind::Variable);
+    let tier = if from == to.file
+        || (!has_linkage || !is_source(to_path)) && includes(db, from, to.file)
+    {
         if is_prototype { Tier::IncludedPrototype } else { Tier::Included }
     } else if lang::is_test_file(db, to.file) && !lang::is_test_file(db, from) {
         return None;
     } else if is_source(to_path) {
         // An opaque type is declared in a header and defined in a source file.
-        has_linkage.then_some(Tier::Linked).or((to.kind.is_type() && !is_internal && !is_source(from_path)).then_some(Tier::Elsewhere))?
+        has_linkage
+            .then_some(Tier::Linked)
+            .or((to.kind.is_type() && !is_internal && !is_source(from_path))
+                .then_some(Tier::Elsewhere))?
     } else {
         (!is_source(from_path) || to.kind.is_type()).then_some(Tier::Elsewhere)?
     };
@@ -53,23 +60,28 @@ fn is_source(path: &str) -> bool {
 }
 
 fn nearness(from: &str, to: &str) -> u32 {
-    let is_usual = from == to || paths::folder(to).split('/').any(|folder| USUAL_FOLDERS.contains(&folder));
+    let is_usual =
+        from == to || paths::folder(to).split('/').any(|folder| USUAL_FOLDERS.contains(&folder));
     (paths::distance(from, to) * 2 + u32::from(!is_usual)).min(TIER - 1)
 }
 
 /// The file beside `from`, or else the nearest whose path ends with the included one.
 pub(super) fn included_file(db: &dyn Db, from: File, included: &str) -> Option<File> {
     let from = from.path(db);
-    let beside = paths::join(paths::folder(from), included).and_then(|path| places::file_at(db, &path));
+    let beside =
+        paths::join(paths::folder(from), included).and_then(|path| places::file_at(db, &path));
     beside.filter(|file| file.path(db) != from).or_else(|| {
         let tail = included.trim_start_matches(['.', '/']);
-        let fitting = places::files_named(db, paths::file_name(tail)).into_iter().filter_map(|file| {
-            let path = file.path(db);
-            let root = path.strip_suffix(tail).filter(|root| (root.is_empty() || root.ends_with('/')) && path != from)?;
-            // A search path is most likely a folder around the file, or an `include` in one.
-            let is_searched = from.starts_with(root.strip_suffix("include/").unwrap_or(root));
-            Some(((!is_searched, nearness(from, path)), file))
-        });
+        let fitting =
+            places::files_named(db, paths::file_name(tail)).into_iter().filter_map(|file| {
+                let path = file.path(db);
+                let root = path
+                    .strip_suffix(tail)
+                    .filter(|root| (root.is_empty() || root.ends_with('/')) && path != from)?;
+                // A search path is most likely a folder around the file, or an `include` in one.
+                let is_searched = from.starts_with(root.strip_suffix("include/").unwrap_or(root));
+                Some(((!is_searched, nearness(from, path)), file))
+            });
         fitting.min_by_key(|&(rank, _)| rank).map(|(_, file)| file)
     })
 }
@@ -80,10 +92,11 @@ fn includes(db: &dyn Db, from: File, header: File) -> bool {
 
 #[salsa::tracked]
 fn direct_includes(db: &dyn Db, file: File) -> Vec<File> {
-    let included = ItemRef::root(db, file).tree.imports.iter().filter_map(|import| match &import.origin {
-        Origin::Specifier(path) => included_file(db, file, path),
-        _ => None,
-    });
+    let included =
+        ItemRef::root(db, file).tree.imports.iter().filter_map(|import| match &import.origin {
+            Origin::Specifier(path) => included_file(db, file, path),
+            _ => None,
+        });
     included.collect()
 }
 

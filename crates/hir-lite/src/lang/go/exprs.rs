@@ -10,7 +10,9 @@ pub(super) fn lower(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
         "identifier" | "type_identifier" | "package_identifier" => b.name(node),
         "selector_expression" | "qualified_type" => {
             let base = node.first().map_or(ExprId::UNKNOWN, |operand| lower(b, operand));
-            node.field("field").or(node.field("name")).map_or(ExprId::UNKNOWN, |name| b.member(base, name))
+            node.field("field")
+                .or(node.field("name"))
+                .map_or(ExprId::UNKNOWN, |name| b.member(base, name))
         }
         "call_expression" => call(b, node),
         "type_conversion_expression" if node.has("generic_type") => generic_call(b, node),
@@ -20,7 +22,8 @@ pub(super) fn lower(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
         }
         "composite_literal" => {
             let literal = typed_field(b, node);
-            let has_fields = node.field("type").is_some_and(|ty| ty.kind() != "map_type" && !ty.has("[") );
+            let has_fields =
+                node.field("type").is_some_and(|ty| ty.kind() != "map_type" && !ty.has("["));
             node.fields("body").for_each(|body| elements(b, body, literal, has_fields));
             literal
         }
@@ -33,8 +36,12 @@ pub(super) fn lower(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
             let channel = first_child(b, node);
             b.implied_call(channel, "__key")
         }
-        "unary_expression" | "binary_expression" | "slice_expression" | "parenthesized_expression"
-        | "variadic_argument" | "literal_element" => first_child(b, node),
+        "unary_expression"
+        | "binary_expression"
+        | "slice_expression"
+        | "parenthesized_expression"
+        | "variadic_argument"
+        | "literal_element" => first_child(b, node),
         kind if kind.ends_with("_type") => {
             let ty = types::lower(b, node);
             b.typed(ty)
@@ -70,7 +77,9 @@ fn call(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
             arguments.for_each(|size| _ = lower(b, size));
             return b.typed(ty);
         }
-        "append" => return node.field("arguments").map_or(ExprId::UNKNOWN, |list| first_child(b, list)),
+        "append" => {
+            return node.field("arguments").map_or(ExprId::UNKNOWN, |list| first_child(b, list));
+        }
         _ => {}
     }
     let mut type_args = types::arguments(b, node);
@@ -81,7 +90,10 @@ fn call(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
         function = generic;
     }
     let callee = lower(b, function);
-    let arg = |argument: Node<'_>| Arg { spread: argument.kind() == "variadic_argument", ..lower(b, argument).into() };
+    let arg = |argument: Node<'_>| Arg {
+        spread: argument.kind() == "variadic_argument",
+        ..lower(b, argument).into()
+    };
     let args = arguments.map(arg).collect();
     b.site_for_local(callee, function);
     b.call_as(Role::Call, callee, args, type_args)
@@ -110,7 +122,9 @@ fn is_indexable(b: &Builder<'_>, operand: Node<'_>) -> bool {
 fn elements(b: &mut Builder<'_>, body: Node<'_>, literal: ExprId, has_fields: bool) {
     for element in body.children() {
         let key = element.field("key").and_then(Node::first);
-        let field = key.filter(|key| has_fields && key.kind() == "identifier").map(|name| b.member(literal, name));
+        let field = key
+            .filter(|key| has_fields && key.kind() == "identifier")
+            .map(|name| b.member(literal, name));
         if let (None, Some(key)) = (field, key) {
             lower(b, key);
         }
@@ -129,7 +143,11 @@ fn function_literal(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
     b.lambda(|b| {
         for parameter in types::parameters(b, node.field("parameters")) {
             let Some(name) = parameter.name else { continue };
-            let value = b.typed(if parameter.variadic { TypeRef::named("Slice", [parameter.ty]) } else { parameter.ty });
+            let value = b.typed(if parameter.variadic {
+                TypeRef::named("Slice", [parameter.ty])
+            } else {
+                parameter.ty
+            });
             b.bind(name, value);
         }
         let result = bind_results(b, node);

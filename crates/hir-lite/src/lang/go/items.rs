@@ -14,7 +14,13 @@ pub(super) fn lower_file(b: &mut Builder<'_>, root: Node<'_>) {
 }
 
 /// Every definition in a file that the usual build leaves out is a fallback.
-fn define(b: &mut Builder<'_>, kind: Kind, name: Node<'_>, node: Node<'_>, lower: impl FnOnce(&mut Builder<'_>)) {
+fn define(
+    b: &mut Builder<'_>,
+    kind: Kind,
+    name: Node<'_>,
+    node: Node<'_>,
+    lower: impl FnOnce(&mut Builder<'_>),
+) {
     let inherited = b.item().flags & Flags::FALLBACK;
     b.define(kind, name, node, |b| {
         b.flag(inherited, true);
@@ -24,11 +30,15 @@ fn define(b: &mut Builder<'_>, kind: Kind, name: Node<'_>, node: Node<'_>, lower
 
 /// The whole declaration if `spec` is its only one, so that the keyword and the comment belong to it.
 fn extent(spec: Node<'_>) -> Node<'_> {
-    spec.parent().filter(|declaration| declaration.kind().ends_with("_declaration") && !declaration.has("(")).unwrap_or(spec)
+    spec.parent()
+        .filter(|declaration| declaration.kind().ends_with("_declaration") && !declaration.has("("))
+        .unwrap_or(spec)
 }
 
 pub(super) fn import(b: &mut Builder<'_>, spec: Node<'_>) {
-    let Some(path) = spec.field("path").map(|path| path.text().trim_matches(['"', '`'])) else { return };
+    let Some(path) = spec.field("path").map(|path| path.text().trim_matches(['"', '`'])) else {
+        return;
+    };
     let binding = match spec.field("name").map(Node::text) {
         Some("_") => return,
         Some(".") => None,
@@ -48,7 +58,8 @@ pub(super) fn function(b: &mut Builder<'_>, node: Node<'_>) {
             receiver(b, declaration);
         }
         for parameter in types::parameters(b, node.field("parameters")) {
-            let param = Param { ty: parameter.ty, variadic: parameter.variadic, ..Param::default() };
+            let param =
+                Param { ty: parameter.ty, variadic: parameter.variadic, ..Param::default() };
             let value = b.param(param);
             let value = if parameter.variadic { b.builtin("Slice", &[value]) } else { value };
             parameter.name.into_iter().for_each(|name| b.bind(name, value));
@@ -95,10 +106,14 @@ pub(super) fn type_definition(b: &mut Builder<'_>, spec: Node<'_>) {
         generics(b, spec);
         match ty.kind() {
             "interface_type" => ty.children().for_each(|element| interface_element(b, element)),
-            "struct_type" => ty.children().flat_map(Node::children).for_each(|declaration| field(b, declaration)),
+            "struct_type" => {
+                ty.children().flat_map(Node::children).for_each(|declaration| field(b, declaration))
+            }
             _ => match types::lower(b, ty) {
                 aliased if kind == Kind::TypeAlias => b.item().ty = aliased,
-                TypeRef::Function(function) => b.supertype(TypeRef::named("Func", [function.result])),
+                TypeRef::Function(function) => {
+                    b.supertype(TypeRef::named("Func", [function.result]))
+                }
                 underlying => b.supertype(underlying),
             },
         }

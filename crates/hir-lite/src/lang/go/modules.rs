@@ -16,14 +16,17 @@ pub(super) fn package(db: &dyn Db, from: File, import_path: &str) -> Option<Modu
     if import_path.starts_with('.') {
         return package_in(db, &paths::join(paths::folder(from), import_path)?);
     }
-    let Some(own) = places::file_above(db, from, MANIFEST) else { return without_manifest(db, import_path) };
+    let Some(own) = places::file_above(db, from, MANIFEST) else {
+        return without_manifest(db, import_path);
+    };
     let others = || places::files_named(db, MANIFEST);
     let through = |manifests: &[File]| {
         let roots = manifests.iter().flat_map(|&manifest| module_roots(db, manifest));
         let mut folders: Vec<_> = roots
             .filter_map(|(module, folder)| {
                 let inside = import_path.strip_prefix(module.as_str())?;
-                (inside.is_empty() || inside.starts_with('/')).then_some((inside.len(), paths::join(folder, inside)?))
+                (inside.is_empty() || inside.starts_with('/'))
+                    .then_some((inside.len(), paths::join(folder, inside)?))
             })
             .collect();
         // The longest module path owns the package.
@@ -39,7 +42,12 @@ fn without_manifest(db: &dyn Db, import_path: &str) -> Option<Module> {
     // `net/http` is the standard library's, whatever folder is called `http`.
     let is_standard = !import_path.split('/').next()?.contains('.');
     let in_gopath = || package_in(db, &format!("src/{import_path}"));
-    if is_standard { package_in(db, import_path) } else { tails.find_map(|tail| package_in(db, tail)) }.or_else(in_gopath)
+    if is_standard {
+        package_in(db, import_path)
+    } else {
+        tails.find_map(|tail| package_in(db, tail))
+    }
+    .or_else(in_gopath)
 }
 
 /// Each module path that a manifest ties to a folder: its own, and those that it replaces.
@@ -47,12 +55,18 @@ fn without_manifest(db: &dyn Db, import_path: &str) -> Option<Module> {
 fn module_roots(db: &dyn Db, manifest: File) -> Vec<(String, String)> {
     let folder = paths::folder(manifest.path(db));
     let root = |line: &str| {
-        let mut words = line.split_whitespace().map(|word| word.trim_matches('"')).filter(|word| *word != "replace");
+        let mut words = line
+            .split_whitespace()
+            .map(|word| word.trim_matches('"'))
+            .filter(|word| *word != "replace");
         match words.next()? {
             "module" => Some((words.next()?.to_owned(), folder.to_owned())),
             "//" => None,
             module => {
-                let local = words.skip_while(|word| *word != "=>").nth(1).filter(|target| target.starts_with('.'))?;
+                let local = words
+                    .skip_while(|word| *word != "=>")
+                    .nth(1)
+                    .filter(|target| target.starts_with('.'))?;
                 Some((module.to_owned(), paths::join(folder, local)?))
             }
         }
@@ -63,7 +77,8 @@ fn module_roots(db: &dyn Db, manifest: File) -> Vec<(String, String)> {
 /// The importable package of a folder, which may also hold tests and `main` programs that generate code.
 fn package_in(db: &dyn Db, folder: &str) -> Option<Module> {
     let main = SPEC.global_namespace().join(Name::new("main"));
-    let is_source = |file: &File| file.path(db).ends_with(".go") && !file.path(db).ends_with("_test.go");
+    let is_source =
+        |file: &File| file.path(db).ends_with(".go") && !file.path(db).ends_with("_test.go");
     places::files_in(db, folder).into_iter().filter(is_source).find_map(|file| {
         let name = ItemRef::root(db, file).namespace.filter(|&name| name != main)?;
         Some(Module::Namespace { name, beside: Some(file) })
@@ -72,24 +87,32 @@ fn package_in(db: &dyn Db, folder: &str) -> Option<Module> {
 
 /// What a package is most likely called: `yaml` for `host/go-yaml.v3` and for `host/yaml/v3`.
 pub(super) fn likely_name(import_path: &str) -> &str {
-    let is_version = |segment: &str| segment.strip_prefix('v').is_some_and(|number| number.parse::<u32>().is_ok());
+    let is_version = |segment: &str| {
+        segment.strip_prefix('v').is_some_and(|number| number.parse::<u32>().is_ok())
+    };
     let last = import_path.rsplit('/').find(|segment| !is_version(segment)).unwrap_or(import_path);
     let last = last.trim_start_matches("go-").trim_end_matches("-go");
     last.split('.').next().unwrap_or(last)
 }
 
 /// An imported package whose name is not the likely one.
-pub(super) fn imported_package_named(db: &dyn Db, scope: ItemRef<'_>, name: Name) -> Option<Module> {
+pub(super) fn imported_package_named(
+    db: &dyn Db,
+    scope: ItemRef<'_>,
+    name: Name,
+) -> Option<Module> {
     let wanted = SPEC.global_namespace().join(name);
-    let is_wanted = |package: &&Module| matches!(package, Module::Namespace { name, .. } if *name == wanted);
+    let is_wanted =
+        |package: &&Module| matches!(package, Module::Namespace { name, .. } if *name == wanted);
     imported_packages(db, scope.file).iter().find(is_wanted).copied()
 }
 
 #[salsa::tracked]
 fn imported_packages(db: &dyn Db, file: File) -> Vec<Module> {
-    let packages = ItemRef::root(db, file).tree.imports.iter().filter_map(|import| match &import.origin {
-        Origin::Specifier(path) => package(db, file, path),
-        _ => None,
-    });
+    let packages =
+        ItemRef::root(db, file).tree.imports.iter().filter_map(|import| match &import.origin {
+            Origin::Specifier(path) => package(db, file, path),
+            _ => None,
+        });
     packages.collect()
 }

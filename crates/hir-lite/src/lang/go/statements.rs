@@ -12,13 +12,23 @@ pub(super) fn lower(b: &mut Builder<'_>, node: Node<'_>) {
         "import_spec" => items::import(b, node),
         "var_declaration" | "const_declaration" if !b.in_code() => items::package_values(b, node),
         "var_spec" | "const_spec" => local_declaration(b, node),
-        "short_var_declaration" | "receive_statement" | "assignment_statement" => assignment(b, node),
+        "short_var_declaration" | "receive_statement" | "assignment_statement" => {
+            assignment(b, node)
+        }
         "range_clause" => range(b, node),
         "type_switch_statement" => b.scoped(|b| type_switch(b, node)),
-        "block" | "if_statement" | "for_statement" | "expression_switch_statement" | "expression_case"
-        | "communication_case" | "default_case" => b.scoped(|b| children(b, node)),
+        "block"
+        | "if_statement"
+        | "for_statement"
+        | "expression_switch_statement"
+        | "expression_case"
+        | "communication_case"
+        | "default_case" => b.scoped(|b| children(b, node)),
         "package_clause" => {}
-        kind if kind.ends_with("_statement") || kind.ends_with("_declaration") || kind.ends_with("_list") => {
+        kind if kind.ends_with("_statement")
+            || kind.ends_with("_declaration")
+            || kind.ends_with("_list") =>
+        {
             children(b, node);
         }
         "for_clause" | "ERROR" => children(b, node),
@@ -38,8 +48,12 @@ fn values(b: &mut Builder<'_>, list: Option<Node<'_>>, count: usize) -> Vec<Expr
         _ => vec![exprs::lower(b, list)],
     };
     // Other than from a call, a second value says only whether there was a first.
-    let is_call = list.first().is_some_and(|first| matches!(first.kind(), "call_expression" | "type_conversion_expression"));
-    if let ([results], true) = (values.as_slice(), count > 1 && is_call && list.kind() == "expression_list") {
+    let is_call = list.first().is_some_and(|first| {
+        matches!(first.kind(), "call_expression" | "type_conversion_expression")
+    });
+    if let ([results], true) =
+        (values.as_slice(), count > 1 && is_call && list.kind() == "expression_list")
+    {
         return (0..count).map(|index| b.nth(*results, index)).collect();
     }
     values.resize(count, ExprId::UNKNOWN);
@@ -74,7 +88,8 @@ fn declare(b: &mut Builder<'_>, name: Node<'_>, value: ExprId) {
 
 fn range(b: &mut Builder<'_>, clause: Node<'_>) {
     let iterated = exprs::lower_field(b, clause, "right");
-    let targets = clause.field("left").into_iter().flat_map(Node::children).filter(|_| clause.has(":="));
+    let targets =
+        clause.field("left").into_iter().flat_map(Node::children).filter(|_| clause.has(":="));
     for (target, method) in targets.zip(["__key", "__element"]) {
         let value = b.implied_call(iterated, method);
         declare(b, target, value);
@@ -85,7 +100,8 @@ fn type_switch(b: &mut Builder<'_>, node: Node<'_>) {
     node.fields("initializer").for_each(|initializer| lower(b, initializer));
     let subject = exprs::lower_field(b, node, "value");
     for case in node.children().filter(|child| child.kind().ends_with("_case")) {
-        let cases: Vec<_> = case.fields("type").filter(|ty| ty.is_named()).map(|ty| types::lower(b, ty)).collect();
+        let cases: Vec<_> =
+            case.fields("type").filter(|ty| ty.is_named()).map(|ty| types::lower(b, ty)).collect();
         let value = <[_; 1]>::try_from(cases).map_or(subject, |[only]| b.typed(only));
         b.scoped(|b| {
             node.fields("alias").for_each(|alias| declare(b, alias, value));

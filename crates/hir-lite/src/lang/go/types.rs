@@ -7,7 +7,9 @@ use crate::syntax::{Node, Token};
 
 pub(super) fn lower(b: &mut Builder<'_>, node: Node<'_>) -> TypeRef {
     match node.kind() {
-        "type_identifier" | "qualified_type" | "identifier" | "selector_expression" => path(b, node, Vec::new()),
+        "type_identifier" | "qualified_type" | "identifier" | "selector_expression" => {
+            path(b, node, Vec::new())
+        }
         "generic_type" => {
             let args = arguments(b, node);
             node.field("type").map_or(TypeRef::Unknown, |name| path(b, name, args))
@@ -15,7 +17,9 @@ pub(super) fn lower(b: &mut Builder<'_>, node: Node<'_>) -> TypeRef {
         "slice_type" | "array_type" | "implicit_length_array_type" => {
             TypeRef::named("Slice", [lower_field(b, node, "element")])
         }
-        "map_type" => TypeRef::named("Map", [lower_field(b, node, "key"), lower_field(b, node, "value")]),
+        "map_type" => {
+            TypeRef::named("Map", [lower_field(b, node, "key"), lower_field(b, node, "value")])
+        }
         "channel_type" => TypeRef::named("Chan", [lower_field(b, node, "value")]),
         "function_type" | "method_elem" => {
             let params = types_of(parameters(b, node.field("parameters")));
@@ -32,11 +36,19 @@ pub(super) fn lower_field(b: &mut Builder<'_>, node: Node<'_>, field: &'static s
 }
 
 pub(super) fn arguments(b: &mut Builder<'_>, node: Node<'_>) -> Vec<TypeRef> {
-    node.field("type_arguments").into_iter().flat_map(Node::children).map(|argument| lower(b, argument)).collect()
+    node.field("type_arguments")
+        .into_iter()
+        .flat_map(Node::children)
+        .map(|argument| lower(b, argument))
+        .collect()
 }
 
 fn path(b: &mut Builder<'_>, node: Node<'_>, args: Vec<TypeRef>) -> TypeRef {
-    let segments: Vec<_> = node.descendants().filter(|part| part.kind().ends_with("identifier")).map(Token::from).collect();
+    let segments: Vec<_> = node
+        .descendants()
+        .filter(|part| part.kind().ends_with("identifier"))
+        .map(Token::from)
+        .collect();
     b.type_path(&segments, args)
 }
 
@@ -76,7 +88,11 @@ pub(super) fn parameters<'s>(b: &mut Builder<'_>, list: Option<Node<'s>>) -> Vec
         let (ty, variadic) = (lower_field(b, declaration, "type"), declaration.has("..."));
         let names = declaration.fields("name").map(|name| Some(name.text()));
         let unnamed = declaration.field("name").is_none().then_some(None);
-        parameters.extend(names.chain(unnamed).map(|name| Parameter { name, ty: ty.clone(), variadic }));
+        parameters.extend(names.chain(unnamed).map(|name| Parameter {
+            name,
+            ty: ty.clone(),
+            variadic,
+        }));
     }
     parameters
 }

@@ -48,10 +48,15 @@ impl<'s> Attributes<'s> {
             ("cfg_attr", Some(arguments)) => {
                 let mut options = options(arguments);
                 if options.next().is_some_and(ConfigOption::holds) {
-                    self.path = options.find(|option| option.name == "path").map(|option| option.value).or(self.path);
+                    self.path = options
+                        .find(|option| option.name == "path")
+                        .map(|option| option.value)
+                        .or(self.path);
                 }
             }
-            ("path", _) => self.path = attribute.field("value").map(|value| value.text().trim_matches('"')),
+            ("path", _) => {
+                self.path = attribute.field("value").map(|value| value.text().trim_matches('"'))
+            }
             ("test" | "bench" | "rstest" | "test_case", _) => self.flags |= Flags::TEST,
             _ => {}
         }
@@ -60,7 +65,9 @@ impl<'s> Attributes<'s> {
 
 /// Whether the `[cfg(..)]` in a macro's tokens holds in the usual configuration.
 pub(super) fn holds(bracketed: Node<'_>) -> bool {
-    bracketed.child("token_tree").is_none_or(|predicate| options(predicate).all(ConfigOption::holds))
+    bracketed
+        .child("token_tree")
+        .is_none_or(|predicate| options(predicate).all(ConfigOption::holds))
 }
 
 /// `name`, `name = "value"` or `name(operands)`.
@@ -77,7 +84,11 @@ fn options(list: Node<'_>) -> impl Iterator<Item = ConfigOption<'_>> {
         let name = tokens.next()?.text();
         let value = tokens.next_if(|token| token.kind() == "string_literal");
         let operands = tokens.next_if(|token| token.kind() == "token_tree");
-        Some(ConfigOption { name, value: value.map_or("", |value| value.text().trim_matches('"')), operands })
+        Some(ConfigOption {
+            name,
+            value: value.map_or("", |value| value.text().trim_matches('"')),
+            operands,
+        })
     })
 }
 

@@ -36,7 +36,11 @@ pub(super) fn lower(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
         "if_expression" | "while_expression" => {
             let taken = b.scoped(|b| {
                 lower_field(b, node, "condition");
-                lower_field(b, node, if node.kind() == "if_expression" { "consequence" } else { "body" })
+                lower_field(
+                    b,
+                    node,
+                    if node.kind() == "if_expression" { "consequence" } else { "body" },
+                )
             });
             let otherwise = lower_field(b, node, "alternative");
             b.or(taken, otherwise)
@@ -84,10 +88,16 @@ pub(super) fn lower(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
             b.builtin("Iterator", &[first])
         }
         "string_literal" | "raw_string_literal" => b.builtin("str", &[]),
-        "integer_literal" | "float_literal" | "boolean_literal" | "char_literal" => b.builtin("Scalar", &[]),
+        "integer_literal" | "float_literal" | "boolean_literal" | "char_literal" => {
+            b.builtin("Scalar", &[])
+        }
         // Arithmetic mostly gives the type of its left side.
         "binary_expression" => first_child(b, node),
-        "reference_expression" | "parenthesized_expression" | "unary_expression" | "unsafe_block" | "const_block"
+        "reference_expression"
+        | "parenthesized_expression"
+        | "unary_expression"
+        | "unsafe_block"
+        | "const_block"
         | "else_clause" => last_child(b, node),
         "return_expression" => {
             let value = last_child(b, node);
@@ -203,7 +213,9 @@ fn match_arms(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
 fn closure(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
     b.lambda(|b| {
         let parameters = node.field("parameters").into_iter().flat_map(Node::all_children);
-        for (index, parameter) in (0..).zip(parameters.filter(|child| child.is_named() || child.kind() == "_")) {
+        for (index, parameter) in
+            (0..).zip(parameters.filter(|child| child.is_named() || child.kind() == "_"))
+        {
             let input = b.lambda_input(LambdaInput::Param(index));
             if parameter.kind() == "parameter" {
                 let ty = types::lower_field(b, parameter, "type");

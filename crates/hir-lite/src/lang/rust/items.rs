@@ -19,7 +19,13 @@ pub(super) fn lower_items(b: &mut Builder<'_>, list: Node<'_>, inherited: Flags)
                 inner.add(node);
                 b.flag(inner.flags & Flags::TEST, true);
             }
-            _ => value = lower_item(b, node, std::mem::replace(&mut attributes, Attributes::inheriting(inherited))),
+            _ => {
+                value = lower_item(
+                    b,
+                    node,
+                    std::mem::replace(&mut attributes, Attributes::inheriting(inherited)),
+                )
+            }
         }
     }
     value
@@ -32,7 +38,9 @@ fn lower_item(b: &mut Builder<'_>, node: Node<'_>, attributes: Attributes<'_>) -
             let kind = if is_in_impl_or_trait(b) { Kind::Method } else { Kind::Function };
             define(b, kind, node, attributes, |b| function(b, node));
         }
-        "struct_item" | "union_item" => define(b, Kind::Struct, node, attributes, |b| body(b, node, flags)),
+        "struct_item" | "union_item" => {
+            define(b, Kind::Struct, node, attributes, |b| body(b, node, flags))
+        }
         "enum_item" => define(b, Kind::Enum, node, attributes, |b| body(b, node, flags)),
         "enum_variant" => define(b, Kind::Variant, node, attributes, |b| {
             // A pattern looks for the fields in the enum, which has the type arguments.
@@ -48,8 +56,12 @@ fn lower_item(b: &mut Builder<'_>, node: Node<'_>, attributes: Attributes<'_>) -
             body(b, node, flags);
         }),
         "impl_item" => implementation(b, node, attributes),
-        "field_declaration" => define(b, Kind::Field, node, attributes, |b| declare_type(b, node, "type")),
-        "type_item" => define(b, Kind::TypeAlias, node, attributes, |b| declare_type(b, node, "type")),
+        "field_declaration" => {
+            define(b, Kind::Field, node, attributes, |b| declare_type(b, node, "type"))
+        }
+        "type_item" => {
+            define(b, Kind::TypeAlias, node, attributes, |b| declare_type(b, node, "type"))
+        }
         "associated_type" => define(b, Kind::TypeAlias, node, attributes, |b| {
             b.flag(Flags::DECLARATION, true);
             declare_type(b, node, "bounds");
@@ -181,7 +193,8 @@ fn implementation(b: &mut Builder<'_>, node: Node<'_>, attributes: Attributes<'_
 
 /// The prelude's traits take their associated type as an argument: `Iterator<Item>`.
 fn with_associated_type(implemented: TypeRef, implementation: Node<'_>) -> TypeRef {
-    let associated = implementation.field("body").and_then(|body| body.child("type_item")?.field("name"));
+    let associated =
+        implementation.field("body").and_then(|body| body.child("type_item")?.field("name"));
     match (implemented, associated) {
         (TypeRef::Path { segments, args }, Some(name)) if args.is_empty() => {
             let argument = TypeRef::Member(Box::new(TypeRef::SelfType), Name::new(name.text()));
@@ -230,7 +243,10 @@ fn use_tree<'s>(b: &mut Builder<'_>, tree: Node<'s>, path: &mut Vec<Token<'s>>, 
     }
     match tree.kind() {
         "use_list" | "scoped_use_list" => {
-            tree.field("list").unwrap_or(tree).children().for_each(|child| use_tree(b, child, path, flags));
+            tree.field("list")
+                .unwrap_or(tree)
+                .children()
+                .for_each(|child| use_tree(b, child, path, flags));
         }
         "use_wildcard" => import(b, None, Origin::Scope, path, flags),
         _ => {
@@ -243,7 +259,13 @@ fn use_tree<'s>(b: &mut Builder<'_>, tree: Node<'s>, path: &mut Vec<Token<'s>>, 
 }
 
 /// Even a private import reaches outside, since child modules see it.
-fn import(b: &mut Builder<'_>, binding: Option<&str>, origin: Origin, path: &[Token<'_>], flags: Flags) {
+fn import(
+    b: &mut Builder<'_>,
+    binding: Option<&str>,
+    origin: Origin,
+    path: &[Token<'_>],
+    flags: Flags,
+) {
     b.import(binding, origin, path, Reach::Both);
     let _ = flags;
 }

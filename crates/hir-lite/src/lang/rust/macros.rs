@@ -9,7 +9,9 @@ use crate::lower::Builder;
 use crate::syntax::Node;
 
 pub(super) fn lower(b: &mut Builder<'_>, node: Node<'_>, flags: Flags) -> ExprId {
-    let (Some(path), Some(tokens)) = (node.field("macro"), node.child("token_tree")) else { return ExprId::UNKNOWN };
+    let (Some(path), Some(tokens)) = (node.field("macro"), node.child("token_tree")) else {
+        return ExprId::UNKNOWN;
+    };
     let callee = types::value_path(b, path, Want::Macro);
     b.call(callee, Vec::new());
     let name = types::bare_name(path).text;
@@ -39,7 +41,10 @@ fn parse<T>(
 
 fn item_list(b: &mut Builder<'_>, tokens: Node<'_>, flags: Flags) {
     let parsed = parse(b, ("", tokens, ""), |b, root, is_clean| {
-        let has_items = || root.children().any(|child| child.kind().ends_with("_item") && child.field("name").is_some());
+        let has_items = || {
+            root.children()
+                .any(|child| child.kind().ends_with("_item") && child.field("name").is_some())
+        };
         (is_clean || has_items()).then(|| items::lower_items(b, root, flags))
     });
     if parsed.is_none() {
@@ -127,12 +132,16 @@ pub(super) fn scan(b: &mut Builder<'_>, group: Node<'_>) -> ExprId {
             }
             "let" => {
                 tokens.next_if(|token| token.kind() == "mutable_specifier");
-                if let Some(name) = tokens.next_if(|token| token.text().starts_with(char::is_lowercase)) {
+                if let Some(name) =
+                    tokens.next_if(|token| token.text().starts_with(char::is_lowercase))
+                {
                     b.bind(name.text(), ExprId::UNKNOWN);
                 }
                 continue;
             }
-            "identifier" | "crate" | "super" | "self" => start_of_chain(b, token, tokens.peek().copied()),
+            "identifier" | "crate" | "super" | "self" => {
+                start_of_chain(b, token, tokens.peek().copied())
+            }
             "metavariable" if token.text() == "$crate" => b.implied_name("crate", Want::Type),
             "metavariable" => ExprId::UNKNOWN,
             "." | "::" => member(b, ExprId::UNKNOWN, &mut tokens),
@@ -158,16 +167,27 @@ fn start_of_chain(b: &mut Builder<'_>, token: Node<'_>, next: Option<Node<'_>>) 
     }
 }
 
-fn chain<'s>(b: &mut Builder<'_>, mut value: ExprId, tokens: &mut Peekable<impl Iterator<Item = Node<'s>>>) -> ExprId {
+fn chain<'s>(
+    b: &mut Builder<'_>,
+    mut value: ExprId,
+    tokens: &mut Peekable<impl Iterator<Item = Node<'s>>>,
+) -> ExprId {
     loop {
         let is_macro = tokens.next_if(|token| token.kind() == "!").is_some();
-        let is_postfix = |token: &Node<'_>| matches!(token.kind(), "." | "::" | "?") || token.has("(") && token.kind() == "token_tree";
-        let Some(token) = tokens.next_if(|token| is_postfix(token) || is_macro && token.kind() == "token_tree") else {
+        let is_postfix = |token: &Node<'_>| {
+            matches!(token.kind(), "." | "::" | "?")
+                || token.has("(") && token.kind() == "token_tree"
+        };
+        let Some(token) =
+            tokens.next_if(|token| is_postfix(token) || is_macro && token.kind() == "token_tree")
+        else {
             return value;
         };
         value = match token.kind() {
             "?" => b.implied_call(value, "unwrap"),
-            "." if tokens.next_if(|token| token.kind() == "await").is_some() => exprs::awaited(b, value),
+            "." if tokens.next_if(|token| token.kind() == "await").is_some() => {
+                exprs::awaited(b, value)
+            }
             "." | "::" => member(b, value, tokens),
             _ => {
                 let first = scan(b, token);
@@ -177,8 +197,13 @@ fn chain<'s>(b: &mut Builder<'_>, mut value: ExprId, tokens: &mut Peekable<impl 
     }
 }
 
-fn member<'s>(b: &mut Builder<'_>, base: ExprId, tokens: &mut Peekable<impl Iterator<Item = Node<'s>>>) -> ExprId {
-    let Some(name) = tokens.next_if(|token| matches!(token.kind(), "identifier" | "default")) else {
+fn member<'s>(
+    b: &mut Builder<'_>,
+    base: ExprId,
+    tokens: &mut Peekable<impl Iterator<Item = Node<'s>>>,
+) -> ExprId {
+    let Some(name) = tokens.next_if(|token| matches!(token.kind(), "identifier" | "default"))
+    else {
         return ExprId::UNKNOWN;
     };
     let want = match tokens.peek().map(|next| next.kind()) {

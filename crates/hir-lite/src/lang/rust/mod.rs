@@ -71,6 +71,7 @@ impl Language for Rust {
     }
 
     fn distance(&self, db: &dyn Db, from: File, to: ItemRef<'_>) -> Option<u32> {
-        manifest::can_use(db, from, to.file).then(|| paths::distance(from.path(db), to.file.path(db)))
+        manifest::can_use(db, from, to.file)
+            .then(|| paths::distance(from.path(db), to.file.path(db)))
     }
 }

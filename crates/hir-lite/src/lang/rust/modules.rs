@@ -44,13 +44,19 @@ pub(super) fn declared_file(db: &dyn Db, scope: ItemRef<'_>, specifier: &str) ->
     let path = scope.file.path(db);
     let modules = scope.ancestors().filter(|item| item.kind == Kind::Module);
     let inline = modules.fold(String::new(), |inner, module| format!("{}/{inner}", module.text));
-    let beside = |relative: &str| places::file_at(db, &paths::join(paths::folder(path), &format!("{inline}{relative}"))?);
+    let beside = |relative: &str| {
+        places::file_at(db, &paths::join(paths::folder(path), &format!("{inline}{relative}"))?)
+    };
     let below = |relative: &str| {
-        places::file_at(db, &paths::join(path.strip_suffix(".rs")?, &format!("{inline}{relative}"))?)
+        places::file_at(
+            db,
+            &paths::join(path.strip_suffix(".rs")?, &format!("{inline}{relative}"))?,
+        )
     };
     // Crate roots and `#[path]` files own their folder under any name, so both places are tried.
     let find = |relative: &str| {
-        let nested = if FOLDER_OWNERS.contains(&paths::file_name(path)) { None } else { below(relative) };
+        let nested =
+            if FOLDER_OWNERS.contains(&paths::file_name(path)) { None } else { below(relative) };
         nested.or_else(|| beside(relative))
     };
     match specifier.strip_prefix(EXPLICIT_PATH) {
@@ -63,7 +69,9 @@ pub(super) fn declared_file(db: &dyn Db, scope: ItemRef<'_>, specifier: &str) ->
 /// What the first segment of a path means when no scope has it: a keyword or another crate.
 pub(super) fn path_root(db: &dyn Db, scope: ItemRef<'_>, name: Name) -> Option<Module> {
     if let Some(further) = SUPERS.iter().position(|&known| known == name) {
-        let around = std::iter::successors(Some(module_around(scope).def()), |&module| parent(db, module.item(db)));
+        let around = std::iter::successors(Some(module_around(scope).def()), |&module| {
+            parent(db, module.item(db))
+        });
         return around.skip(1).nth(further).map(Module::Item);
     }
     match name {
@@ -94,7 +102,9 @@ fn crate_root(db: &dyn Db, file: File) -> File {
     if is_crate_root(db, top) {
         return top;
     }
-    manifest::around(db, top).and_then(|manifest| manifest::library_root(db, manifest)).unwrap_or(top)
+    manifest::around(db, top)
+        .and_then(|manifest| manifest::library_root(db, manifest))
+        .unwrap_or(top)
 }
 
 fn is_crate_root(db: &dyn Db, file: File) -> bool {
@@ -104,9 +114,12 @@ fn is_crate_root(db: &dyn Db, file: File) -> bool {
         manifest::library_root(db, manifest) == Some(file)
             || manifest::read(db, manifest).target_paths.iter().any(|target| target == path)
             || in_package("build.rs").as_deref() == Some(path)
-            || TARGET_FOLDERS.into_iter().any(|folder| in_package(folder).as_deref() == Some(paths::folder(path)))
+            || TARGET_FOLDERS
+                .into_iter()
+                .any(|folder| in_package(folder).as_deref() == Some(paths::folder(path)))
     };
-    matches!(paths::file_name(path), "lib.rs" | "main.rs") || manifest::around(db, file).is_some_and(by_manifest)
+    matches!(paths::file_name(path), "lib.rs" | "main.rs")
+        || manifest::around(db, file).is_some_and(by_manifest)
 }
 
 /// The module with the `mod` declaration of a file.
@@ -118,20 +131,29 @@ fn declaring_module(db: &dyn Db, file: File) -> Option<Def> {
     let folders = || paths::ancestors(file.path(db));
     let conventional = folders().flat_map(|folder| {
         let owners = FOLDER_OWNERS.into_iter().filter_map(move |owner| paths::join(folder, owner));
-        std::iter::once(format!("{folder}.rs")).chain(owners).filter_map(|path| places::file_at(db, &path))
+        std::iter::once(format!("{folder}.rs"))
+            .chain(owners)
+            .filter_map(|path| places::file_at(db, &path))
     });
     let nearby = folders().take(2).flat_map(|folder| places::files_in(db, folder));
-    let mut candidates = conventional.chain(nearby).filter(|&other| other != file && other.path(db).ends_with(".rs"));
+    let mut candidates = conventional
+        .chain(nearby)
+        .filter(|&other| other != file && other.path(db).ends_with(".rs"));
     candidates.find_map(|candidate| declaration_of(db, file, ItemRef::root(db, candidate)))
 }
 
 fn declaration_of(db: &dyn Db, file: File, root: ItemRef<'_>) -> Option<Def> {
     let path = file.path(db);
-    let name = if paths::file_name(path) == "mod.rs" { paths::file_name(paths::folder(path)) } else { paths::stem(path) };
+    let name = if paths::file_name(path) == "mod.rs" {
+        paths::file_name(paths::folder(path))
+    } else {
+        paths::stem(path)
+    };
     root.tree.imports.iter().find_map(|import| {
         let Origin::Specifier(specifier) = &import.origin else { return None };
         let scope = root.at(import.scope);
         let may_match = specifier == name || specifier.starts_with(EXPLICIT_PATH);
-        (may_match && declared_file(db, scope, specifier) == Some(file)).then(|| module_around(scope).def())
+        (may_match && declared_file(db, scope, specifier) == Some(file))
+            .then(|| module_around(scope).def())
     })
 }

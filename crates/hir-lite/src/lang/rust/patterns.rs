@@ -10,9 +10,13 @@ use crate::syntax::Node;
 pub(super) fn bind(b: &mut Builder<'_>, pattern: Node<'_>, value: ExprId) {
     match pattern.kind() {
         // Only convention tells a constant or a unit variant from a new name.
-        "identifier" if !pattern.text().starts_with(char::is_uppercase) => b.bind(pattern.text(), value),
+        "identifier" if !pattern.text().starts_with(char::is_uppercase) => {
+            b.bind(pattern.text(), value)
+        }
         "identifier" | "scoped_identifier" => _ = types::value_path(b, pattern, Want::Value),
-        "tuple_pattern" if !pattern.has(",") => pattern.children().for_each(|inner| bind(b, inner, value)),
+        "tuple_pattern" if !pattern.has(",") => {
+            pattern.children().for_each(|inner| bind(b, inner, value))
+        }
         "tuple_pattern" => positional(b, pattern, |b, index| b.nth(value, index)),
         "tuple_struct_pattern" => {
             let whole = destructured(b, pattern, value);
@@ -46,25 +50,33 @@ pub(super) fn bind(b: &mut Builder<'_>, pattern: Node<'_>, value: ExprId) {
 
 /// `0` in a struct, and `Some.0` in a variant, whose fields are members of the enum.
 pub(super) fn positional_field(variant: Option<&str>, index: usize) -> SmolStr {
-    variant.map_or_else(|| format_smolstr!("{index}"), |variant| format_smolstr!("{variant}.{index}"))
+    variant
+        .map_or_else(|| format_smolstr!("{index}"), |variant| format_smolstr!("{variant}.{index}"))
 }
 
 /// The matched value, or if its type is unknown one of the struct or enum that the pattern names.
 fn destructured(b: &mut Builder<'_>, pattern: Node<'_>, value: ExprId) -> ExprId {
     let named = match pattern.field("type") {
         // The fields of these are all generic, so the name alone says nothing.
-        Some(path) if !matches!(path.text(), "Some" | "Ok" | "Err") => types::value_path(b, path, Want::Value),
+        Some(path) if !matches!(path.text(), "Some" | "Ok" | "Err") => {
+            types::value_path(b, path, Want::Value)
+        }
         _ => return value,
     };
     b.both(value, named)
 }
 
-fn positional(b: &mut Builder<'_>, pattern: Node<'_>, part: impl Fn(&mut Builder<'_>, usize) -> ExprId) {
+fn positional(
+    b: &mut Builder<'_>,
+    pattern: Node<'_>,
+    part: impl Fn(&mut Builder<'_>, usize) -> ExprId,
+) {
     let elements = pattern.all_children().filter(|child| child.is_named() || child.kind() == "_");
     let mut after_rest = false;
     for (index, element) in elements.filter(|element| element.field_name() != "type").enumerate() {
         after_rest |= element.kind() == "remaining_field_pattern";
-        let value = if after_rest || !element.is_named() { ExprId::UNKNOWN } else { part(b, index) };
+        let value =
+            if after_rest || !element.is_named() { ExprId::UNKNOWN } else { part(b, index) };
         bind(b, element, value);
     }
 }

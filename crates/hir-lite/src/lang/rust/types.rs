@@ -7,7 +7,9 @@ use crate::syntax::{Node, Token};
 
 pub(super) fn lower(b: &mut Builder<'_>, node: Node<'_>) -> TypeRef {
     match node.kind() {
-        "type_identifier" | "identifier" | "scoped_type_identifier" | "scoped_identifier" => path(b, node, Vec::new()),
+        "type_identifier" | "identifier" | "scoped_type_identifier" | "scoped_identifier" => {
+            path(b, node, Vec::new())
+        }
         "generic_type" | "generic_type_with_turbofish" => {
             let args = arguments(b, node);
             node.field("type").map_or(TypeRef::Unknown, |name| path(b, name, args))
@@ -27,7 +29,17 @@ pub(super) fn lower(b: &mut Builder<'_>, node: Node<'_>) -> TypeRef {
         }
         "function_type" => {
             let parameters = node.field("parameters").into_iter().flat_map(Node::children);
-            let params = parameters.map(|parameter| lower(b, parameter.field("type").filter(|_| parameter.kind() == "parameter").unwrap_or(parameter))).collect();
+            let params = parameters
+                .map(|parameter| {
+                    lower(
+                        b,
+                        parameter
+                            .field("type")
+                            .filter(|_| parameter.kind() == "parameter")
+                            .unwrap_or(parameter),
+                    )
+                })
+                .collect();
             TypeRef::function(params, lower_field(b, node, "return_type"))
         }
         "bounded_type" | "trait_bounds" | "bracketed_type" | "qualified_type" => {
@@ -44,7 +56,10 @@ pub(super) fn lower_field(b: &mut Builder<'_>, node: Node<'_>, field: &'static s
 /// The type arguments of `node`. A binding such as `Item = T` counts as one more.
 pub(super) fn arguments(b: &mut Builder<'_>, node: Node<'_>) -> Vec<TypeRef> {
     let arguments = node.field("type_arguments").into_iter().flat_map(Node::children);
-    arguments.filter(|argument| argument.kind() != "lifetime").map(|argument| lower(b, argument)).collect()
+    arguments
+        .filter(|argument| argument.kind() != "lifetime")
+        .map(|argument| lower(b, argument))
+        .collect()
 }
 
 fn path(b: &mut Builder<'_>, node: Node<'_>, args: Vec<TypeRef>) -> TypeRef {
@@ -84,7 +99,9 @@ fn is_type(b: &Builder<'_>, node: Node<'_>) -> bool {
     match node.kind() {
         "bracketed_type" | "generic_type" => true,
         "identifier" if node.text() == "Self" => true,
-        "identifier" if node.text().starts_with(char::is_uppercase) => declaring(b, node.text()).is_some(),
+        "identifier" if node.text().starts_with(char::is_uppercase) => {
+            declaring(b, node.text()).is_some()
+        }
         _ => node.field("path").is_some_and(|owner| is_type(b, owner)),
     }
 }
@@ -112,8 +129,10 @@ pub(super) fn bare_name(ty: Node<'_>) -> Token<'_> {
 /// Declares the generic parameters of the current definition, with the bounds of its `where`.
 pub(super) fn generics(b: &mut Builder<'_>, item: Node<'_>) {
     let parameters = item.field("type_parameters").into_iter().flat_map(Node::children);
-    let parameters = parameters.filter(|parameter| matches!(parameter.kind(), "type_parameter" | "const_parameter"));
-    let named = parameters.filter_map(|parameter| Some((parameter.field("name")?.text(), parameter)));
+    let parameters = parameters
+        .filter(|parameter| matches!(parameter.kind(), "type_parameter" | "const_parameter"));
+    let named =
+        parameters.filter_map(|parameter| Some((parameter.field("name")?.text(), parameter)));
     // A bound may mention a later parameter.
     named.clone().for_each(|(name, _)| b.generic(name, TypeRef::Unknown));
     for (name, parameter) in named {

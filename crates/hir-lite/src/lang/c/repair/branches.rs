@@ -43,12 +43,19 @@ pub(super) fn readable_code<'t>(text: &'t str, bytes: &mut [u8]) -> Vec<Lexeme<'
             let kept = code.get(ended.first_lexeme..).unwrap_or_default();
             let is_whole = kept.last().is_none_or(|last| matches!(last.text, "," | ":"))
                 || kept.iter().rev().any(|lexeme| matches!(lexeme.text, ";" | "}"));
-            follows_fragment = ended.follows_fragment || !is_whole || open_brackets != ended.open_brackets;
+            follows_fragment =
+                ended.follows_fragment || !is_whole || open_brackets != ended.open_brackets;
         }
         if conditional != Conditional::End {
             let is_dropped = follows_fragment || is_never(lexeme);
             let (start, first_lexeme) = (lexeme.start, code.len());
-            branches.push(Branch { start, first_lexeme, open_brackets, is_dropped, follows_fragment });
+            branches.push(Branch {
+                start,
+                first_lexeme,
+                open_brackets,
+                is_dropped,
+                follows_fragment,
+            });
         }
     }
     code

@@ -36,18 +36,23 @@ pub(super) fn repair(draft: &mut Draft<'_>) {
         let lexeme = draft.at(index);
         let mut next = index + 1;
         match lexeme.text {
-            "{" => scopes.push(declaration.opens.filter(|_| !declaration.has_parameters).unwrap_or(Scope::Code)),
+            "{" => scopes.push(
+                declaration.opens.filter(|_| !declaration.has_parameters).unwrap_or(Scope::Code),
+            ),
             "}" => _ = scopes.pop(),
             "(" if scope == Scope::Code => declaration.has_parameters = true,
             "(" => next = draft.skip(index),
-            "=" if draft.before(index).text != "operator" => (declaration.in_initializer, declaration.opens) = (true, None),
+            "=" if draft.before(index).text != "operator" => {
+                (declaration.in_initializer, declaration.opens) = (true, None)
+            }
             ":" => declaration.in_initializer |= declaration.has_parameters,
             _ if !lexeme.is_word() => {}
             _ if !is_name(lexeme) => declaration.add_keyword(draft, index),
             _ if scope == Scope::Code || declaration.in_initializer => in_code(draft, index, scope),
             _ => next = declaration.add_name(draft, index, scope),
         }
-        let ends_label = lexeme.text == ":" && matches!(draft.before(index).text, "public" | "private" | "protected");
+        let ends_label = lexeme.text == ":"
+            && matches!(draft.before(index).text, "public" | "private" | "protected");
         if ends_label || matches!(lexeme.text, "{" | "}" | ";") {
             declaration = Declaration::default();
         }
@@ -79,7 +84,8 @@ impl Declaration {
         let last = close.unwrap_or(index);
         let (before, after) = (draft.before(index), draft.at(last + 1));
         let follows_parameters = self.has_parameters
-            && (matches!(before.text, ")" | "const" | "noexcept" | "override" | "final") || is_macro_like(before.text));
+            && (matches!(before.text, ")" | "const" | "noexcept" | "override" | "final")
+                || is_macro_like(before.text));
         let ends_declarator = matches!(after.text, ";" | "=" | ",") || is_macro_like(after.text);
         let is_attribute = close.is_some()
             && (keyword(before.text) == Some(Keyword::Tag)
@@ -89,7 +95,8 @@ impl Declaration {
         if is_macro_like(name) && (follows_parameters || is_attribute) {
             draft.remove(index..=last);
         } else if let Some(close) = close {
-            let may_be_constructor = scope == Scope::Type && !(is_macro_like(name) && name.contains('_'));
+            let may_be_constructor =
+                scope == Scope::Type && !(is_macro_like(name) && name.contains('_'));
             if self.has_type || may_be_constructor {
                 (self.has_type, self.has_parameters) = (true, true);
             } else {
@@ -97,7 +104,10 @@ impl Declaration {
             }
         } else {
             // A macro that is alone on its line, or opens one, is no type.
-            self.has_type |= !(is_macro_like(name) && is_macro_like(after.text) && after.text.contains('_') && !after.text.starts_with('_'));
+            self.has_type |= !(is_macro_like(name)
+                && is_macro_like(after.text)
+                && after.text.contains('_')
+                && !after.text.starts_with('_'));
         }
         last + 1
     }
@@ -114,9 +124,13 @@ impl Declaration {
         match after.text {
             "{" if is_macro_like(name) => function_head(draft, index, close),
             "{" => {}
-            ";" | "=" if self.has_specifier || name.starts_with("DEFINE_") || scope == Scope::Type => {
+            ";" | "="
+                if self.has_specifier || name.starts_with("DEFINE_") || scope == Scope::Type =>
+            {
                 // `static DEFINE_LOCK(name);`
-                let declared = lone_names(draft, index).next().filter(|_| scope != Scope::Type || name.contains("DECLARE_"));
+                let declared = lone_names(draft, index)
+                    .next()
+                    .filter(|_| scope != Scope::Type || name.contains("DECLARE_"));
                 let first = if declared.is_some() { index + 1 } else { index };
                 draft.remove((first..=close).filter(|&other| Some(other) != declared));
                 if declared.is_none() && after.text == ";" && !self.has_specifier {
@@ -124,9 +138,13 @@ impl Declaration {
                 }
             }
             // `EXPORT(Widget *) make(void)`
-            _ if declares_next && arguments(draft, index).count() == 1 => draft.remove([index, index + 1, close]),
+            _ if declares_next && arguments(draft, index).count() == 1 => {
+                draft.remove([index, index + 1, close])
+            }
             _ if declares_next || after.text == "*" => draft.remove(index + 1..=close),
-            _ if after.is_word() || matches!(after.text, "" | "}" | "~") => return draft.remove(index..=close),
+            _ if after.is_word() || matches!(after.text, "" | "}" | "~") => {
+                return draft.remove(index..=close);
+            }
             _ => type_arguments(draft, index),
         }
         self.has_type = true;
@@ -149,7 +167,8 @@ fn function_head(draft: &mut Draft<'_>, index: usize, close: usize) {
     let name = if draft.at(index).text.contains("TEST") { names.last() } else { names.min() };
     let (end, brace) = (draft.at(close).start, draft.at(close + 1).start);
     let parentheses = name.and_then(|name| {
-        let has_space = draft.bytes.get(end as usize + 1).is_some_and(u8::is_ascii_whitespace) && end + 1 < brace;
+        let has_space = draft.bytes.get(end as usize + 1).is_some_and(u8::is_ascii_whitespace)
+            && end + 1 < brace;
         if name + 1 < close { Some(draft.at(name + 1).start) } else { has_space.then_some(end) }
     });
     match parentheses {
@@ -188,7 +207,9 @@ fn in_code(draft: &mut Draft<'_>, index: usize, scope: Scope) {
 fn type_arguments(draft: &mut Draft<'_>, index: usize) {
     let is_type = |argument: &Range<usize>| {
         let lexemes = &draft.lexemes[argument.clone()];
-        let starts_like_type = |text| matches!(keyword(text), Some(Keyword::Tag | Keyword::Primitive | Keyword::Qualifier));
+        let starts_like_type = |text| {
+            matches!(keyword(text), Some(Keyword::Tag | Keyword::Primitive | Keyword::Qualifier))
+        };
         matches!(lexemes, [first, .., last] if last.text == "*" || starts_like_type(first.text))
             && lexemes.iter().all(|lexeme| lexeme.is_word() || lexeme.text == "*")
     };
@@ -201,7 +222,9 @@ fn type_arguments(draft: &mut Draft<'_>, index: usize) {
 
 /// The arguments that are one name each.
 fn lone_names(draft: &Draft<'_>, index: usize) -> impl Iterator<Item = usize> {
-    arguments(draft, index).filter(|argument| argument.len() == 1 && is_name(draft.at(argument.start))).map(|argument| argument.start)
+    arguments(draft, index)
+        .filter(|argument| argument.len() == 1 && is_name(draft.at(argument.start)))
+        .map(|argument| argument.start)
 }
 
 /// The lexemes of each argument of the call whose name is at `index`.

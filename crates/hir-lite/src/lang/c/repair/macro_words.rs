@@ -7,12 +7,31 @@ pub(super) fn remove_known(draft: &mut Draft<'_>) {
     let mut index = 0;
     while index < draft.lexemes.len() {
         let last = match draft.at(index).text {
-            "__attribute__" | "__attribute" | "__declspec" | "_Pragma" | "__pragma" | "__aligned" | "__section"
-            | "alignas" | "_Alignas" => draft.arguments_end(index),
-            "__user" | "__iomem" | "__rcu" | "__percpu" | "__force" | "__bitwise" | "__packed" | "__init" | "__exit"
-            | "__maybe_unused" | "__always_unused" | "__always_inline" | "__must_check" | "__extension__"
-            | "____cacheline_aligned" | "____cacheline_aligned_in_smp" | "__randomize_layout" | "__cdecl"
-            | "__stdcall" | "_Nullable" | "_Nonnull" | "Q_SLOTS" | "Q_EMIT" => Some(index),
+            "__attribute__" | "__attribute" | "__declspec" | "_Pragma" | "__pragma"
+            | "__aligned" | "__section" | "alignas" | "_Alignas" => draft.arguments_end(index),
+            "__user"
+            | "__iomem"
+            | "__rcu"
+            | "__percpu"
+            | "__force"
+            | "__bitwise"
+            | "__packed"
+            | "__init"
+            | "__exit"
+            | "__maybe_unused"
+            | "__always_unused"
+            | "__always_inline"
+            | "__must_check"
+            | "__extension__"
+            | "____cacheline_aligned"
+            | "____cacheline_aligned_in_smp"
+            | "__randomize_layout"
+            | "__cdecl"
+            | "__stdcall"
+            | "_Nullable"
+            | "_Nonnull"
+            | "Q_SLOTS"
+            | "Q_EMIT" => Some(index),
             "slots" if draft.at(index + 1).text == ":" => Some(index),
             "signals" | "Q_SIGNALS" if draft.at(index + 1).text == ":" => Some(index + 1),
             _ => None,
@@ -53,8 +72,12 @@ impl Run {
         names.clear();
         while draft.at(run.end).is_word() {
             let word = draft.at(run.end).text;
-            let starts_declaration = matches!(keyword(word), Some(Keyword::Specifier | Keyword::Tag))
-                || matches!(word, "namespace" | "template" | "using" | "public" | "private" | "protected");
+            let starts_declaration =
+                matches!(keyword(word), Some(Keyword::Specifier | Keyword::Tag))
+                    || matches!(
+                        word,
+                        "namespace" | "template" | "using" | "public" | "private" | "protected"
+                    );
             if starts_declaration && !draft.before(start).text.starts_with([':', '.', '-']) {
                 draft.remove(names.drain(..));
             }
@@ -66,7 +89,10 @@ impl Run {
                 None => names.push(run.end),
             }
             run.end += 1;
-            while keyword(word).is_none() && draft.at(run.end).text == "::" && is_name(draft.at(run.end + 1)) {
+            while keyword(word).is_none()
+                && draft.at(run.end).text == "::"
+                && is_name(draft.at(run.end + 1))
+            {
                 run.end += 2;
             }
         }
@@ -75,7 +101,8 @@ impl Run {
 
     fn trim(&self, draft: &mut Draft<'_>, names: &mut Vec<usize>) {
         let (before, after) = (draft.before(self.start).text, draft.at(self.end).text);
-        let is_suspect = |index: usize| is_macro_like(draft.at(index).text) && draft.at(index + 1).text != "::";
+        let is_suspect =
+            |index: usize| is_macro_like(draft.at(index).text) && draft.at(index + 1).text != "::";
         let starts_statement = matches!(before, "" | ";" | "{" | "}");
         // `operator` and `~` begin the name, and after `]` or at the end of a block there is none.
         let only_macros = names.iter().all(|&name| is_suspect(name))
@@ -84,7 +111,11 @@ impl Run {
         let room = match after {
             _ if only_macros => 0,
             _ if self.end - self.start == 1 => return,
-            "{" | ":" | "final" if self.has_tag && names.first().is_some_and(|&first| is_suspect(first)) => 1,
+            "{" | ":" | "final"
+                if self.has_tag && names.first().is_some_and(|&first| is_suspect(first)) =>
+            {
+                1
+            }
             "*" | "&" | "operator" => usize::from(!self.has_type),
             "<" if names.first().is_some_and(|&first| is_suspect(first)) => 1,
             _ if self.has_type || matches!(before, "*" | "&") => 1,
@@ -96,11 +127,20 @@ impl Run {
         // The least likely to be the type or the name come first.
         let last = names.last().copied().filter(|_| !matches!(after, "*" | "&" | "operator"));
         names.sort_by_key(|&name| match (is_suspect(name), Some(name) == last) {
-            _ if self.has_tag && room == 2 && keyword(draft.before(name).text) == Some(Keyword::Tag) => 4,
+            _ if self.has_tag
+                && room == 2
+                && keyword(draft.before(name).text) == Some(Keyword::Tag) =>
+            {
+                4
+            }
             (_, true) if after == "(" => 5,
             (true, false) => 0,
             (true, true) => 1,
-            (false, false) if !draft.at(name).text.ends_with("_t") && draft.at(name + 1).text != "::" => 2,
+            (false, false)
+                if !draft.at(name).text.ends_with("_t") && draft.at(name + 1).text != "::" =>
+            {
+                2
+            }
             (false, false) => 3,
             (false, true) => 5,
         });

@@ -36,7 +36,9 @@ impl<'t> Draft<'t> {
         for (index, lexeme) in self.lexemes.iter().enumerate() {
             match lexeme.text {
                 "(" => open.push(index),
-                ")" => open.pop().into_iter().for_each(|opener| self.closers[opener] = index as u32),
+                ")" => {
+                    open.pop().into_iter().for_each(|opener| self.closers[opener] = index as u32)
+                }
                 _ => {}
             }
         }
@@ -52,7 +54,10 @@ impl<'t> Draft<'t> {
 
     /// The `)` of the parentheses that follow the word at `index`.
     fn arguments_end(&self, index: usize) -> Option<usize> {
-        self.closers.get(index + 1).map(|&closer| closer as usize).filter(|&closer| closer > index + 1)
+        self.closers
+            .get(index + 1)
+            .map(|&closer| closer as usize)
+            .filter(|&closer| closer > index + 1)
     }
 
     /// The index after a lexeme, or after the parentheses that it opens.
@@ -98,20 +103,22 @@ enum Keyword {
 
 fn keyword(word: &str) -> Option<Keyword> {
     Some(match word {
-        "void" | "char" | "short" | "int" | "long" | "float" | "double" | "signed" | "unsigned" | "bool" | "_Bool"
-        | "auto" | "size_t" | "ssize_t" => Keyword::Primitive,
+        "void" | "char" | "short" | "int" | "long" | "float" | "double" | "signed" | "unsigned"
+        | "bool" | "_Bool" | "auto" | "size_t" | "ssize_t" => Keyword::Primitive,
         "struct" | "union" | "enum" | "class" => Keyword::Tag,
-        "const" | "volatile" | "restrict" | "__restrict" | "__restrict__" | "_Atomic" | "typename" | "mutable" => Keyword::Qualifier,
-        "static" | "extern" | "inline" | "__inline" | "__inline__" | "typedef" | "register" | "virtual" | "explicit"
-        | "friend" | "constexpr" | "consteval" | "constinit" | "thread_local" | "_Thread_local" | "__thread"
-        | "_Noreturn" => Keyword::Specifier,
-        "if" | "else" | "for" | "while" | "do" | "switch" | "case" | "default" | "return" | "goto" | "break"
-        | "continue" | "sizeof" | "alignof" | "_Alignof" | "__alignof__" | "alignas" | "_Alignas" | "offsetof"
-        | "typeof" | "__typeof__" | "__typeof" | "decltype" | "_Generic" | "asm" | "__asm" | "__asm__"
-        | "__volatile__" | "new" | "delete" | "throw" | "try" | "catch" | "namespace" | "using" | "template"
-        | "operator" | "public" | "private" | "protected" | "override" | "final" | "noexcept" | "requires"
-        | "concept" | "static_assert" | "co_await" | "co_return" | "co_yield" | "and" | "or" | "not" | "xor"
-        | "this" | "__VA_ARGS__" => Keyword::Other,
+        "const" | "volatile" | "restrict" | "__restrict" | "__restrict__" | "_Atomic"
+        | "typename" | "mutable" => Keyword::Qualifier,
+        "static" | "extern" | "inline" | "__inline" | "__inline__" | "typedef" | "register"
+        | "virtual" | "explicit" | "friend" | "constexpr" | "consteval" | "constinit"
+        | "thread_local" | "_Thread_local" | "__thread" | "_Noreturn" => Keyword::Specifier,
+        "if" | "else" | "for" | "while" | "do" | "switch" | "case" | "default" | "return"
+        | "goto" | "break" | "continue" | "sizeof" | "alignof" | "_Alignof" | "__alignof__"
+        | "alignas" | "_Alignas" | "offsetof" | "typeof" | "__typeof__" | "__typeof"
+        | "decltype" | "_Generic" | "asm" | "__asm" | "__asm__" | "__volatile__" | "new"
+        | "delete" | "throw" | "try" | "catch" | "namespace" | "using" | "template"
+        | "operator" | "public" | "private" | "protected" | "override" | "final" | "noexcept"
+        | "requires" | "concept" | "static_assert" | "co_await" | "co_return" | "co_yield"
+        | "and" | "or" | "not" | "xor" | "this" | "__VA_ARGS__" => Keyword::Other,
         _ => return None,
     })
 }
