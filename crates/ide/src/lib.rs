@@ -6,16 +6,23 @@
 #![deny(missing_docs)]
 
 mod error;
+mod export;
 mod host;
+mod kinds;
+mod parallel;
 mod request;
 mod snapshot;
 mod status;
+mod symbol;
 mod workspace;
 
 pub use base_db::{ColumnUnit, LineCol, LineIndex};
 
 pub use crate::error::Error;
+pub use crate::export::{ExportRow, ExportedCall};
 pub use crate::host::{Change, Host};
+pub use crate::kinds::{Resolution, SymbolKind, UseKind};
+pub use crate::symbol::{Location, Symbol};
 pub use crate::request::{CancellationToken, Progress, RequestOptions};
 pub use crate::snapshot::Snapshot;
 pub use crate::status::{ConfigProblem, LanguageCount, SkippedFile, Status};

@@ -1,0 +1,27 @@
+//! Runs queries on all cores.
+
+use base_db::{RootDatabase, Workers};
+use parking_lot::Mutex;
+use salsa::Database;
+
+/// How many items are worked on between two looks at the request's cancellation, which reaches
+/// only the calling thread.
+const BATCH: usize = 128;
+
+/// Maps `items` in order. Results are computed one batch ahead of the caller, and no further.
+pub(crate) fn map<'a, T: Sync, R: Send + 'a>(
+    db: &'a RootDatabase,
+    items: &'a [T],
+    work: impl Fn(&RootDatabase, &T) -> R + Sync + 'a,
+) -> impl Iterator<Item = R> + 'a {
+    let workers = Workers::new(None);
+    // A handle serves one thread at a time, so each item gets its own.
+    let handles = Mutex::new(db.clone());
+    items.chunks(BATCH).flat_map(move |batch| {
+        db.unwind_if_revision_cancelled();
+        workers.map(batch, |item| {
+            let db = handles.lock().clone();
+            work(&db, item)
+        })
+    })
+}
