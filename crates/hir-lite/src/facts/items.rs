@@ -155,6 +155,8 @@ bitflags::bitflags! {
         /// Loses to a definition of the same name without this flag: a fallback for another
         /// platform or configuration.
         const FALLBACK = 1 << 8;
+        /// A member of its module that a bare name never means: `exports.name = ...`.
+        const UNBOUND = 1 << 9;
     }
 }
 

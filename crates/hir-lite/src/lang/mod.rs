@@ -3,12 +3,24 @@
 
 #[cfg(feature = "c")]
 mod c;
+#[cfg(any(feature = "php", feature = "ruby", feature = "typescript"))]
+mod doc_comment;
 #[cfg(feature = "go")]
 mod go;
+#[cfg(feature = "php")]
+mod php;
 #[cfg(feature = "python")]
 mod python;
+#[cfg(feature = "ruby")]
+mod ruby;
 #[cfg(feature = "rust")]
 mod rust;
+#[cfg(feature = "svelte")]
+mod svelte;
+#[cfg(feature = "typescript")]
+mod typescript;
+#[cfg(feature = "vue")]
+mod vue;
 
 use std::borrow::Cow;
 
@@ -31,6 +43,20 @@ pub(crate) static LANGUAGES: &[&dyn Language] = &[
     &python::Python,
     #[cfg(feature = "rust")]
     &rust::Rust,
+    #[cfg(feature = "typescript")]
+    &typescript::Dialect::TypeScript,
+    #[cfg(feature = "typescript")]
+    &typescript::Dialect::Tsx,
+    #[cfg(feature = "typescript")]
+    &typescript::Dialect::JavaScript,
+    #[cfg(feature = "vue")]
+    &vue::Vue,
+    #[cfg(feature = "svelte")]
+    &svelte::Svelte,
+    #[cfg(feature = "php")]
+    &php::Php,
+    #[cfg(feature = "ruby")]
+    &ruby::Ruby,
 ];
 
 /// The hooks that take a database must not call the resolver, which is what calls them.
@@ -94,10 +120,12 @@ pub(crate) struct Spec {
     pub(crate) interpreters: &'static [&'static str],
     /// Source in the language itself that declares the built-in and standard types which values
     /// flow through. A name that leads outside the workspace is looked up here by its last segment.
-    /// Nothing in it is ever the target of an edge.
+    /// Nothing in it is ever the target of an edge. A language without one uses its family's.
     pub(crate) prelude: &'static str,
     /// A bare name can mean a member of an enclosing type.
     pub(crate) implicit_this: bool,
+    /// A bare call can mean a method of a type around the innermost one.
+    pub(crate) sees_outer_methods: bool,
     /// A call never means a field, and a plain use never means a method.
     pub(crate) methods_apart_from_fields: bool,
     /// Callables may share a name, and one whose parameters do not fit a call is passed over.
@@ -131,6 +159,7 @@ impl Spec {
         interpreters: &[],
         prelude: "",
         implicit_this: false,
+        sees_outer_methods: true,
         methods_apart_from_fields: false,
         overloads: false,
         labels_required: false,

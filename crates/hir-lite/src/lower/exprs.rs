@@ -221,6 +221,12 @@ impl Builder<'_> {
         self.push(Expr::Item(item))
     }
 
+    /// [`Builder::item_value`] with a site.
+    pub(crate) fn use_item(&mut self, item: ItemId, at: impl Into<TextRange>) -> ExprId {
+        let used = self.item_value(item);
+        self.add_site(used, Role::Use, at.into())
+    }
+
     pub(crate) fn tuple(&mut self, elements: Vec<ExprId>) -> ExprId {
         self.push(Expr::Tuple(elements.into()))
     }

@@ -2,7 +2,7 @@
 
 use super::calls::{Callee, is_function};
 use super::ty::Ty;
-use super::{Candidate, Code, Found, Resolver};
+use super::{Candidate, Code, Found, Module, Resolver};
 use crate::facts::{Expr, ExprId, Role, Site, SiteId};
 use crate::graph::Uses;
 use crate::{Edge, EdgeKind, Flags, ItemRef, Kind, Name, Resolution};
@@ -38,7 +38,9 @@ impl<'db> Resolver<'db> {
                 uses.unresolved.push((from, id));
             }
             for Target { to, kind, resolution } in targets {
-                if !self.is_builtin(to.item) && to.item.is_definition() {
+                if !self.is_builtin(to.item)
+                    && (to.item.is_definition() || to.item.kind == Kind::File)
+                {
                     let receiver = self.dispatch_receiver(code, named, &to).map(ItemRef::def);
                     uses.edges.push(Edge {
                         from,
@@ -87,6 +89,10 @@ impl<'db> Resolver<'db> {
                 kind: if is_type { EdgeKind::Construct } else { kind },
                 resolution,
             });
+        }
+        // A single-file component is its file.
+        if let (EdgeKind::Component, Ty::Module(Module::Item(file)), None) = (kind, value, runs) {
+            return vec![Target { to: Candidate::plain(file.item(self.db)), kind, resolution }];
         }
         if let Some(to) = runs
             .as_ref()

@@ -178,7 +178,11 @@ impl<'db> Resolver<'db> {
 
     /// One prelude serves a whole question, so that every file means the same list or string.
     fn prelude(&self) -> Option<ItemRef<'db>> {
-        index::prelude(self.db, base_db::LanguageTag(self.spec.name))
+        let family = lang::LANGUAGES.iter().map(|language| language.spec());
+        let family = family.filter(|spec| spec.family == self.spec.family);
+        let owner =
+            std::iter::once(self.spec).chain(family).find(|spec| !spec.prelude.is_empty())?;
+        index::prelude(self.db, base_db::LanguageTag(owner.name))
             .map(|file| ItemRef::root(self.db, file))
     }
 

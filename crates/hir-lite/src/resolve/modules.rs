@@ -47,7 +47,12 @@ impl<'db> Resolver<'db> {
         query: Query<'db, '_>,
     ) -> Found<'db> {
         let mut found = match scope.namespace.filter(|_| !self.is_builtin(scope)) {
-            None => self.select(scope.named_children(query.name).collect(), query),
+            None => {
+                let is_seen = |item: &ItemRef<'_>| {
+                    side != Reach::Inside || !item.flags.contains(Flags::UNBOUND)
+                };
+                self.select(scope.named_children(query.name).filter(is_seen).collect(), query)
+            }
             Some(_) => Found::Nothing,
         };
         found = found.or_else(|| self.named_import(scope, side, query));

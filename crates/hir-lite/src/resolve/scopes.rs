@@ -23,7 +23,13 @@ impl<'db> Scope<'db> {
 impl<'db> Resolver<'db> {
     pub(super) fn lookup(&mut self, scope: Scope<'db>, query: Query<'db, '_>) -> Found<'db> {
         let start = scope.item();
+        let hides_outer_types = query.want == Want::Function && !self.spec.sees_outer_methods;
+        let own_type = start.ancestors().find(|item| item.kind.is_type());
         for item in start.ancestors() {
+            let is_type = item.kind.is_type() || item.kind == Kind::Extension;
+            if hides_outer_types && is_type && Some(item) != own_type {
+                continue;
+            }
             if let Some(index) = item.generics.iter().position(|generic| generic.name == query.name)
             {
                 return Found::Value(Ty::Param(GenericParam { owner: item, index }).into_static());

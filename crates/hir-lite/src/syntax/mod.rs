@@ -5,6 +5,7 @@
 
 mod grammar;
 mod parser;
+mod slicing;
 
 use std::fmt;
 

@@ -1,8 +1,20 @@
 //! Each test is a small workspace, and a snapshot of what the engine makes of it.
 
 mod incremental;
+#[cfg(feature = "typescript")]
+mod javascript;
+#[cfg(feature = "php")]
+mod php;
 #[cfg(feature = "python")]
 mod python;
+#[cfg(feature = "ruby")]
+mod ruby;
+#[cfg(feature = "svelte")]
+mod svelte;
+#[cfg(feature = "typescript")]
+mod typescript;
+#[cfg(feature = "vue")]
+mod vue;
 
 use std::fmt::Write;
 

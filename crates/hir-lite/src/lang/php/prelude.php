@@ -1,0 +1,87 @@
+<?php
+// The built-in and library types that a project's own types flow through.
+// `__element` stands for what iteration and a subscript give.
+
+/** @template T */
+class Traversable
+{
+    /** @var T */
+    public $__element;
+}
+
+/**
+ * The collections of Laravel and Doctrine.
+ * @template K
+ * @template T
+ */
+class Collection
+{
+    /** @var T */
+    public $__element;
+    /** @return T */
+    public function first() {}
+    /** @return T */
+    public function last() {}
+    /** @return T */
+    public function get() {}
+    /** @return T[] */
+    public function all() {}
+    /** @return T[] */
+    public function toArray() {}
+    public function filter(): static {}
+    public function values(): static {}
+}
+
+/** Eloquent's base class, whose finders give an instance of the class that they are called on. */
+class Model
+{
+    public static function find(): static {}
+    public static function findOrFail(): static {}
+    public static function first(): static {}
+    public static function firstOrFail(): static {}
+    public static function firstOrCreate(): static {}
+    public static function create(): static {}
+    public function fresh(): static {}
+}
+
+/**
+ * @template T
+ * @param T[] $items
+ * @return T[]
+ */
+function array_values($items) {}
+
+/**
+ * @template T
+ * @param T[] $items
+ * @return T[]
+ */
+function array_filter($items) {}
+
+/**
+ * @template T
+ * @param T[] $items
+ * @return T[]
+ */
+function array_reverse($items) {}
+
+/**
+ * @template T
+ * @param T[] $items
+ * @return T
+ */
+function array_pop($items) {}
+
+/**
+ * @template T
+ * @param T[] $items
+ * @return T
+ */
+function array_shift($items) {}
+
+/**
+ * @template T
+ * @param T[] $items
+ * @return T
+ */
+function end($items) {}
