@@ -18,11 +18,43 @@ pub enum Error {
     #[error("{0:?} is a home folder or a file system root, not a project: name a project's folder")]
     NotAProject(PathBuf),
     /// No file is in a supported language.
-    #[error("no source files in a supported language were found{}", in_folder(.0))]
+    #[error("no source files in a supported language were found{}", inside(.0))]
     NoSource(Option<PathBuf>),
     /// The path is not an indexed file.
     #[error("{0:?} is not an indexed file")]
     UnknownFile(String),
+    /// A path that a user typed means no indexed file or folder, or several where one is needed.
+    #[error("{path:?} names no one indexed file or folder{}", did_you_mean(suggestions))]
+    #[non_exhaustive]
+    UnknownPath {
+        /// The path, as it was typed.
+        path: String,
+        /// The paths that it may have meant, the likeliest first.
+        suggestions: Vec<String>,
+    },
+    /// Nothing of this name is defined.
+    #[error("no symbol {name:?} is defined{}{}", inside(file), did_you_mean(suggestions))]
+    #[non_exhaustive]
+    UnknownSymbol {
+        /// The name, as it was typed.
+        name: String,
+        /// The file or folder that it was looked for in, if it is defined elsewhere.
+        file: Option<String>,
+        /// The symbols that it may have meant, the likeliest first.
+        suggestions: Vec<String>,
+    },
+    /// A glob does not parse.
+    #[error("{pattern:?} is not a valid pattern: {reason}")]
+    #[non_exhaustive]
+    BadPattern {
+        /// The glob.
+        pattern: String,
+        /// What is wrong with it.
+        reason: String,
+    },
+    /// Git could not say what changed since a revision.
+    #[error("cannot compare with a revision: {0}")]
+    Git(String),
     /// The query has nothing to search for.
     #[error("the query is empty: name symbols or files, or ask a question")]
     EmptyQuery,
@@ -38,6 +70,13 @@ pub enum Error {
     Internal(String),
 }
 
-fn in_folder(root: &Option<PathBuf>) -> String {
-    root.as_ref().map(|root| format!(" in {root:?}")).unwrap_or_default()
+fn inside(place: &Option<impl std::fmt::Debug>) -> String {
+    place.as_ref().map(|place| format!(" in {place:?}")).unwrap_or_default()
+}
+
+fn did_you_mean(suggestions: &[String]) -> String {
+    match suggestions {
+        [] => String::new(),
+        _ => format!("; did you mean {}?", base_db::printable(&suggestions.join(", "))),
+    }
 }

@@ -1,0 +1,164 @@
+//! From changed files, or from a git revision, to the definitions that changed.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use base_db::{Db, File};
+use hir_lite::{Def, ItemRef, Kind, TextRange};
+
+use super::git::Baseline;
+use crate::questions::subject;
+use crate::{Change, Error, Host};
+
+#[derive(Default)]
+pub(super) struct Changes {
+    pub(super) defs: Vec<Def>,
+    /// The names of definitions and modules that are gone. Whatever still uses one is broken.
+    pub(super) removed: BTreeSet<String>,
+    pub(super) files: BTreeSet<String>,
+    pub(super) unindexed: BTreeSet<String>,
+}
+
+impl Changes {
+    pub(super) fn of_files(db: &dyn Db, paths: &[String]) -> Result<Changes, Error> {
+        let mut changes = Changes::default();
+        let mut unknown = Vec::new();
+        for typed in paths {
+            let path = subject::relative(db, typed);
+            let files = subject::files_at(db, &path);
+            files.iter().for_each(|&file| changes.add_file(db, file));
+            if files.is_empty() {
+                if !db.root().is_some_and(|root| root.join(&path).exists()) {
+                    changes.removed.insert(hir_lite::paths::stem(&path).to_owned());
+                    unknown.push(typed);
+                }
+                changes.unindexed.insert(path);
+            }
+        }
+        match unknown.first() {
+            Some(typed) if unknown.len() == paths.len() => Err(subject::unknown_path(db, typed)),
+            _ => Ok(changes),
+        }
+    }
+
+    pub(super) fn add_since(&mut self, db: &dyn Db, revision: &str) -> Result<(), Error> {
+        let root = db.root().ok_or_else(|| Error::Git("these files are not on disk".to_owned()))?;
+        let baseline = Baseline::find(root, revision)?;
+        let mut paths = BTreeSet::from_iter(baseline.changed_paths()?);
+        let unsaved = hir_lite::all_files(db).iter().filter(|file| file.content(db).is_unsaved());
+        paths.extend(unsaved.map(|file| file.path(db).to_owned()));
+
+        for path in paths {
+            let file = hir_lite::places::file_at(db, &path);
+            let may_be_source = file.is_some() || hir_lite::classify(&path, None).is_some();
+            let old = may_be_source.then(|| baseline.text(&path)).flatten();
+            let old = old.map(|text| old_texts(&path, text)).transpose()?.flatten();
+            match (file, old) {
+                (Some(file), Some(old)) if is_source(db, file) => self.add_edit(db, file, old),
+                (Some(file), _) => self.add_file(db, file),
+                (None, Some(old)) if !root.join(&path).exists() => {
+                    self.removed.insert(hir_lite::paths::stem(&path).to_owned());
+                    self.add_removed(old);
+                    self.files.insert(path);
+                }
+                (None, _) => _ = self.unindexed.insert(path),
+            }
+        }
+        Ok(())
+    }
+
+    fn add_file(&mut self, db: &dyn Db, file: File) {
+        if is_source(db, file) {
+            self.defs.extend(ItemRef::root(db, file).file_items().map(ItemRef::def));
+            self.files.insert(file.path(db).to_owned());
+        } else {
+            self.unindexed.insert(file.path(db).to_owned());
+        }
+    }
+
+    fn add_edit(&mut self, db: &dyn Db, file: File, mut old: OwnTexts) {
+        let new = own_texts(db, file);
+        let top_level = Identity::of(ItemRef::root(db, file));
+        // An import that is gone or rewritten can change what any name in the file means.
+        if let Some((before, now)) = old.get(&top_level).zip(new.get(&top_level))
+            && before.iter().any(|line| !now.contains(line))
+        {
+            self.add_file(db, file);
+        }
+        for item in ItemRef::root(db, file).file_items() {
+            let identity = Identity::of(item);
+            if old.get(&identity) != new.get(&identity) {
+                self.defs.push(item.def());
+                self.files.insert(file.path(db).to_owned());
+            }
+        }
+        old.retain(|identity, _| !new.contains_key(identity));
+        for item in ItemRef::root(db, file).file_items() {
+            // A type that lost a member now inherits it, or fails.
+            let names = Identity::of(item).names;
+            if old.keys().any(|gone| gone.names.get(1..) == Some(&names[..])) {
+                self.defs.push(item.def());
+                self.files.insert(file.path(db).to_owned());
+            }
+        }
+        self.add_removed(old);
+    }
+
+    fn add_removed(&mut self, gone: OwnTexts) {
+        let names = gone.into_keys().filter_map(|identity| identity.names.into_iter().next());
+        self.removed.extend(names.filter(|name| !name.is_empty()));
+    }
+}
+
+fn is_source(db: &dyn Db, file: File) -> bool {
+    file.language(db).is_some() && file.content(db).hash().is_some()
+}
+
+/// What makes an item the same one in two versions of a file. Overloads share it.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Identity {
+    kind: Kind,
+    /// Its name and then its qualifiers; none for the file itself.
+    names: Vec<String>,
+}
+
+impl Identity {
+    fn of(item: ItemRef<'_>) -> Identity {
+        let own = item.parent().map(|_| item.data().text.as_str());
+        let names = own.into_iter().chain(item.qualifiers()).map(str::to_owned);
+        Identity { kind: item.kind, names: names.collect() }
+    }
+}
+
+/// The lines of each item that are not blank, and not in an item inside it or that item's comment.
+type OwnTexts = BTreeMap<Identity, Vec<String>>;
+
+/// `None` if the text is not source that would be indexed.
+fn old_texts(path: &str, text: String) -> Result<Option<OwnTexts>, Error> {
+    let mut host = Host::new();
+    host.apply(Change::from_iter([(path, text)]));
+    host.snapshot().with_db(|db| {
+        let file = hir_lite::places::file_at(db, path).filter(|&file| is_source(db, file))?;
+        Some(own_texts(db, file))
+    })
+}
+
+fn own_texts(db: &dyn Db, file: File) -> OwnTexts {
+    let text = base_db::file_text(db, file);
+    let mut texts = OwnTexts::new();
+    for item in ItemRef::root(db, file).file_items() {
+        let whole = TextRange { start: 0, end: text.len() as u32 };
+        let TextRange { mut start, end } = item.parent().map_or(whole, |_| item.span(db).range);
+        let spans = item.children().map(|child| child.span(db));
+        let mut holes: Vec<_> = spans.flat_map(|span| [span.doc, span.range]).collect();
+        holes.sort_by_key(|hole| hole.start);
+        holes.push(TextRange { start: end, end });
+
+        let lines = texts.entry(Identity::of(item)).or_default();
+        for hole in holes {
+            let own = TextRange { start, end: hole.start }.slice(&text).lines().map(str::trim_end);
+            lines.extend(own.filter(|line| !line.is_empty()).map(str::to_owned));
+            start = start.max(hole.end);
+        }
+    }
+    texts
+}

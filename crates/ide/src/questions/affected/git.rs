@@ -1,0 +1,64 @@
+//! Asks git what a folder was like at a revision. Only plumbing commands are run, which write
+//! nothing and ignore the user's settings for diffs.
+
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use crate::Error;
+
+/// A commit, and the folder whose files are compared with it.
+pub(super) struct Baseline<'a> {
+    folder: &'a Path,
+    /// A hash that git printed, so it is safe to pass back as an argument.
+    commit: String,
+}
+
+impl<'a> Baseline<'a> {
+    /// The commit at which `HEAD` branched from a revision; that revision if they share no history.
+    pub(super) fn find(folder: &'a Path, revision: &str) -> Result<Baseline<'a>, Error> {
+        let unknown = || Error::Git(format!("{revision:?} is not a commit of this repository"));
+        if revision.starts_with(['-', '^']) {
+            return Err(unknown());
+        }
+        git(folder, &["rev-parse", "--git-dir"])?;
+        let spec = format!("{revision}^{{commit}}");
+        let commit = git(folder, &["rev-parse", "--verify", "--end-of-options", &spec]);
+        let commit = commit.map_err(|_| unknown())?.trim().to_owned();
+        let fork = git(folder, &["merge-base", &commit, "HEAD"]);
+        Ok(Baseline { folder, commit: fork.map_or(commit, |fork| fork.trim().to_owned()) })
+    }
+
+    /// The files that were edited, added or deleted since, committed or not.
+    pub(super) fn changed_paths(&self) -> Result<Vec<String>, Error> {
+        // Unlike a list of names, counting lines leaves out a file that was only touched.
+        let diff =
+            ["diff-index", "--numstat", "-z", "--relative", "--no-renames", &self.commit, "--"];
+        let tracked = git(self.folder, &diff)?;
+        let tracked = tracked.split_terminator('\0').filter_map(|it| it.splitn(3, '\t').nth(2));
+        let untracked = git(self.folder, &["ls-files", "-z", "--others", "--exclude-standard"])?;
+        Ok(tracked.chain(untracked.split_terminator('\0')).map(str::to_owned).collect())
+    }
+
+    /// `None` if the file did not exist.
+    pub(super) fn text(&self, path: &str) -> Option<String> {
+        git(self.folder, &["cat-file", "blob", &format!("{}:./{path}", self.commit)]).ok()
+    }
+}
+
+fn git(folder: &Path, args: &[&str]) -> Result<String, Error> {
+    let output = Command::new("git")
+        // A repository's settings may name a monitor to run, and a partial clone may go online.
+        .args(["-c", "core.fsmonitor=false", "--no-optional-locks"])
+        .env("GIT_NO_LAZY_FETCH", "1")
+        .args(args)
+        .current_dir(folder)
+        .stdin(Stdio::null())
+        .output()
+        .map_err(|error| Error::Git(format!("cannot run git: {error}")))?;
+    if !output.status.success() {
+        let complaint = String::from_utf8_lossy(&output.stderr);
+        let complaint = complaint.lines().next().unwrap_or("git failed");
+        return Err(Error::Git(base_db::printable(complaint.trim_start_matches("fatal: ")).into()));
+    }
+    Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+}

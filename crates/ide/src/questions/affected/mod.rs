@@ -1,0 +1,126 @@
+//! Which test files to run after a change.
+
+mod changes;
+mod git;
+mod reach;
+mod test_files;
+
+use std::fmt;
+
+use base_db::RootDatabase;
+use hir_lite::Def;
+
+use self::changes::Changes;
+use super::page::{self, Page};
+use crate::{Dependent, Error, Link, Snapshot, Symbol};
+
+/// How many changed files or loose ends are named beside the tests.
+const MAX_NOTES_SHOWN: usize = 10;
+
+/// The change that [`Snapshot::affected`] is asked about. Both parts count.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct AffectedOptions {
+    /// Files or folders in which anything may have changed.
+    pub files: Vec<String>,
+    /// A git revision. Whatever differs between the files now and the commit at which `HEAD`
+    /// branched from it has changed, definition by definition. This runs `git` in the root.
+    pub since: Option<String>,
+}
+
+/// The answer of [`Snapshot::affected`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Affected {
+    /// The test files, most direct first.
+    pub tests: Vec<AffectedTest>,
+    /// The source files that changed, by path.
+    pub changed_files: Vec<String>,
+    /// Changed files that are not indexed source, so that their effect on tests is not known.
+    pub unindexed: Vec<String>,
+    /// Affected product code that nothing is known to use. A test that gets there through a
+    /// framework or another process is not among [`tests`](Self::tests).
+    pub loose_ends: Vec<Symbol>,
+}
+
+/// A test file, and why it is affected. It displays as one line.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct AffectedTest {
+    /// The path of the file.
+    pub path: String,
+    /// A shortest chain from a definition in the file to one that changed.
+    pub chain: Vec<Dependent>,
+}
+
+impl Snapshot {
+    /// The test files that a change can reach.
+    ///
+    /// A path that does not exist is taken to be deleted, unless no path exists: that is
+    /// [`Error::UnknownPath`].
+    pub fn affected(&self, options: &AffectedOptions) -> Result<Affected, Error> {
+        self.with_db(|db| {
+            let mut changes = Changes::of_files(db, &options.files)?;
+            if let Some(revision) = &options.since {
+                changes.add_since(db, revision)?;
+            }
+            let reach::Reach { tests, loose_ends } = reach::reach(db, &changes, usize::MAX);
+            Ok(Affected {
+                tests,
+                loose_ends,
+                changed_files: changes.files.into_iter().collect(),
+                unindexed: changes.unindexed.into_iter().collect(),
+            })
+        })?
+    }
+}
+
+/// The test files within some links of these definitions.
+pub(super) fn nearest_tests(db: &RootDatabase, defs: Vec<Def>, links: usize) -> Vec<AffectedTest> {
+    reach::reach(db, &Changes { defs, ..Changes::default() }, links).tests
+}
+
+impl Affected {
+    /// Whether any test is affected.
+    pub fn found(&self) -> bool {
+        !self.tests.is_empty()
+    }
+
+    /// The answer as plain text of at most `max_chars` characters.
+    pub fn render(&self, max_chars: Option<usize>) -> String {
+        Page::fit(max_chars, self.tests.len().max(MAX_NOTES_SHOWN), |page, shown| {
+            let tests = page::share(shown, self.tests.len(), "test file");
+            let changed = page::count(self.changed_files.len(), "changed source file");
+            page.line(format_args!("# {tests} affected by {changed}"));
+            self.tests.iter().take(shown).for_each(|test| page.line(test));
+
+            let notes = shown.min(MAX_NOTES_SHOWN);
+            if !self.unindexed.is_empty() {
+                page.paragraph("Not indexed source, so their effect on tests is not known:");
+                page.list(self.unindexed.iter().map(|path| base_db::printable(path)), notes);
+            }
+            if !self.loose_ends.is_empty() {
+                page.paragraph("Affected, with no known use; other tests may reach these:");
+                page.list(self.loose_ends.iter().map(page::located), notes);
+            }
+        })
+    }
+}
+
+impl fmt::Display for AffectedTest {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let first = match &self.chain[..] {
+            [first, _, ..] => first,
+            [only] if only.link == Link::Mentions => {
+                return write!(f, "{}: mentions a name that was removed", only.location);
+            }
+            _ => return write!(f, "{}: changed", self.path),
+        };
+        write!(f, "{}: {}", first.location, page::title(&first.symbol))?;
+        for (index, pair) in self.chain.windows(2).enumerate() {
+            let (joint, verb) = (if index == 0 { "" } else { ", which" }, pair[0].link.as_str());
+            write!(f, "{joint} {verb} {}", pair[0].on)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,148 @@
+//! From changed definitions to the tests that may run them.
+//!
+//! Following every call through a supertype would tie each override to every test of the family.
+//! A method runs only if an instance of its type exists, so the walk goes from an override to its
+//! type instead, and on to whatever uses that. The same step covers methods that are called by a
+//! framework, or on a receiver whose type is not known.
+
+use base_db::{Db, File, RootDatabase};
+use hir_lite::{Def, Edge, EdgeKind, ItemRef, Kind, Name, SiteSpan, paths};
+use rustc_hash::FxHashSet;
+
+use super::AffectedTest;
+use super::changes::Changes;
+use super::test_files::TestFiles;
+use crate::questions::dependents::{Hop, Reached, Walk};
+use crate::questions::subject::is_below;
+use crate::{Link, Symbol, uses};
+
+/// A name that more test files than this mention is a common word rather than a lead.
+const MAX_MENTIONING_FILES: usize = 20;
+
+pub(super) struct Reach {
+    pub(super) tests: Vec<AffectedTest>,
+    pub(super) loose_ends: Vec<Symbol>,
+}
+
+pub(super) fn reach(db: &RootDatabase, changes: &Changes, max_distance: usize) -> Reach {
+    let test_files = TestFiles::new(db);
+    let mut walk = Walk::new(changes.defs.iter().copied());
+    add_users_of_removed(db, &mut walk, changes, &test_files);
+
+    let mut loose_ends = Vec::new();
+    let mut examined = 0;
+    while examined < walk.reached.len() {
+        walk.run(db, max_distance, dependents);
+        let dead_ends: Vec<_> = (examined..walk.reached.len())
+            .map(|index| (index, &walk.reached[index]))
+            .filter(|(_, reached)| reached.is_dead_end)
+            .map(|(index, reached)| (index, reached.hop.def.item(db)))
+            .filter(|&(_, item)| !test_files.runs(db, item))
+            .collect();
+        examined = walk.reached.len();
+
+        // Templates, registries and fixtures are wired by name, so that is the one lead left.
+        let names = dead_ends.iter().map(|&(_, item)| wired_name(db, item)).collect();
+        let mentions = test_files.mentions(db, &names);
+        for (index, item) in dead_ends {
+            let name = wired_name(db, item);
+            let mentions = mentions.get(name).map_or(&[][..], Vec::as_slice);
+            let mut hops = leads(db, item, mentions);
+            let namesakes = test_files.named_after(db, name).into_iter();
+            hops.extend(namesakes.map(|file| Hop::to(Def::root(file), Link::Mentions)));
+            if hops.is_empty() && !item.is_test(db) && item.kind != Kind::File {
+                loose_ends.push(item.def());
+            }
+            hops.into_iter().for_each(|hop| walk.add(Some(index), hop));
+        }
+    }
+    Reach { tests: tests(db, &walk, &test_files), loose_ends: uses::symbols(db, loose_ends) }
+}
+
+fn dependents(db: &RootDatabase, reached: &Reached) -> Vec<Hop> {
+    let def = reached.hop.def;
+    let item = def.item(db);
+    let Some(parent) = item.parent() else { return Vec::new() };
+    let edges = if item.is_definition() { real_uses(db, def) } else { Vec::new() };
+    let (mut dispatched, direct): (Vec<_>, Vec<_>) =
+        edges.into_iter().partition(|edge| edge.kind == EdgeKind::Override);
+
+    let holder = match hir_lite::container(db, def) {
+        Some(ty) if ty.item(db).kind.is_type() && !item.kind.is_type() => {
+            let runs_unseen = direct.is_empty()
+                || !matches!(item.kind, Kind::Method | Kind::Property)
+                || !hir_lite::overridden(db, def).is_empty()
+                || !hir_lite::unresolved_calls(db, item.name).is_empty();
+            // An instance that is made by reflection leaves only the calls to go by.
+            if !dispatched.is_empty() && !real_uses(db, ty).is_empty() {
+                dispatched.clear();
+            }
+            runs_unseen.then_some(ty)
+        }
+        _ => (parent.kind.is_callable() || parent.kind.is_value() || item.text.is_empty())
+            .then(|| parent.def()),
+    };
+    let edges = direct.iter().chain(&dispatched).map(|edge| Hop::along(db, edge));
+    edges.chain(holder.map(|holder| Hop::to(holder, Link::Holds))).collect()
+}
+
+/// An import only passes a name on, unless a test does it: that test fails with the name.
+fn real_uses(db: &RootDatabase, def: Def) -> Vec<Edge> {
+    let mut edges = uses::incoming(db, def);
+    edges
+        .retain(|edge| edge.kind != EdgeKind::Import || hir_lite::is_test_file(db, edge.from.file));
+    edges
+}
+
+fn add_users_of_removed(db: &RootDatabase, walk: &mut Walk, changes: &Changes, files: &TestFiles) {
+    let names = changes.removed.iter().map(String::as_str).collect();
+    let mentions = files.mentions(db, &names);
+    for name in &changes.removed {
+        let callers = hir_lite::unresolved_calls(db, Name::new(name));
+        let mentions = mentions.get(name.as_str()).filter(|it| it.len() <= MAX_MENTIONING_FILES);
+        let mentions = mentions.into_iter().flatten().map(|&(file, site)| (Def::root(file), site));
+        for (def, site) in callers.into_iter().chain(mentions) {
+            walk.add(None, Hop { def, link: Link::Mentions, site: Some(site) });
+        }
+    }
+}
+
+/// What a test would call an item that it does not use directly. A file goes by its stem.
+fn wired_name<'db>(db: &'db dyn Db, item: ItemRef<'db>) -> &'db str {
+    if item.kind == Kind::File { paths::stem(item.file.path(db)) } else { &item.data().text }
+}
+
+/// The mentions that are worth following. Those of a fixture all are, in the folder that it serves.
+fn leads(db: &dyn Db, item: ItemRef<'_>, mentions: &[(File, SiteSpan)]) -> Vec<Hop> {
+    let is_fixture = item.is_test(db) && item.kind == Kind::Function;
+    if !is_fixture && mentions.len() > MAX_MENTIONING_FILES {
+        return Vec::new();
+    }
+    let folder = if item.is_test(db) { paths::folder(item.file.path(db)) } else { "" };
+    let mentions = mentions.iter().filter(|(file, _)| is_below(file.path(db), folder));
+    let hop = |&(file, site): &(File, SiteSpan)| {
+        let items = ItemRef::root(db, file).file_items().filter(|it| it.is_definition());
+        let around = items.filter(|it| it.span(db).range.touches(site.name.start)).last();
+        let def = around.map_or(Def::root(file), ItemRef::def);
+        Hop { def, link: Link::Mentions, site: Some(site) }
+    };
+    mentions.map(hop).filter(|hop| hop.def != item.def()).collect()
+}
+
+fn tests(db: &dyn Db, walk: &Walk, test_files: &TestFiles) -> Vec<AffectedTest> {
+    let mut reached: Vec<_> = walk.reached.iter().collect();
+    // A use says more about a file than the import of the same name does.
+    reached.sort_by_key(|it| (it.distance, it.hop.link));
+    let mut files = FxHashSet::default();
+    reached.retain(|it| {
+        let def = it.hop.def;
+        !files.contains(&def.file) && test_files.runs(db, def.item(db)) && files.insert(def.file)
+    });
+    reached
+        .sort_by_key(|it| (it.distance, it.hop.link == Link::Mentions, it.hop.def.file.path(db)));
+    let test = |reached: &Reached| AffectedTest {
+        path: reached.hop.def.file.path(db).to_owned(),
+        chain: walk.chain(db, reached),
+    };
+    reached.into_iter().map(test).collect()
+}

@@ -1,0 +1,104 @@
+//! The files of tests: which of them can be run, and which of them mention a name.
+
+use base_db::{Db, File, LanguageTag, RootDatabase};
+use hir_lite::{Flags, ItemRef, SiteSpan, TextRange, paths};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::parallel;
+
+/// Where one in this many of a language's test files is named as a test, that is the project's
+/// convention, and the other files there are helpers and fixtures.
+const CONVENTION_RATIO: usize = 4;
+/// The words that mark a file name as that of a test.
+const TEST_MARKS: [&str; 4] = ["test", "tests", "spec", "specs"];
+
+pub(super) struct TestFiles {
+    files: Vec<File>,
+    named_by_convention: FxHashSet<LanguageTag>,
+}
+
+impl TestFiles {
+    pub(super) fn new(db: &dyn Db) -> TestFiles {
+        let mut files = hir_lite::all_files(db).to_vec();
+        files.retain(|&file| hir_lite::is_test_file(db, file));
+        let mut counts: FxHashMap<LanguageTag, (usize, usize)> = FxHashMap::default();
+        for file in &files {
+            let Some(language) = file.language(db) else { continue };
+            let (named, all) = counts.entry(language).or_default();
+            *named += usize::from(is_named_as_test(file.path(db)));
+            *all += 1;
+        }
+        counts.retain(|_, (named, all)| *named * CONVENTION_RATIO >= *all);
+        TestFiles { files, named_by_convention: counts.into_keys().collect() }
+    }
+
+    /// Whether an item is test code in a file that a test runner would be given.
+    pub(super) fn runs(&self, db: &dyn Db, item: ItemRef<'_>) -> bool {
+        if !hir_lite::is_test_file(db, item.file) {
+            return item.flags.contains(Flags::TEST);
+        }
+        is_named_as_test(item.file.path(db))
+            || item.file.language(db).is_some_and(|it| !self.named_by_convention.contains(&it))
+            || item.file_items().any(|item| item.flags.contains(Flags::TEST))
+    }
+
+    /// For each name, the test files that have it as a word, by path, with its first place there.
+    pub(super) fn mentions<'a>(
+        &self,
+        db: &RootDatabase,
+        names: &FxHashSet<&'a str>,
+    ) -> FxHashMap<&'a str, Vec<(File, SiteSpan)>> {
+        let files = if names.is_empty() { &[] } else { &self.files[..] };
+        let found = parallel::map(db, files, |db, &file| first_places(db, file, names));
+        let mut mentions: FxHashMap<_, Vec<_>> = FxHashMap::default();
+        for (&file, places) in files.iter().zip(found) {
+            for (name, place) in places {
+                mentions.entry(name).or_default().push((file, place));
+            }
+        }
+        mentions
+    }
+
+    /// The test files that are named after something: `test_NAME`, `NAME.spec`, `NameTests`.
+    pub(super) fn named_after(&self, db: &dyn Db, name: &str) -> Vec<File> {
+        let name = letters(name);
+        let is_about = |file: &File| {
+            let stem = letters(paths::stem(file.path(db)));
+            let marks = [stem.strip_prefix(&name), stem.strip_suffix(&name)];
+            marks.into_iter().flatten().any(|mark| TEST_MARKS.contains(&mark))
+        };
+        self.files.iter().copied().filter(is_about).collect()
+    }
+}
+
+fn is_named_as_test(path: &str) -> bool {
+    let mut spaced = String::new();
+    for letter in paths::stem(path).chars() {
+        spaced.extend(letter.is_uppercase().then_some(' '));
+        spaced.extend(letter.to_lowercase());
+    }
+    spaced.split(|it: char| !it.is_alphabetic()).any(|word| TEST_MARKS.contains(&word))
+}
+
+fn letters(name: &str) -> String {
+    name.chars().filter(|it| it.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+fn first_places<'a>(
+    db: &dyn Db,
+    file: File,
+    names: &FxHashSet<&'a str>,
+) -> FxHashMap<&'a str, SiteSpan> {
+    let text = base_db::file_text(db, file);
+    let mut places = FxHashMap::default();
+    for (line, number) in text.lines().zip(1..) {
+        for word in line.split(|it: char| !it.is_alphanumeric() && it != '_') {
+            if let Some(&name) = names.get(word) {
+                let start = (word.as_ptr().addr() - text.as_ptr().addr()) as u32;
+                let range = TextRange { start, end: start + word.len() as u32 };
+                places.entry(name).or_insert(SiteSpan { name: range, line: number });
+            }
+        }
+    }
+    places
+}

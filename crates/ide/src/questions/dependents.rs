@@ -1,0 +1,155 @@
+//! Walks from some definitions to all that depends on them, nearest first.
+
+use base_db::{Db, RootDatabase};
+use hir_lite::{Def, SiteSpan};
+use rustc_hash::FxHashSet;
+
+use crate::{Location, Symbol, UseKind, parallel, uses};
+
+/// A definition that depends on another.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Dependent {
+    /// The definition.
+    pub symbol: Symbol,
+    /// How many links it is from where the walk started.
+    pub distance: usize,
+    /// How it depends on the definition before it.
+    pub link: Link,
+    /// The qualified name of the definition before it; its own, where the walk started.
+    pub on: String,
+    /// The site of the link, or the definition's name if the link has no site.
+    pub location: Location,
+}
+
+/// How one definition depends on another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Link {
+    /// It does not: the walk started here.
+    Start,
+    /// It uses the other.
+    Uses(UseKind),
+    /// It is a subtype or an override of the other.
+    Inherits,
+    /// It holds the other, which may run wherever this is used.
+    Holds,
+    /// Its text or its file name has the other's name. That is a lead, not a resolved use.
+    Mentions,
+}
+
+impl Link {
+    /// A verb for the link, as in "A *calls* B".
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Link::Start => "is",
+            Link::Uses(UseKind::Call | UseKind::Implied) => "calls",
+            Link::Uses(UseKind::Construct) => "constructs",
+            Link::Uses(UseKind::Override) => "may dispatch to",
+            Link::Uses(UseKind::Callback) => "passes",
+            Link::Uses(UseKind::Component) => "renders",
+            Link::Uses(UseKind::Decorator) => "is decorated with",
+            Link::Uses(UseKind::Reference) => "uses",
+            Link::Uses(UseKind::Import) => "imports",
+            Link::Inherits => "inherits from",
+            Link::Holds => "holds",
+            Link::Mentions => "mentions",
+        }
+    }
+}
+
+/// One link, seen from the definition that is depended on.
+#[derive(Clone, Copy)]
+pub(super) struct Hop {
+    pub(super) def: Def,
+    pub(super) link: Link,
+    pub(super) site: Option<SiteSpan>,
+}
+
+impl Hop {
+    pub(super) fn to(def: Def, link: Link) -> Hop {
+        Hop { def, link, site: None }
+    }
+
+    pub(super) fn along(db: &dyn Db, edge: &hir_lite::Edge) -> Hop {
+        let def = uses::named_owner(edge.from.item(db)).def();
+        Hop { def, link: Link::Uses(UseKind::new(edge.kind)), site: Some(edge.span(db)) }
+    }
+}
+
+/// A breadth-first search that remembers how it came to each definition.
+#[derive(Default)]
+pub(super) struct Walk {
+    /// In the order in which they were reached.
+    pub(super) reached: Vec<Reached>,
+    seen: FxHashSet<Def>,
+    /// How many of `reached` have had their dependents added.
+    expanded: usize,
+}
+
+pub(super) struct Reached {
+    pub(super) hop: Hop,
+    pub(super) distance: usize,
+    /// Whether its dependents were looked for and there is none.
+    pub(super) is_dead_end: bool,
+    previous: Option<usize>,
+}
+
+impl Walk {
+    pub(super) fn new(start: impl IntoIterator<Item = Def>) -> Walk {
+        let mut walk = Walk::default();
+        start.into_iter().for_each(|def| walk.add(None, Hop::to(def, Link::Start)));
+        walk
+    }
+
+    /// Adds a definition after the one at index `previous`, unless it was reached before.
+    pub(super) fn add(&mut self, previous: Option<usize>, hop: Hop) {
+        if self.seen.insert(hop.def) {
+            let distance = previous.map_or(0, |previous| self.reached[previous].distance + 1);
+            self.reached.push(Reached { hop, distance, is_dead_end: false, previous });
+        }
+    }
+
+    /// Follows `dependents` until there are no more, or none within `max_distance`.
+    pub(super) fn run(
+        &mut self,
+        db: &RootDatabase,
+        max_distance: usize,
+        dependents: impl Fn(&RootDatabase, &Reached) -> Vec<Hop> + Sync,
+    ) {
+        while self.expanded < self.reached.len() {
+            let level = self.expanded..self.reached.len();
+            self.expanded = level.end;
+            let hops: Vec<_> = parallel::map(db, &self.reached[level.clone()], |db, reached| {
+                (reached.distance < max_distance).then(|| dependents(db, reached))
+            })
+            .collect();
+            for (index, hops) in level.zip(hops) {
+                let Some(hops) = hops else { continue };
+                let def = self.reached[index].hop.def;
+                self.reached[index].is_dead_end = hops.iter().all(|hop| hop.def == def);
+                hops.into_iter().for_each(|hop| self.add(Some(index), hop));
+            }
+        }
+    }
+
+    pub(super) fn dependent(&self, db: &dyn Db, reached: &Reached) -> Dependent {
+        let Hop { def, link, site } = reached.hop;
+        let symbol = Symbol::new(db, def.item(db));
+        let on = reached.previous.map_or(def, |previous| self.reached[previous].hop.def);
+        Dependent {
+            distance: reached.distance,
+            link,
+            on: Symbol::new(db, on.item(db)).qualified_name(),
+            location: site
+                .map_or_else(|| symbol.location.clone(), |site| Location::new(db, def.file, site)),
+            symbol,
+        }
+    }
+
+    /// From a definition back to where the walk started.
+    pub(super) fn chain(&self, db: &dyn Db, reached: &Reached) -> Vec<Dependent> {
+        let chain = std::iter::successors(Some(reached), |it| self.reached.get(it.previous?));
+        chain.map(|reached| self.dependent(db, reached)).collect()
+    }
+}

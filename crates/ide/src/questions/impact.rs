@@ -1,0 +1,150 @@
+//! What depends on a definition, by distance, and the tests nearest to it.
+
+use base_db::RootDatabase;
+use hir_lite::{Def, EdgeKind};
+
+use super::affected;
+use super::dependents::{Hop, Reached, Walk};
+use super::page::{self, Page};
+use super::subject::MAX_SUBJECTS;
+use crate::{AffectedTest, Dependent, Error, Link, Snapshot, Symbol, SymbolQuery, uses};
+
+/// Callers and their callers: beyond that, most of a project depends on most of it.
+const DEFAULT_DEPTH: usize = 2;
+/// Tests are looked for this much further, as they reach code through its entry points.
+const EXTRA_TEST_DEPTH: usize = 2;
+/// The nearest tests are the ones to read; `affected` lists the ones to run.
+const MAX_TESTS_SHOWN: usize = 15;
+
+/// How far [`Snapshot::impact`] looks.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct ImpactOptions {
+    /// The most links between the definition and what depends on it; 2 by default.
+    pub depth: usize,
+}
+
+impl Default for ImpactOptions {
+    fn default() -> ImpactOptions {
+        ImpactOptions { depth: DEFAULT_DEPTH }
+    }
+}
+
+/// The answer of [`Snapshot::impact`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Impact {
+    /// The name that was asked about.
+    pub name: String,
+    /// Every definition that it means. The answer is about all of them together.
+    pub definitions: Vec<Symbol>,
+    /// Whether there are too many definitions for that, so that the rest of the answer is empty.
+    pub is_ambiguous: bool,
+    /// The product code that depends on them, nearest first.
+    pub dependents: Vec<Dependent>,
+    /// The test files that reach them in at most two links more than the depth, nearest first.
+    pub tests: Vec<AffectedTest>,
+    /// How many calls of this name have no known target. [`Snapshot::callers`] lists them.
+    pub unresolved_calls: usize,
+}
+
+impl Snapshot {
+    /// What a change to a name's definitions may break: whatever calls, names, overrides or
+    /// inherits from them, and so on. A type counts with its members.
+    pub fn impact(&self, query: &SymbolQuery, options: &ImpactOptions) -> Result<Impact, Error> {
+        self.with_db(|db| {
+            let defs = query.resolve(db)?;
+            let is_ambiguous = defs.len() > MAX_SUBJECTS;
+            let subjects = if is_ambiguous { &[] } else { &defs[..] };
+            let start: Vec<_> = subjects.iter().flat_map(|&def| with_members(db, def)).collect();
+
+            let mut walk = Walk::new(start.iter().copied());
+            walk.run(db, options.depth, dependents);
+            let reached = walk.reached.iter().filter(|reached| reached.distance > 0);
+            let mut dependents: Vec<_> = reached.map(|it| walk.dependent(db, it)).collect();
+            dependents.retain(|dependent| !dependent.symbol.is_test);
+            dependents.sort_by(|a, b| a.distance.cmp(&b.distance).then(a.symbol.order(&b.symbol)));
+
+            let test_depth = options.depth.saturating_add(EXTRA_TEST_DEPTH);
+            let unresolved = |def: &Def| hir_lite::unresolved_calls(db, def.item(db).name).len();
+            Ok(Impact {
+                name: query.name.clone(),
+                is_ambiguous,
+                dependents,
+                tests: affected::nearest_tests(db, start, test_depth),
+                unresolved_calls: subjects.first().map_or(0, unresolved),
+                definitions: uses::symbols(db, defs),
+            })
+        })?
+    }
+}
+
+/// A definition, and its members if it is a type.
+pub(super) fn with_members(db: &RootDatabase, def: Def) -> Vec<Def> {
+    let mut defs = vec![def];
+    if def.item(db).kind.is_type() {
+        defs.extend(hir_lite::members(db, def));
+    }
+    defs
+}
+
+fn dependents(db: &RootDatabase, reached: &Reached) -> Vec<Hop> {
+    let def = reached.hop.def;
+    let item = def.item(db);
+    if item.parent().is_none() || (reached.distance > 0 && item.is_test(db)) {
+        return Vec::new();
+    }
+    // An override has to follow a change of the method itself, not of what that method calls.
+    let heirs = match item.kind.is_type() {
+        true => hir_lite::implementers(db, def).to_vec(),
+        false if reached.distance == 0 => hir_lite::implementations(db, def).to_vec(),
+        false => Vec::new(),
+    };
+    let edges = uses::incoming(db, def);
+    let edges = edges.iter().filter(|edge| edge.kind != EdgeKind::Import);
+    let heirs = heirs.into_iter().map(|heir| Hop::to(heir, Link::Inherits));
+    heirs.chain(edges.map(|edge| Hop::along(db, edge))).collect()
+}
+
+impl Impact {
+    /// Whether anything depends on it, or there is a list of definitions to choose from.
+    pub fn found(&self) -> bool {
+        self.is_ambiguous || !self.dependents.is_empty() || !self.tests.is_empty()
+    }
+
+    /// The answer as plain text of at most `max_chars` characters.
+    pub fn render(&self, max_chars: Option<usize>) -> String {
+        if self.is_ambiguous {
+            return Page::fit(max_chars, self.definitions.len(), |page, shown| {
+                page.ambiguity(&self.name, &self.definitions, shown);
+            });
+        }
+        Page::fit(max_chars, self.dependents.len().max(MAX_TESTS_SHOWN), |page, shown| {
+            let subjects = page::inline(self.definitions.iter().map(page::described), MAX_SUBJECTS);
+            page.line(format_args!("# Impact of {subjects}"));
+            if self.dependents.is_empty() {
+                page.line("Nothing outside tests is known to depend on it.");
+            }
+            if self.unresolved_calls > 0 {
+                let calls = page::count(self.unresolved_calls, "unresolved call");
+                page.line(format_args!("{calls} of this name may depend on it: see callers."));
+            }
+            let mut room = shown;
+            for level in self.dependents.chunk_by(|a, b| a.distance == b.distance) {
+                let here = room.min(level.len());
+                room -= here;
+                let definitions = page::share(here, level.len(), "definition");
+                page.paragraph(format_args!("## Distance {}: {definitions}", level[0].distance));
+                for Dependent { symbol, link, on, location, .. } in &level[..here] {
+                    let (title, link) = (page::title(symbol), link.as_str());
+                    page.line(format_args!("  {location}: {title} {link} {on}"));
+                }
+            }
+            if self.tests.is_empty() {
+                return page.paragraph("No test is near it: see affected for those further away.");
+            }
+            page.paragraph(format_args!("## Tests: {}", page::count(self.tests.len(), "file")));
+            page.list(&self.tests, shown.min(MAX_TESTS_SHOWN));
+        })
+    }
+}

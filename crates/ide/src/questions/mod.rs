@@ -1,0 +1,26 @@
+//! The questions around explore, one module each. Every answer is data that can render itself.
+
+mod affected;
+mod calls;
+mod dependents;
+mod files;
+mod impact;
+mod lookup;
+mod node;
+mod outline;
+mod page;
+mod search;
+mod status;
+mod subject;
+mod trace;
+
+pub use self::affected::{Affected, AffectedOptions, AffectedTest};
+pub use self::calls::{Calls, CallsOf, CallsOptions, Direction, UnresolvedCall};
+pub use self::dependents::{Dependent, Link};
+pub use self::files::{Files, FilesFormat, FilesOptions, ListedFile};
+pub use self::impact::{Impact, ImpactOptions};
+pub use self::node::{Node, NodeOptions, Nodes};
+pub use self::outline::{Excerpt, ExcerptOptions, Outline, OutlineEntry};
+pub use self::search::{Match, Search, SearchOptions};
+pub use self::subject::SymbolQuery;
+pub use self::trace::{CallPath, Step, Trace, TraceOptions};

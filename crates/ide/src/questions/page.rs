@@ -1,0 +1,128 @@
+//! Plain text within a ceiling of characters.
+
+use std::fmt::{Display, Write};
+
+use crate::Symbol;
+
+/// Ends a text that had to be cut where it could not say so itself.
+const CUT_MARK: &str = "… (cut)\n";
+
+/// An answer being written.
+#[derive(Default)]
+pub(super) struct Page(String);
+
+impl Page {
+    /// Writes the answer with as many of its `entries` as fit. `write` is told how many to show,
+    /// so that it can say what it leaves out.
+    pub(super) fn fit(
+        max_chars: Option<usize>,
+        entries: usize,
+        write: impl Fn(&mut Page, usize),
+    ) -> String {
+        let text_with = |shown| {
+            let mut page = Page::default();
+            write(&mut page, shown);
+            page.0
+        };
+        let max_chars = max_chars.unwrap_or(usize::MAX);
+        let fits = |text: &str| text.chars().count() <= max_chars;
+        let whole = text_with(entries);
+        if fits(&whole) {
+            return whole;
+        }
+        let counts: Vec<_> = (0..entries).collect();
+        match counts.partition_point(|&shown| fits(&text_with(shown))).checked_sub(1) {
+            Some(shown) => text_with(shown),
+            None => cut(&text_with(0), max_chars),
+        }
+    }
+
+    pub(super) fn line(&mut self, line: impl Display) {
+        _ = writeln!(self.0, "{line}");
+    }
+
+    /// Starts a paragraph.
+    pub(super) fn paragraph(&mut self, line: impl Display) {
+        if !self.0.is_empty() {
+            self.0.push('\n');
+        }
+        self.line(line);
+    }
+
+    /// Writes the first `shown` entries indented, and then how many more there are.
+    pub(super) fn list<T: Display>(
+        &mut self,
+        entries: impl IntoIterator<Item = T, IntoIter: ExactSizeIterator>,
+        shown: usize,
+    ) {
+        let entries = entries.into_iter();
+        let left_out = entries.len().saturating_sub(shown);
+        entries.take(shown).for_each(|entry| self.line(format_args!("  {entry}")));
+        if left_out > 0 {
+            self.line(format_args!("  … and {left_out} more"));
+        }
+    }
+
+    /// Writes numbered lines in a fence that nothing in them can close.
+    pub(super) fn source(&mut self, first_line: u32, lines: &[String]) {
+        let runs = lines.iter().flat_map(|line| line.split(|it| it != '`'));
+        let fence = "`".repeat(runs.map(str::len).max().unwrap_or(0).max(2) + 1);
+        self.line(&fence);
+        for (number, line) in (first_line..).zip(lines) {
+            self.line(format_args!("{number}\t{line}"));
+        }
+        self.line(&fence);
+    }
+
+    /// Lists the definitions of a name that has too many to answer for each.
+    pub(super) fn ambiguity(&mut self, name: &str, definitions: &[Symbol], shown: usize) {
+        let (name, count) = (base_db::printable(name), definitions.len());
+        self.paragraph(format_args!(
+            "{name} has {count} definitions. Ask again with a qualified name or a file:"
+        ));
+        self.list(definitions.iter().map(described), shown);
+    }
+}
+
+fn cut(text: &str, max_chars: usize) -> String {
+    let Some(room) = max_chars.checked_sub(CUT_MARK.chars().count()) else {
+        return CUT_MARK.chars().take(max_chars).collect();
+    };
+    let mut kept: String = text.chars().take(room).collect();
+    kept.truncate(kept.rfind('\n').map_or(kept.len(), |end| end + 1));
+    kept + CUT_MARK
+}
+
+/// `Container.name (path:line)`.
+pub(super) fn located(symbol: &Symbol) -> String {
+    format!("{} ({})", title(symbol), symbol.location)
+}
+
+/// `Container.name (kind, path:line)`.
+pub(super) fn described(symbol: &Symbol) -> String {
+    format!("{} ({}, {})", title(symbol), symbol.kind, symbol.location)
+}
+
+pub(super) fn title(symbol: &Symbol) -> String {
+    match symbol.kind {
+        crate::SymbolKind::File => format!("top level of {}", symbol.name),
+        _ => base_db::printable(&symbol.qualified_name()).into_owned(),
+    }
+}
+
+/// `1 file`, `2 files`.
+pub(super) fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// `68 files`, or `20 of 68 files`.
+pub(super) fn share(shown: usize, total: usize, noun: &str) -> String {
+    if shown < total { format!("{shown} of {}", count(total, noun)) } else { count(total, noun) }
+}
+
+/// The first `shown` names on one line, and how many more there are.
+pub(super) fn inline(names: impl ExactSizeIterator<Item = String>, shown: usize) -> String {
+    let left_out = names.len().saturating_sub(shown);
+    let names = names.take(shown).collect::<Vec<_>>().join(", ");
+    if left_out > 0 { format!("{names} and {left_out} more") } else { names }
+}

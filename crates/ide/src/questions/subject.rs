@@ -1,0 +1,207 @@
+//! From what a user typed to the definitions or files that a question is about.
+
+use super::lookup;
+use base_db::{Db, File};
+use hir_lite::{Def, Flags, ItemRef, Kind, paths};
+
+use crate::{Error, Snapshot, Symbol};
+
+/// A name with more definitions than this is answered with a list of them: answers for each would
+/// bury the one that was meant. A set of overloads or of platform variants stays below it.
+pub(super) const MAX_SUBJECTS: usize = 8;
+/// Enough to hold the intended one, and few enough to read in an error message.
+const MAX_SUGGESTIONS: usize = 5;
+/// A file name at least this like the typed one, from 0 to 1, is suggested.
+const MIN_PATH_SIMILARITY: f64 = 0.6;
+
+/// Names the definitions that a question is about.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SymbolQuery {
+    /// A bare name, a qualified one such as `Type.method` or `module::function`, or `path:line`.
+    /// It may be empty if there is a file and a line.
+    pub name: String,
+    /// Keeps the definitions in this file or folder. The end of a path is enough.
+    pub file: Option<String>,
+    /// Keeps the definition around this line, or else the nearest to it.
+    pub line: Option<u32>,
+}
+
+impl SymbolQuery {
+    /// Every definition of a name.
+    pub fn new(name: impl Into<String>) -> SymbolQuery {
+        SymbolQuery { name: name.into(), ..SymbolQuery::default() }
+    }
+
+    /// Sets [`file`](Self::file).
+    #[must_use]
+    pub fn with_file(self, file: Option<String>) -> SymbolQuery {
+        SymbolQuery { file, ..self }
+    }
+
+    /// Sets [`line`](Self::line).
+    #[must_use]
+    pub fn with_line(self, line: Option<u32>) -> SymbolQuery {
+        SymbolQuery { line, ..self }
+    }
+
+    /// At least one definition, in the order of lists of symbols.
+    pub(super) fn resolve(&self, db: &dyn Db) -> Result<Vec<Def>, Error> {
+        let name = self.name.trim().trim_matches('`').trim_end_matches("()");
+        let file = self.file.as_deref().filter(|file| !file.is_empty());
+        if let Some((path, line)) = name.rsplit_once(':')
+            && let Ok(line) = line.parse()
+        {
+            return Ok(vec![around_line(db, find_file(db, path)?, line)]);
+        }
+        if name.is_empty() {
+            let (path, line) = file.zip(self.line).ok_or(Error::EmptyQuery)?;
+            return Ok(vec![around_line(db, find_file(db, path)?, line)]);
+        }
+
+        let mut defs = named(db, name)?;
+        if let Some(path) = file {
+            let files = find_files(db, path)?;
+            if !defs.iter().any(|def| files.contains(&def.file)) {
+                let places = defs.iter().map(|def| Symbol::new(db, def.item(db)));
+                let suggestions = places.take(MAX_SUGGESTIONS).map(|it| super::page::located(&it));
+                let (name, file) = (name.to_owned(), Some(path.to_owned()));
+                return Err(Error::UnknownSymbol {
+                    name,
+                    file,
+                    suggestions: suggestions.collect(),
+                });
+            }
+            defs.retain(|def| files.contains(&def.file));
+        }
+        drop_stand_ins(db, &mut defs);
+        if let Some(line) = self.line {
+            let nearest = defs.iter().copied().min_by_key(|def| {
+                let span = def.item(db).span(db);
+                (!(span.first_line..=span.last_line).contains(&line), span.name_line.abs_diff(line))
+            });
+            defs = Vec::from_iter(nearest);
+        }
+        Ok(defs)
+    }
+}
+
+fn named(db: &dyn Db, name: &str) -> Result<Vec<Def>, Error> {
+    let mut defs = lookup::definitions_named(db, name);
+    if defs.is_empty() {
+        let suggestions = lookup::near_names(db, name, MAX_SUGGESTIONS);
+        return Err(Error::UnknownSymbol { name: name.to_owned(), file: None, suggestions });
+    }
+    defs.sort_by_cached_key(|def| {
+        let item = def.item(db);
+        (item.is_test(db), def.file.path(db), item.ordinal())
+    });
+    Ok(defs)
+}
+
+/// Drops what only repeats the name of another: a prototype, a constructor named after its type.
+fn drop_stand_ins(db: &dyn Db, defs: &mut Vec<Def>) {
+    let items: Vec<_> = defs.iter().map(|def| def.item(db)).collect();
+    let has_body = |item: &ItemRef<'_>| !item.flags.contains(Flags::DECLARATION);
+    let stands_in = |item: ItemRef<'_>| match item.kind {
+        Kind::Constructor => item.parent().is_some_and(|parent| items.contains(&parent)),
+        Kind::Function | Kind::Method if !has_body(&item) => items.iter().any(|other| {
+            has_body(other)
+                && other.kind.is_callable()
+                && other.qualifiers().next() == item.qualifiers().next()
+                && (item.kind == Kind::Function
+                    || other.parent().is_none_or(|it| !it.kind.is_type()))
+        }),
+        _ => false,
+    };
+    defs.retain(|def| !stands_in(def.item(db)));
+}
+
+/// The innermost definition around a line, or else the file.
+fn around_line(db: &dyn Db, file: File, line: u32) -> Def {
+    let definitions = ItemRef::root(db, file).file_items().filter(|item| item.is_definition());
+    let around = definitions.filter(|item| {
+        let span = item.span(db);
+        (span.doc_line..=span.last_line).contains(&line)
+    });
+    around.last().map_or(Def::root(file), ItemRef::def)
+}
+
+impl Snapshot {
+    /// The path of the one indexed file that a user means: by its whole path, or by the end of it.
+    pub fn find_file(&self, path: &str) -> Result<String, Error> {
+        self.with_db(|db| Ok(find_file(db, path)?.path(db).to_owned()))?
+    }
+}
+
+pub(super) fn find_file(db: &dyn Db, typed: &str) -> Result<File, Error> {
+    let path = relative(db, typed);
+    let (files, is_folder) = (find_files(db, typed)?, !files_below(db, &path).is_empty());
+    match files[..] {
+        [file] if !is_folder => Ok(file),
+        _ => Err(Error::UnknownPath {
+            path: typed.to_owned(),
+            suggestions: paths_of(db, files.into_iter()),
+        }),
+    }
+}
+
+/// The file at a path, the files below it, or those whose path ends with it; at least one.
+pub(super) fn find_files(db: &dyn Db, typed: &str) -> Result<Vec<File>, Error> {
+    let path = relative(db, typed);
+    let mut files = files_at(db, &path);
+    if files.is_empty() {
+        files = lookup::files_named(db, &path);
+    }
+    if files.is_empty() { Err(unknown_path(db, typed)) } else { Ok(files) }
+}
+
+/// The file at a path, or the files below it.
+pub(super) fn files_at(db: &dyn Db, path: &str) -> Vec<File> {
+    hir_lite::places::file_at(db, path).map_or_else(|| files_below(db, path), |file| vec![file])
+}
+
+pub(super) fn unknown_path(db: &dyn Db, typed: &str) -> Error {
+    Error::UnknownPath { path: typed.to_owned(), suggestions: near_paths(db, &relative(db, typed)) }
+}
+
+/// A path as the database spells it. One that leads out of the root stays as it is.
+pub(super) fn relative(db: &dyn Db, typed: &str) -> String {
+    let inside = db.root().and_then(|root| std::path::Path::new(typed).strip_prefix(root).ok());
+    let path = inside.and_then(|path| path.to_str()).unwrap_or(typed);
+    let path = path.replace(std::path::MAIN_SEPARATOR, "/");
+    paths::join("", &path).filter(|_| !path.starts_with('/')).unwrap_or(path)
+}
+
+fn files_below(db: &dyn Db, folder: &str) -> Vec<File> {
+    let files = hir_lite::all_files(db).iter().copied();
+    files.filter(|file| is_below(file.path(db), folder)).collect()
+}
+
+pub(super) fn is_below(path: &str, folder: &str) -> bool {
+    folder.is_empty() || path.strip_prefix(folder).is_some_and(|rest| rest.starts_with('/'))
+}
+
+/// The files and folders whose last component is most like that of `path`.
+fn near_paths(db: &dyn Db, path: &str) -> Vec<String> {
+    let wanted = paths::file_name(path).to_lowercase();
+    let files = hir_lite::all_files(db).iter().map(|file| file.path(db));
+    let mut known: Vec<_> = files.flat_map(|it| paths::ancestors(it).chain([it])).collect();
+    known.sort_unstable();
+    known.dedup();
+    let similarity = |known: &str| {
+        let names = [paths::file_name(known), paths::stem(known)].map(str::to_lowercase);
+        names.map(|name| strsim::normalized_damerau_levenshtein(&name, &wanted))
+    };
+    let scored = known.into_iter().map(|it| (similarity(it).into_iter().fold(0.0, f64::max), it));
+    let mut near: Vec<_> = scored.filter(|&(score, _)| score >= MIN_PATH_SIMILARITY).collect();
+    near.sort_by(|(a_score, a), (b_score, b)| {
+        let distance = |known| paths::distance(path, known);
+        b_score.total_cmp(a_score).then_with(|| distance(a).cmp(&distance(b)))
+    });
+    near.into_iter().take(MAX_SUGGESTIONS).map(|(_, path)| path.to_owned()).collect()
+}
+
+fn paths_of(db: &dyn Db, files: impl Iterator<Item = File>) -> Vec<String> {
+    files.take(MAX_SUGGESTIONS).map(|file| file.path(db).to_owned()).collect()
+}

@@ -1,0 +1,90 @@
+//! Pieces of source text as answers show them: a line, a signature, a comment.
+
+use base_db::{Db, File, line_index};
+use hir_lite::{ItemRef, Kind, SiteSpan, TextRange};
+
+/// Enough for any line written for people to read, while a generated one cannot flood an answer.
+const MAX_LINE_CHARS: usize = 200;
+/// How much of a longer line stays before the name that it is shown for.
+const LEAD_IN_BYTES: usize = 60;
+/// Enough for a dozen typed parameters.
+const MAX_SIGNATURE_CHARS: usize = 400;
+
+/// The line of a site, without its indentation.
+pub(crate) fn line_around(db: &dyn Db, file: File, site: SiteSpan) -> String {
+    let lines = line_index(db, file);
+    let number = lines.line_of(site.name.start);
+    let line = lines.line(number);
+    let column = (site.name.start - lines.line_range(number).start) as usize;
+    let (before, rest) = line.split_at(match line.trim().chars().nth(MAX_LINE_CHARS) {
+        Some(_) => line.floor_char_boundary(column.saturating_sub(LEAD_IN_BYTES)),
+        None => 0,
+    });
+    let mark = if before.trim().is_empty() { "" } else { "…" };
+    format!("{mark}{}", shortened(&rest.trim().replace('\t', " "), MAX_LINE_CHARS))
+}
+
+/// From the line that names an item to where its body opens, as one line.
+pub(crate) fn signature(db: &dyn Db, item: ItemRef<'_>) -> String {
+    if item.kind == Kind::File {
+        return String::new();
+    }
+    let (span, lines) = (item.span(db), line_index(db, item.file));
+    let line = |number: u32| lines.line_range(number.saturating_sub(1));
+    let start = line(span.name_line).start.max(span.range.start.min(span.name.start));
+    let end = line(span.signature_end_line.max(span.name_line)).end.min(span.range.end);
+    let words: Vec<_> = TextRange { start, end }.slice(lines.text()).split_whitespace().collect();
+    let text = words.join(" ").replace("( ", "(").replace(", )", ")").replace(" )", ")");
+    shortened(text.trim_end_matches(['{', ':', ';', ' ']), MAX_SIGNATURE_CHARS)
+}
+
+/// An item's comment or docstring, without the marks that make it one.
+pub(crate) fn documentation(db: &dyn Db, item: ItemRef<'_>) -> String {
+    let lines = line_index(db, item.file);
+    without_comment_marks(item.span(db).doc.slice(lines.text()).trim())
+}
+
+fn without_comment_marks(comment: &str) -> String {
+    let unprefixed = comment.trim_start_matches(char::is_alphabetic);
+    let lines: Vec<&str> = if let Some(block) = comment.strip_prefix("/*") {
+        let block = block.trim_start_matches(['*', '!']).trim_end_matches('/');
+        let lines = block.trim_end_matches('*').lines();
+        lines.map(|line| line.trim_start().strip_prefix('*').unwrap_or(line)).collect()
+    } else if let Some(quote) = unprefixed.chars().next().filter(|it| matches!(it, '"' | '\'')) {
+        unprefixed.trim_matches(quote).lines().collect()
+    } else {
+        comment.lines().map(|line| line.trim_start().trim_start_matches(['/', '#', '!'])).collect()
+    };
+    // The first line follows the opening mark, so its indentation says nothing.
+    let indent = |line: &str| line.len() - line.trim_start_matches([' ', '\t']).len();
+    let later = lines.iter().skip(1).filter(|line| !line.trim().is_empty());
+    let common = later.map(|line| indent(line)).min().unwrap_or(0);
+    let lines = lines.iter().map(|line| line[indent(line).min(common)..].trim_end());
+    lines.collect::<Vec<_>>().join("\n").trim().to_owned()
+}
+
+fn shortened(text: &str, max_chars: usize) -> String {
+    let text = base_db::printable(text);
+    match text.char_indices().nth(max_chars) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.into_owned(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::without_comment_marks;
+
+    #[test]
+    fn every_style_of_comment_gives_the_same_text() {
+        let comments = [
+            "/// Adds.\n  ///\n  /// Like so:\n  ///     1 + 1",
+            "# Adds.\n#\n# Like so:\n#     1 + 1",
+            "/**\n   * Adds.\n   *\n   * Like so:\n   *     1 + 1\n   */",
+            "r'''Adds.\n\n    Like so:\n        1 + 1\n    '''",
+        ];
+        for comment in comments {
+            assert_eq!(without_comment_marks(comment), "Adds.\n\nLike so:\n    1 + 1");
+        }
+    }
+}
