@@ -77,7 +77,7 @@ impl Lowering<'_> {
                     let value = self.expr_field(b, capture, "right");
                     capture.fields("left").for_each(|name| b.bind(name.text(), value));
                 }
-                self.parameters(b, node.field("declarator"), |_, _| {});
+                self.parameters(b, node.field("declarator"));
                 node.fields("body").for_each(|body| self.statement(b, body));
             }),
             "conditional_expression" => {

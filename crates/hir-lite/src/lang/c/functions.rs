@@ -77,7 +77,14 @@ impl Lowering<'_> {
                 declarator.function.and_then(|function| function.child("trailing_return_type"));
             let result = trailing.or(node.field("type")).filter(|ty| ty.field("body").is_none());
             b.item().ty = result.map_or(TypeRef::Unknown, |ty| self.ty(b, ty));
-            self.parameters(b, declarator.function, |b, param| _ = b.param(param));
+            let params = self.parameters(b, declarator.function);
+b.item().params = match body {
+    // C has no overloads, so arguments must not choose among functions of one name.
+    _ if !self.is_cpp => vec![Param { variadic: true, ..Param::default() }],
+    // Default arguments may be written on a prototype elsewhere.
+    Some(_) if !is_in_class => params.into_iter().map(|param| Param { optional: true, ..param }).collect(),
+    _ => params,
+};
             let Some(body) = body else { return };
             b.body_opens(body);
             // Those are the parameters of a definition in the old style.
@@ -87,13 +94,13 @@ impl Lowering<'_> {
         });
     }
 
-    /// Binds the parameters of a function or a lambda, and hands each to `declare`.
+    /// Binds the parameters of a function or a lambda.
     pub(super) fn parameters(
         &self,
         b: &mut Builder<'_>,
         function: Option<Node<'_>>,
-        declare: impl Fn(&mut Builder<'_>, Param),
-    ) {
+        ) -> Vec<Param> {
+let mut params = Vec::new();
         let list = function.and_then(|function| function.field("parameters"));
         let is_parameter =
             |node: &Node<'_>| (node.is_named() || node.kind() == "...") && node.text() != "void";
@@ -115,17 +122,10 @@ impl Lowering<'_> {
             self.expr_field(b, parameter, "default_value");
             let optional = parameter.has("=");
             let variadic = parameter.kind() == "..." || parameter.kind().starts_with("variadic");
-            // C has no overloads, so its types must not choose among functions of one name.
-            declare(
-                b,
-                Param {
-                    ty: if self.is_cpp { ty } else { TypeRef::Unknown },
-                    optional,
-                    variadic,
-                    label: None,
-                },
-            );
-        }
+            
+            params.push(Param { ty, optional, variadic, label: None });
+}
+params
     }
 }
 

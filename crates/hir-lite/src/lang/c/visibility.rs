@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use crate::def::ItemRef;
 use crate::facts::{Flags, Kind, Origin};
 use crate::index::places;
-use crate::{lang, paths};
+use crate::{Name, lang, paths};
 
 /// Marks what the linker does not see: macros and `static` definitions. They are not private to
 /// their file, which may be included.
@@ -37,7 +37,9 @@ pub(super) fn distance(db: &dyn Db, from: File, to: ItemRef<'_>) -> Option<u32> 
         || to.ancestors().any(|item| item.kind == Kind::Namespace && item.text.is_empty());
     let has_linkage =
         !is_internal && !is_prototype && (to.kind.is_callable() || to.kind == Kind::Variable);
-    let tier = if from == to.file
+    // Only in C++ can the types of arguments outweigh nearness.
+if to.kind == Kind::Function && to.params.iter().any(|param| !param.variadic) && is_replaced_by_macro(db, from, to.name) { return None; }
+let tier = if from == to.file
         || (!has_linkage || !is_source(to_path)) && includes(db, from, to.file)
     {
         if is_prototype { Tier::IncludedPrototype } else { Tier::Included }
@@ -53,6 +55,12 @@ pub(super) fn distance(db: &dyn Db, from: File, to: ItemRef<'_>) -> Option<u32> 
         (!is_source(from_path) || to.kind.is_type()).then_some(Tier::Elsewhere)?
     };
     Some(tier as u32 * TIER + nearness(from_path, to_path))
+}
+
+fn is_replaced_by_macro(db: &dyn Db, from: File, name: Name) -> bool {
+    let files = crate::defining_files(db, name).into_iter().filter(|&file| file == from || !is_source(file.path(db)));
+    let mut items = files.flat_map(|file| ItemRef::root(db, file).file_items_named(name));
+    items.any(|item| item.kind == Kind::Macro && !item.flags.contains(Flags::FALLBACK) && (item.file == from || includes(db, from, item.file)))
 }
 
 fn is_source(path: &str) -> bool {

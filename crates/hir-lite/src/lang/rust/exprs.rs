@@ -1,9 +1,12 @@
 //! Rust's expressions. Operators become calls of the prelude's methods.
 
 use super::{items, macros, patterns, types};
-use crate::facts::{Arg, ExprId, Flags, LambdaInput, Role, TypeRef, Want};
+use crate::facts::{Arg, ExprId, Flags, LambdaInput, Role, Want};
 use crate::lower::Builder;
 use crate::syntax::Node;
+
+/// Methods that macros derive, and whose result has the members of their receiver.
+const KEEPS_TYPE: [&str; 3] = ["clone", "project", "project_ref"];
 
 pub(super) fn lower(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
     match node.kind() {
@@ -139,10 +142,12 @@ fn call(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
     if function.kind() == "generic_function" {
         function = function.field("function").unwrap_or(function);
     }
-    let callee = match (function.kind(), function.field("field")) {
+    let mut same_type = ExprId::UNKNOWN;
+let callee = match (function.kind(), function.field("field")) {
         ("field_expression", Some(method)) if method.kind() == "field_identifier" => {
             let receiver = lower_field(b, function, "value");
-            b.member_wanting(receiver, method, Want::Function)
+            if KEEPS_TYPE.contains(&method.text()) { same_type = receiver; }
+b.member_wanting(receiver, method, Want::Function)
         }
         _ => lower(b, function),
     };
@@ -150,7 +155,8 @@ fn call(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
     let args = arguments.filter(|argument| argument.kind() != "attribute_item");
     let args = args.map(|argument| Arg::from(lower(b, argument))).collect();
     b.site_for_local(callee, function);
-    b.call_as(Role::Call, callee, args, type_args)
+    let result = b.call_as(Role::Call, callee, args, type_args);
+ b.or(result, same_type)
 }
 
 fn field(b: &mut Builder<'_>, base: ExprId, name: Node<'_>) -> ExprId {
@@ -235,7 +241,7 @@ fn closure(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
 }
 
 fn struct_literal(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
-    let ty: TypeRef = types::lower_field(b, node, "name");
+    let ty = types::lower_field(b, node, "name");
     let literal = b.typed(ty);
     for initializer in node.field("body").into_iter().flat_map(Node::children) {
         match initializer.field("field") {

@@ -56,10 +56,12 @@ fn lower_item(b: &mut Builder<'_>, node: Node<'_>, attributes: Attributes<'_>) -
             body(b, node, flags);
         }),
         "impl_item" => implementation(b, node, attributes),
-        "field_declaration" => {
-            define(b, Kind::Field, node, attributes, |b| declare_type(b, node, "type"))
-        }
-        "type_item" => {
+        "field_declaration" => define(b, Kind::Field, node, attributes, |b| {
+            let ty = types::lower_field(b, node, "type");
+            let pinned = attributes.is_pinned.then(|| TypeRef::named("Pin", [ty.clone()]));
+            b.item().ty = TypeRef::any_of([ty].into_iter().chain(pinned));
+        }),
+"type_item" => {
             define(b, Kind::TypeAlias, node, attributes, |b| declare_type(b, node, "type"))
         }
         "associated_type" => define(b, Kind::TypeAlias, node, attributes, |b| {
@@ -181,7 +183,10 @@ fn implementation(b: &mut Builder<'_>, node: Node<'_>, attributes: Attributes<'_
     let name = node.field("type").map_or(Token::implied("", node), types::bare_name);
     b.define(Kind::Extension, name, node, |b| {
         header(b, node, attributes);
-        let receiver = types::lower_field(b, node, "type");
+        let receiver = match types::lower_field(b, node, "type") {
+ TypeRef::Path { args, .. } if name.text == "Pin" => TypeRef::named("PinnedPin", args),
+ written => written,
+};
         b.receiver(receiver, name.text);
         if !node.has("!") {
             let implemented = types::lower_field(b, node, "trait");

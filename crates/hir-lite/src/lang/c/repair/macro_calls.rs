@@ -48,7 +48,7 @@ pub(super) fn repair(draft: &mut Draft<'_>) {
             ":" => declaration.in_initializer |= declaration.has_parameters,
             _ if !lexeme.is_word() => {}
             _ if !is_name(lexeme) => declaration.add_keyword(draft, index),
-            _ if scope == Scope::Code || declaration.in_initializer => in_code(draft, index, scope),
+            _ if scope == Scope::Code && (declaration.has_type || !declaration.has_specifier) || declaration.in_initializer => in_code(draft, index, scope),
             _ => next = declaration.add_name(draft, index, scope),
         }
         let ends_label = lexeme.text == ":"
@@ -88,14 +88,15 @@ impl Declaration {
                 || is_macro_like(before.text));
         let ends_declarator = matches!(after.text, ";" | "=" | ",") || is_macro_like(after.text);
         let is_attribute = close.is_some()
-            && (keyword(before.text) == Some(Keyword::Tag)
+            && (keyword(before.text) == Some(Keyword::Tag) || before.text == "]" && after.text != "{"
                 || draft.at(index + 2).kind == LexemeKind::Literal && (self.has_type || after.is_word())
                 // `int count GUARDED_BY(lock);`
                 || ends_declarator && is_name(before) && !name.starts_with("__") && follows_type(draft, index - 1));
         if is_macro_like(name) && (follows_parameters || is_attribute) {
             draft.remove(index..=last);
         } else if let Some(close) = close {
-            let may_be_constructor =
+            if !self.has_type && unwrap_declarations(draft, index, close) { return index + 2; }
+let may_be_constructor =
                 scope == Scope::Type && !(is_macro_like(name) && name.contains('_'));
             if self.has_type || may_be_constructor {
                 (self.has_type, self.has_parameters) = (true, true);
@@ -118,7 +119,7 @@ impl Declaration {
         let after = draft.at(close + 1);
         let declares_next = is_name(after)
             && match draft.at(close + 2).text {
-                "(" => !is_macro_like(after.text),
+                "(" => !is_macro_like(after.text) && after.text != name,
                 next => matches!(next, ";" | "=" | "[" | ","),
             };
         match after.text {
@@ -149,6 +150,21 @@ impl Declaration {
         }
         self.has_type = true;
     }
+}
+
+/// Leaves the declarations of `UNUSED(static void f(void))` and of `group(name, int a; int b;);`.
+fn unwrap_declarations(draft: &mut Draft<'_>, index: usize, close: usize) -> bool {
+    let starts_declaration = matches!(keyword(draft.at(index + 2).text), Some(Keyword::Specifier | Keyword::Primitive | Keyword::Tag));
+    let last = draft.before(close).text;
+    if last == ";" {
+        let labels = arguments(draft, index).take_while(|argument| argument.len() == 1).count();
+        draft.remove(index + 2..index + 2 + labels * 2);
+        draft.remove((draft.at(close + 1).text == ";").then_some(close + 1));
+    } else if !(last == ")" && starts_declaration && is_macro_like(draft.at(index).text) && arguments(draft, index).count() == 1) {
+        return false;
+    }
+    draft.remove([index, index + 1, close]);
+    true
 }
 
 /// Whether the name at `index` is that of a variable, since a type ends right before it.
@@ -188,7 +204,9 @@ fn in_code(draft: &mut Draft<'_>, index: usize, scope: Scope) {
         return;
     }
     type_arguments(draft, index);
-    if scope != Scope::Code || !matches!(before.text, ";" | "{" | "}" | ")" | "else" | "do") {
+// As an ordinary call it may take any path of members.
+if name.text == "offsetof" { draft.write(name.start, "O"); }
+if scope != Scope::Code || !matches!(before.text, ";" | "{" | "}" | ")" | "else" | "do" | ":") {
         return;
     }
     let is_loop = after.text == "{" || after.is_word() && before.text == ")";

@@ -34,8 +34,13 @@ pub(super) fn remove_known(draft: &mut Draft<'_>) {
             | "Q_EMIT" => Some(index),
             "slots" if draft.at(index + 1).text == ":" => Some(index),
             "signals" | "Q_SIGNALS" if draft.at(index + 1).text == ":" => Some(index + 1),
-            _ => None,
-        };
+            // A calling convention: `(WINAPI *callback)(`.
+word if draft.before(index).text == "(" && is_macro_like(word) && is_name(draft.at(index))
+    && [1, 3, 4].map(|ahead| draft.at(index + ahead).text) == ["*", ")", "("] => Some(index),
+// The grammars know neither `new T*[n]` nor `case 1 ... 9`.
+"*" if draft.at(index + 1).text == "[" && draft.before(index.wrapping_sub(1)).text == "new" => Some(index),
+"." if draft.before(index.wrapping_sub(1)).text == "case" && draft.at(index + 2).text == "." => Some(index + 3),
+_ => None, };
         if let Some(last) = last {
             draft.remove(index..=last);
         }
@@ -106,7 +111,7 @@ impl Run {
         let starts_statement = matches!(before, "" | ";" | "{" | "}");
         // `operator` and `~` begin the name, and after `]` or at the end of a block there is none.
         let only_macros = names.iter().all(|&name| is_suspect(name))
-            && (matches!((before, after), (";", "}" | "") | ("}", "") | ("]", "=" | "{"))
+            && (matches!((before, after), (";", "}" | "") | ("}", "") | ("]", "=" | "{" | ";"))
                 || starts_statement && after == "~");
         let room = match after {
             _ if only_macros => 0,

@@ -113,7 +113,7 @@ fn keyword(word: &str) -> Option<Keyword> {
         | "thread_local" | "_Thread_local" | "__thread" | "_Noreturn" => Keyword::Specifier,
         "if" | "else" | "for" | "while" | "do" | "switch" | "case" | "default" | "return"
         | "goto" | "break" | "continue" | "sizeof" | "alignof" | "_Alignof" | "__alignof__"
-        | "alignas" | "_Alignas" | "offsetof" | "typeof" | "__typeof__" | "__typeof"
+        | "alignas" | "_Alignas"  | "typeof" | "__typeof__" | "__typeof"
         | "decltype" | "_Generic" | "asm" | "__asm" | "__asm__" | "__volatile__" | "new"
         | "delete" | "throw" | "try" | "catch" | "namespace" | "using" | "template"
         | "operator" | "public" | "private" | "protected" | "override" | "final" | "noexcept"
