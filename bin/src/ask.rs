@@ -1,0 +1,69 @@
+//! Asks one question and prints its answer.
+
+use std::io::{self, BufWriter, Write};
+use std::mem::ManuallyDrop;
+use std::ops::ControlFlow;
+use std::path::Path;
+use std::process::ExitCode;
+
+use anyhow::Context;
+use mcp::{AnswerOptions, Host, Outcome, Projects, Question, Reply, Request};
+
+use crate::{environment, terminal};
+
+pub(crate) fn run(mut question: Question, root: &Path, json: bool) -> anyhow::Result<ExitCode> {
+    // The system frees a database much faster than its destructors do.
+    let projects = ManuallyDrop::new(Projects::new(Host::Command, environment::sockets()));
+    if let Question::Export = question {
+        return export(&projects, root);
+    }
+    complete_paths(&mut question, root)?;
+    let is_data = json || question.is_answered_with_data();
+    let options = AnswerOptions { json, adaptive: environment::adaptive_explore(), ceiling: None };
+    let request = Request { question, options };
+    let reply = terminal::with_progress(|options| projects.ask(root, &request, options));
+    print(&reply, (!is_data).then_some(root))
+}
+
+/// Does for the path arguments what only the asking process can.
+fn complete_paths(question: &mut Question, root: &Path) -> anyhow::Result<()> {
+    // A path that the shell completed starts at the current folder; any other, at the root.
+    let root = root.canonicalize().unwrap_or_else(|_| root.into());
+    for path in question.paths_mut() {
+        if let Ok(absolute) = Path::new(path).canonicalize()
+            && absolute.starts_with(&root)
+            && let Some(absolute) = absolute.to_str()
+        {
+            *path = absolute.into();
+        }
+    }
+    Ok(())
+}
+
+fn export(projects: &Projects, root: &Path) -> anyhow::Result<ExitCode> {
+    let mut output = BufWriter::new(io::stdout());
+    let mut written = Ok(());
+    let reply = terminal::with_progress(|options| {
+        projects.export(root, options, |line| {
+            written = output.write_all(line.as_bytes());
+            if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        })
+    });
+    written.and_then(|()| output.flush())?;
+    print(&reply, None)
+}
+
+/// Prints a reply, highlighting it if there is a root for its links.
+pub(crate) fn print(reply: &Reply, root: Option<&Path>) -> anyhow::Result<ExitCode> {
+    reply.remarks.iter().for_each(|text| terminal::remark(text));
+    match root {
+        _ if reply.outcome.is_error() => terminal::complain(&reply.text),
+        Some(root) => terminal::print_answer(&reply.text, root)?,
+        None => terminal::print(&reply.text)?,
+    }
+    Ok(match reply.outcome {
+        Outcome::Found => ExitCode::SUCCESS,
+        Outcome::NothingFound | Outcome::NoSource => crate::NOTHING_FOUND.into(),
+        Outcome::NoProject | Outcome::Failed => crate::ERROR.into(),
+    })
+}

@@ -1,0 +1,35 @@
+//! The commands that fill, show and clear the disk cache.
+
+use std::mem;
+use std::path::Path;
+use std::process::ExitCode;
+use std::time::Instant;
+
+use ide::{Snapshot, Workspace, WorkspaceOptions};
+use indicatif::HumanCount;
+use serde_json::json;
+
+use crate::{ask, terminal};
+
+pub(crate) fn index(root: &Path, json: bool) -> anyhow::Result<ExitCode> {
+    let start = Instant::now();
+    let workspace = Workspace::open(root, &WorkspaceOptions::default().with_watch(false))?;
+    let status = terminal::with_progress(|options| workspace.request(options, Snapshot::status))?;
+    let root = workspace.root().to_owned();
+    mem::forget(workspace);
+
+    let (files, skipped) = (status.files, status.skipped.len());
+    if files == 0 && skipped == 0 {
+        return ask::print(&ide::Error::NoSource(Some(root)).into(), None);
+    }
+    status.config_problems.iter().for_each(terminal::complain);
+    let seconds = start.elapsed().as_secs_f64();
+    let mut text = format!("Indexed {} files in {seconds:.2} s", HumanCount(files as u64));
+    if json {
+        text = json!({ "files": files, "skipped": skipped, "seconds": seconds }).to_string();
+    } else if skipped > 0 {
+        text += &format!("; {skipped} skipped, see `codegraph status`");
+    }
+    terminal::print(&text)?;
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,72 @@
+//! What the environment says: variables, and the project that the current folder is in.
+
+use std::path::{Path, PathBuf};
+use std::{env, io};
+
+use anyhow::Context;
+use mcp::{Sockets, ToolList};
+use tracing::level_filters::LevelFilter;
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::prelude::*;
+
+use crate::terminal;
+
+/// Either of these marks the root of a project.
+const ROOT_MARKERS: [&str; 2] = ["codegraph.json", ".git"];
+
+/// The folder that was named, or else the project around the current folder. An answer about one
+/// subfolder would miss the callers outside it.
+pub(crate) fn project_root(named: Option<PathBuf>) -> anyhow::Result<PathBuf> {
+    if let Some(folder) = named {
+        return Ok(folder);
+    }
+    let current = env::current_dir().context("cannot read the current folder")?;
+    // A home folder under version control holds settings, not a project.
+    let home = env::home_dir().and_then(|home| home.canonicalize().ok());
+    let root = current
+        .ancestors()
+        .take_while(|&folder| Some(folder) != home.as_deref())
+        .find(|folder| ROOT_MARKERS.iter().any(|marker| folder.join(marker).exists()))
+        .map(Path::to_owned);
+    Ok(root.unwrap_or(current))
+}
+
+pub(crate) fn adaptive_explore() -> bool {
+    !is_switched_off("CODEGRAPH_ADAPTIVE_EXPLORE")
+}
+
+/// Where to meet other processes, unless sharing is off or would not be private.
+pub(crate) fn sockets() -> Option<Sockets> {
+    if is_switched_off("CODEGRAPH_SHARE") {
+        return None;
+    }
+    let folder = env::var_os("CODEGRAPH_SOCKET_DIR").filter(|it| !it.is_empty());
+    Sockets::open(folder.map(PathBuf::from))
+        .inspect_err(|error| tracing::warn!("not sharing with other processes: {error}"))
+        .ok()
+}
+
+pub(crate) fn listed_tools() -> ToolList {
+    let mut tools = ToolList::default();
+    for complaint in tools.extend(&env::var("CODEGRAPH_MCP_TOOLS").unwrap_or_default()) {
+        terminal::complain(format_args!("CODEGRAPH_MCP_TOOLS: {complaint}"));
+    }
+    tools
+}
+
+pub(crate) fn start_logging() {
+    let filter = env::var("CODEGRAPH_LOG").ok().filter(|it| !it.is_empty()).and_then(|filter| {
+        let parsed = filter.parse::<Targets>();
+        parsed.inspect_err(|error| terminal::complain(format_args!("CODEGRAPH_LOG: {error}"))).ok()
+    });
+    let filter = filter.unwrap_or_else(|| Targets::new().with_default(LevelFilter::WARN));
+    let format = tracing_subscriber::fmt::layer()
+        .with_timer(tracing_subscriber::fmt::time::uptime())
+        .log_internal_errors(false)
+        .with_writer(io::stderr);
+    tracing_subscriber::registry().with(filter).with(format).init();
+}
+
+fn is_switched_off(variable: &str) -> bool {
+    env::var(variable).is_ok_and(|it| matches!(&*it.to_lowercase(), "0" | "false" | "off" | "no"))
+}

@@ -1,0 +1,44 @@
+//! Runs the servers on standard input and output, for as long as their client lives.
+
+use std::path::PathBuf;
+use std::{io, mem};
+
+use mcp::{Host, Projects, ServeOptions};
+
+use crate::args::McpArgs;
+use crate::environment;
+
+pub(crate) fn mcp(root: PathBuf, args: &McpArgs) -> io::Result<()> {
+    exit_with_parent();
+    let options = ServeOptions {
+        root,
+        tools: environment::listed_tools(),
+        max_chars: args.max_chars,
+        adaptive: environment::adaptive_explore(),
+    };
+    let projects = Projects::new(Host::Agent, environment::sockets());
+    let result = mcp::serve(&projects, &options, io::stdin().lock(), io::stdout());
+    mem::forget(projects.close());
+    result
+}
+
+/// The input does not end when the client is killed if another of its children inherited the pipe.
+#[cfg(unix)]
+fn exit_with_parent() {
+    use std::os::unix::process::parent_id;
+    use std::{process, thread, time::Duration};
+
+    // Polling is portable, and Linux's death signal fires when the spawning *thread* ends.
+    const INTERVAL: Duration = Duration::from_millis(500);
+    let parent = parent_id();
+    thread::spawn(move || {
+        while parent_id() == parent {
+            thread::sleep(INTERVAL);
+        }
+        process::exit(0);
+    });
+}
+
+/// Windows does not hand a pipe down by accident, so the end of the input is enough.
+#[cfg(not(unix))]
+fn exit_with_parent() {}

@@ -1,0 +1,59 @@
+//! The server that an agent starts and talks to.
+
+use std::io::{self, BufRead, Write};
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use ide::RequestOptions;
+
+use crate::protocol::server::{Server, Unanswered};
+use crate::protocol::tools::ToolCall;
+use crate::{AnswerOptions, Outcome, Projects, Question, Request, ToolList};
+
+/// Above about 25,000 characters, some agents move a result into a file instead of reading it.
+const DEFAULT_CEILING: usize = 24_000;
+
+/// How to serve an agent.
+pub struct ServeOptions {
+    /// The project of a call that names none.
+    pub root: PathBuf,
+    /// The tools to list.
+    pub tools: ToolList,
+    /// The most characters in an answer, unless a call asks for another limit.
+    pub max_chars: Option<NonZeroUsize>,
+    /// See [`AnswerOptions::adaptive`].
+    pub adaptive: bool,
+}
+
+/// Serves MCP until `input` ends and every call has its answer.
+pub fn serve(
+    projects: &Projects,
+    options: &ServeOptions,
+    input: impl BufRead,
+    output: impl Write + Send + 'static,
+) -> io::Result<()> {
+    projects.prepare(&options.root);
+    let ceiling = options.max_chars.map_or(DEFAULT_CEILING, NonZeroUsize::get);
+    let answers = AnswerOptions { json: false, adaptive: options.adaptive, ceiling: Some(ceiling) };
+    let answer = |mut call: ToolCall, request_options: &RequestOptions| {
+        // Explore has a default of its own, which is lower in a small project.
+        let mut limit = ceiling;
+        let root = options.root.join(call.project.unwrap_or_default());
+        let request = Request { question: call.question, options: answers };
+        let mut reply = projects.ask(&root, &request, request_options);
+        if let Outcome::NoProject | Outcome::NoSource = reply.outcome {
+            reply.text.push_str(NAME_A_PROJECT);
+        }
+        // Answers are shortened where they are made, but an error may quote any argument.
+        if let Some((end, _)) = reply.text.char_indices().nth(limit) {
+            reply.text.truncate(end);
+        }
+        reply
+    };
+    let server =
+        Server { listed: &options.tools, at_end_of_input: Unanswered::Finish, answer: &answer };
+    server.serve(input, output)
+}
+
+const NAME_A_PROJECT: &str = ". Pass the project's absolute path as `projectPath`, or start the \
+    server with `codegraph mcp --path DIR`.";

@@ -1,0 +1,10 @@
+//! The wire format: JSON-RPC, one message a line, in every revision of MCP.
+
+pub(crate) mod client;
+mod framing;
+mod message;
+mod revision;
+pub(crate) mod server;
+#[cfg(test)]
+mod tests;
+pub(crate) mod tools;

@@ -1,0 +1,72 @@
+//! What every question is answered from, and how an answer becomes a reply.
+
+use std::path::{MAIN_SEPARATOR, Path};
+
+use ide::Snapshot;
+use serde_json::Value;
+
+use super::json::ToJson;
+use crate::{AnswerOptions, Host, Outcome, Reply};
+
+pub(crate) struct Context<'a> {
+    pub(crate) snapshot: &'a Snapshot,
+    pub(crate) root: &'a Path,
+    pub(crate) host: Host,
+    pub(crate) options: AnswerOptions,
+}
+
+impl Context<'_> {
+    pub(super) fn reply(&self, answer: &impl Render) -> Reply {
+        self.reply_with(answer.found(), || answer.render(self.options.ceiling), || answer.to_json())
+    }
+
+    /// Replies in whichever of the two forms was asked for.
+    pub(super) fn reply_with(
+        &self,
+        found: bool,
+        text: impl FnOnce() -> String,
+        json: impl FnOnce() -> Value,
+    ) -> Reply {
+        let outcome = if found { Outcome::Found } else { Outcome::NothingFound };
+        Reply::new(outcome, if self.options.json { json().to_string() } else { text() })
+    }
+
+    /// An optional path argument. Models send an empty string for one that they mean to omit.
+    pub(super) fn file(&self, path: Option<&str>) -> Option<String> {
+        path.filter(|path| !path.is_empty()).map(|path| self.relative(path))
+    }
+
+    /// Makes an absolute path in the project relative to its root, and leaves any other as it is.
+    pub(super) fn relative(&self, path: &str) -> String {
+        let absolute = Some(Path::new(path)).filter(|path| path.is_absolute());
+        // The root has no symbolic links in it, and the way that a caller got there may have.
+        let is_root = |folder: &&Path| folder.canonicalize().is_ok_and(|it| it == self.root);
+        let inside = absolute.and_then(|it| it.strip_prefix(it.ancestors().find(is_root)?).ok());
+        match inside.and_then(Path::to_str) {
+            Some("") => ".".into(),
+            Some(inside) => inside.replace(MAIN_SEPARATOR, "/"),
+            None => path.into(),
+        }
+    }
+}
+
+/// The methods that the answers of `ide` have in common.
+pub(super) trait Render: ToJson {
+    fn found(&self) -> bool;
+    fn render(&self, max_chars: Option<usize>) -> String;
+}
+
+macro_rules! render {
+    ($($answer:ident),*) => {$(
+        impl Render for ide::$answer {
+            fn found(&self) -> bool {
+                ide::$answer::found(self)
+            }
+
+            fn render(&self, max_chars: Option<usize>) -> String {
+                ide::$answer::render(self, max_chars)
+            }
+        }
+    )*};
+}
+

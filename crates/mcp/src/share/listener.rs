@@ -1,0 +1,84 @@
+//! Answers other processes from a database in this one.
+
+use std::io::{self, BufReader};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Weak};
+use std::time::Duration;
+use std::{fs, thread};
+
+use ide::{RequestOptions, Workspace};
+
+use super::{UnixListener, UnixStream};
+use crate::protocol::server::{Server, Unanswered};
+use crate::protocol::tools::ToolCall;
+use crate::{Host, Request, ToolList};
+
+/// Accepting fails while the process is out of file descriptors; trying again at once would spin.
+const ACCEPT_BACKOFF: Duration = Duration::from_millis(100);
+
+/// Serves MCP on a socket until it is dropped. Calls under way are still answered after that.
+pub struct Listener {
+    socket: PathBuf,
+    /// The accepting thread holds this weakly, and stops when it is gone.
+    workspace: Option<Arc<Workspace>>,
+}
+
+impl Listener {
+    pub(super) fn start(socket: PathBuf, workspace: Workspace, host: Host) -> io::Result<Listener> {
+        // Between `bind` and `listen` a socket refuses connections as a dead one does, so it gets
+        // its name only afterwards.
+        let unannounced = socket.with_extension("new");
+        let incoming = UnixListener::bind(&unannounced)?;
+        fs::rename(&unannounced, &socket)?;
+        tracing::info!("listening on {socket:?}");
+
+        let workspace = Arc::new(workspace);
+        let weak = Arc::downgrade(&workspace);
+        let listener = Listener { socket, workspace: Some(workspace) };
+        thread::Builder::new()
+            .name("listener".into())
+            .spawn(move || accept(&incoming, &weak, host))?;
+        Ok(listener)
+    }
+
+    pub(crate) fn socket(&self) -> &Path {
+        &self.socket
+    }
+}
+
+impl Drop for Listener {
+    fn drop(&mut self) {
+        self.workspace = None;
+        // Wakes the accepting thread.
+        _ = UnixStream::connect(&self.socket);
+        _ = fs::remove_file(&self.socket);
+    }
+}
+
+fn accept(incoming: &UnixListener, workspace: &Weak<Workspace>, host: Host) {
+    for stream in incoming.incoming() {
+        let Some(workspace) = workspace.upgrade().as_deref().cloned() else { return };
+        let started = stream.and_then(|stream| {
+            thread::Builder::new().spawn(move || drop(serve(stream, &workspace, host)))
+        });
+        if let Err(error) = started {
+            tracing::warn!("cannot accept a connection: {error}");
+            thread::sleep(ACCEPT_BACKOFF);
+        }
+    }
+}
+
+fn serve(stream: UnixStream, workspace: &Workspace, host: Host) -> io::Result<()> {
+    let answer = |call: ToolCall, options: &RequestOptions| {
+        let request =
+            Request { question: call.question, options: call.options.unwrap_or_default() };
+        request.answer(workspace, host, options)
+    };
+    let server = Server {
+        listed: &ToolList::default(),
+        // A client cancels by hanging up, which it also does when it is killed.
+        at_end_of_input: Unanswered::Cancel,
+        answer: &answer,
+    };
+    server.serve(BufReader::new(stream.try_clone()?), stream)
+}
