@@ -134,7 +134,9 @@ impl<'db> Resolver<'db> {
             let wrong_side = item.flags.contains(Flags::STATIC) != query.on_type;
             let for_tests =
                 item.flags.contains(Flags::TEST) && !query.from.flags.contains(Flags::TEST);
+            let has_no_value = matches!(item.kind, Kind::Interface | Kind::TypeAlias);
             (
+                has_no_value && query.want == Want::Value,
                 wrong_side,
                 item.flags.contains(Flags::DECLARATION),
                 for_tests,

@@ -115,10 +115,10 @@ namespace Mixins;
 trait Clock { public function tick() {} }
 trait Watch { public function tick() {} }
 //- a.php
-<?php
+<?php use Mixins\Clock as Slow, Mixins\Watch;
 class Base { public function reset() {} public static function make(): static { return new static(); } }
 class Clock extends Base {
-    use \Mixins\Clock, \Mixins\Watch { \Mixins\Watch::tick insteadof \Mixins\Clock; \Mixins\Clock::tick as tock; }
+    use \Mixins\Clock, Watch { Watch::tick insteadof Slow; Slow::tick as tock; }
     public function reset() {
         parent::reset();
         $this->tick();

@@ -106,7 +106,9 @@ pub(super) fn class(b: &mut Builder<'_>, node: Node<'_>) {
         .filter(|clause| matches!(clause.kind(), "base_clause" | "class_interface_clause"));
     for name in traits.chain(bases.flat_map(Node::children)) {
         let ty = types::class_name(b, name);
-        b.supertype(doc.with_arguments(ty));
+        if !b.item().supertypes.contains(&ty) {
+            b.supertype(doc.with_arguments(ty));
+        }
     }
     doc.magic_members(b);
     // Properties first, so that an assignment in a method finds the one that it is for.

@@ -22,7 +22,7 @@ pub(super) fn assigned_value(node: Node<'_>) -> Node<'_> {
 }
 
 fn assignments(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
-    std::iter::successors(Some(node), |outer| outer.field("right"))
+    std::iter::successors(Some(bare(node)), |outer| outer.field("right").map(bare))
         .take_while(|node| node.kind() == "assignment_expression")
 }
 
@@ -131,8 +131,14 @@ impl Script<'_, '_> {
             return Some(Token::implied(DEFAULT, target));
         }
         let (owner, name) = member_parts(target)?;
-        (is_exports(owner) || self.state.export_aliases.contains(&Name::new(owner.text())))
-            .then(|| name.into())
+        self.means_exports(owner).then(|| name.into())
+    }
+
+    /// Whether an expression is the object that the file exports.
+    pub(super) fn means_exports(&self, node: Node<'_>) -> bool {
+        let aliases = &self.state.export_aliases;
+        let is_alias = || !aliases.is_empty() && aliases.contains(&Name::new(node.text()));
+        (is_exports(node) || is_alias()) && self.local(node.text()).is_none()
     }
 
     fn export_assignment(&mut self, name: Token<'_>, value: Node<'_>, statement: Node<'_>) {

@@ -4,7 +4,7 @@ use super::classes::CONSTRUCTOR;
 use super::imports;
 use super::patterns::Binding;
 use super::script::{Script, bare, unquoted};
-use crate::facts::{Arg, ExprId, Kind, Role, Want};
+use crate::facts::{Arg, ExprId, ItemId, Kind, Role, Want};
 use crate::syntax::{Node, Token};
 
 /// The prelude's member for what iterating over a container gives.
@@ -39,6 +39,9 @@ impl Script<'_, '_> {
     /// `expected` is a value of the type wanted here, which types the parameters of functions.
     pub(super) fn expr_expecting(&mut self, node: Node<'_>, expected: ExprId) -> ExprId {
         match node.kind() {
+            "identifier" | "member_expression" if self.means_exports(node) => {
+                self.item_value(ItemId::ROOT)
+            }
             "identifier" | "shorthand_property_identifier" => self.name(node),
             "this" => self.local("this").unwrap_or_default(),
             "super" => self.super_(),

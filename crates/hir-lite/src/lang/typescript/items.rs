@@ -132,10 +132,10 @@ impl Script<'_, '_> {
 
     pub(super) fn hoist_definition(&mut self, declared: &Declaration<'_>) {
         let item = self.add_child(declared.kind, declared.name, declared.range);
-        // A block is no scope to the resolver, so what a block defines must not hide the file's own.
-        if self.current() == ItemId::ROOT {
-            self.item_at(item).flags |= Flags::FALLBACK;
-        }
+        // A block is no scope to the resolver, so a function is reached through its local alone.
+        // A type must stay visible to annotations, and only gives way to others of its name.
+        self.item_at(item).flags |=
+            if declared.kind == Kind::Function { Flags::UNBOUND } else { Flags::FALLBACK };
         self.state.hoisted.insert(declared.name.range.start, item);
         let value = self.item_value(item);
         self.bind(declared.name.text, value);
