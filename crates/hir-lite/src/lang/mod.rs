@@ -3,10 +3,18 @@
 
 #[cfg(feature = "c")]
 mod c;
+#[cfg(feature = "csharp")]
+mod csharp;
 #[cfg(any(feature = "php", feature = "ruby", feature = "typescript"))]
 mod doc_comment;
 #[cfg(feature = "go")]
 mod go;
+#[cfg(feature = "java")]
+mod java;
+#[cfg(any(feature = "java", feature = "kotlin"))]
+mod jvm;
+#[cfg(feature = "kotlin")]
+mod kotlin;
 #[cfg(feature = "php")]
 mod php;
 #[cfg(feature = "python")]
@@ -17,6 +25,8 @@ mod ruby;
 mod rust;
 #[cfg(feature = "svelte")]
 mod svelte;
+#[cfg(feature = "swift")]
+mod swift;
 #[cfg(feature = "typescript")]
 mod typescript;
 #[cfg(feature = "vue")]
@@ -57,6 +67,14 @@ pub(crate) static LANGUAGES: &[&dyn Language] = &[
     &php::Php,
     #[cfg(feature = "ruby")]
     &ruby::Ruby,
+    #[cfg(feature = "csharp")]
+    &csharp::CSharp,
+    #[cfg(feature = "java")]
+    &java::Java,
+    #[cfg(feature = "kotlin")]
+    &kotlin::Kotlin,
+    #[cfg(feature = "swift")]
+    &swift::Swift,
 ];
 
 /// The hooks that take a database must not call the resolver, which is what calls them.

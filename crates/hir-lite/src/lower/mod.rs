@@ -5,6 +5,7 @@
 //! keeps the locals, records a site for each other name, and works out lines and doc comments.
 
 mod exprs;
+mod implied;
 mod items;
 mod locals;
 mod spans;

@@ -93,7 +93,11 @@ impl<'db> Resolver<'db> {
         // With no such method, a field that holds a function will do.
         let field = self.meaning(call.code, call.callee);
         let ty = self.type_of_found(&field);
-        if matches!(ty, Ty::Function(_) | Ty::Literal(..)) { field } else { found }
+        let is_callable = matches!(ty, Ty::Function(_) | Ty::Literal(..))
+            || (self.spec.overloads
+                && self.spec.call_operator.is_some()
+                && self.run_by(&ty, call).is_some());
+        if is_callable { field } else { found }
     }
 
     fn gives_receiver_first(&mut self, call: Call<'db>, function: ItemRef<'db>) -> bool {
@@ -197,6 +201,24 @@ impl<'db> Resolver<'db> {
             }
             _ => instance.clone(),
         }
+    }
+
+    /// The type of the parameter that argument `index` goes to.
+    pub(super) fn expected_type(&mut self, code: Code<'db>, expr: ExprId, index: usize) -> Ty<'db> {
+        let (Some(call), callee) = (Call::at(code, expr), self.callee(code, expr)) else {
+            return Ty::Unknown;
+        };
+        let variant = callee.named.as_ref().filter(|named| named.item.kind == Kind::Variant);
+        let Some(function) = callee.runs.as_ref().or(variant) else {
+            return self
+                .as_function(&callee.value)
+                .and_then(|it| it.params.get(index).cloned())
+                .unwrap_or_default();
+        };
+        let (params, _) = self.match_args(function.item, call.args, callee.skips_first);
+        let declared =
+            params.get(index).copied().flatten().map(|param| self.param_type(function.item, param));
+        self.specialize(&declared.unwrap_or_default(), function, call, &callee, false)
     }
 
     /// The signature that the lambda in argument `index` must have.

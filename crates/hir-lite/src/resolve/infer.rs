@@ -43,6 +43,7 @@ impl<'db> Resolver<'db> {
             }
             Expr::Lambda { .. } | Expr::Record(_) => Ty::Literal(code.root, expr),
             Expr::LambdaInput(lambda, input) => self.lambda_input(code, *lambda, *input),
+            Expr::Expected(call, index) => self.expected_type(code, *call, *index as usize),
             Expr::Tuple(elements) => Ty::Tuple(self.infer_all(code, elements).into()),
             Expr::Nth(tuple, index) => nth(&self.infer(code, *tuple), *index as usize),
             Expr::Or(first, second) => match self.infer(code, *first) {

@@ -74,7 +74,11 @@ impl<'db> Resolver<'db> {
     /// An instance of the type that was found.
     pub(super) fn instantiate(&mut self, found: &Found<'db>, args: Vec<Ty<'db>>) -> Ty<'db> {
         if let Found::Items(candidates) = found {
-            let Candidate { item, env } = &candidates[0];
+            // Types may share a name and differ in how many parameters they have.
+            let same_arity =
+                |it: &&Candidate<'_>| self.spec.overloads && it.item.generics.len() == args.len();
+            let Candidate { item, env } =
+                candidates.iter().find(same_arity).unwrap_or(&candidates[0]);
             if item.kind == Kind::TypeAlias {
                 let mut env = env.clone();
                 env.bind_all(*item, &args);

@@ -1,0 +1,66 @@
+//! C#.
+
+mod exprs;
+mod flow;
+mod items;
+mod namespaces;
+mod types;
+
+use super::{Language, Spec};
+use crate::lower::Builder;
+use crate::syntax::{Grammar, Node, Token};
+use crate::{Name, paths};
+
+pub(super) struct CSharp;
+
+static GRAMMAR: Grammar = Grammar::new(|| tree_sitter_c_sharp::LANGUAGE.into());
+
+static SPEC: Spec = Spec {
+    name: "csharp",
+    family: "csharp",
+    extensions: &["cs", "csx"],
+    prelude: include_str!("prelude.cs"),
+    implicit_this: true,
+    methods_apart_from_fields: true,
+    overloads: true,
+    sees_global_namespace: true,
+    top_type: Some(Name::known("Object")),
+    ..Spec::DEFAULT
+};
+
+impl Language for CSharp {
+    fn spec(&self) -> &'static Spec {
+        &SPEC
+    }
+
+    fn grammar(&self, _text: &str) -> &'static Grammar {
+        &GRAMMAR
+    }
+
+    fn lower(&self, root: Node<'_>, builder: &mut Builder<'_>) {
+        builder.package([]);
+        items::members(builder, root);
+    }
+
+    fn is_test_path(&self, path: &str) -> bool {
+        let is_test_project = |folder: &str| {
+            [".Test", "Tests", ".Specs"].iter().any(|suffix| folder.ends_with(suffix))
+        };
+        paths::folder(path).split('/').any(is_test_project) || paths::stem(path).ends_with("Tests")
+    }
+}
+
+/// The name of an identifier or of `Name<T>`, without the `@` that lets it be a keyword.
+fn identifier(node: Node<'_>) -> Token<'_> {
+    let name = if node.kind() == "generic_name" { node.first().unwrap_or(node) } else { node };
+    Token { text: name.text().trim_start_matches('@'), range: name.range() }
+}
+
+/// The child that follows a token. It may be unnamed, as `this` is.
+fn after<'s>(node: Node<'s>, token: &str) -> Option<Node<'s>> {
+    node.all_children().skip_while(|child| child.kind() != token).nth(1)
+}
+
+fn has_modifier(declaration: Node<'_>, keyword: &str) -> bool {
+    declaration.children_of("modifier").any(|modifier| modifier.text() == keyword)
+}
