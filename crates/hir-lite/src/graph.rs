@@ -129,8 +129,18 @@ pub fn edges_at(db: &dyn Db, file: File, offset: u32) -> Vec<Edge> {
     resolve(db, file, facts::bodies(db, file).site_ids().filter(touches)).edges
 }
 
-/// The overrides that a call may run instead of its target.
+/// The overrides that a call may run instead of its target, or the functions stored in the field
+/// that it calls.
 pub fn dispatch_targets(db: &dyn Db, edge: &Edge) -> Vec<Edge> {
+    if edge.kind == EdgeKind::Call && edge.to.item(db).kind == Kind::Field {
+        let stored = crate::stores::functions_in(db, edge.to, edge.from.file);
+        if !stored.is_empty() {
+            return stored
+                .into_iter()
+                .map(|to| Edge { kind: EdgeKind::Callback, ..edge.dispatched_to(to) })
+                .collect();
+        }
+    }
     let Some(receiver) = edge.receiver.filter(|_| edge.kind.is_call()) else { return Vec::new() };
     let overrides = hierarchy::overrides_below(db, receiver, edge.to).iter();
     overrides.map(|&to| edge.dispatched_to(to)).collect()

@@ -20,6 +20,7 @@ mod name;
 pub mod paths;
 mod resolve;
 pub mod search;
+mod stores;
 mod syntax;
 
 pub use crate::def::{

@@ -138,6 +138,8 @@ pub(crate) enum Role {
     /// A call that syntax stands for: iteration, `with`.
     Implied,
     Import,
+    /// A field that is given this value, which may name a function.
+    Store(ExprId),
 }
 
 impl Expr {

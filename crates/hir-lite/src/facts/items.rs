@@ -186,6 +186,8 @@ pub(crate) struct Import {
     /// The members to follow from the origin.
     pub(crate) path: Box<[Name]>,
     pub(crate) reach: Reach,
+    /// Loses to the other imports of its binding: see [`Flags::FALLBACK`].
+    pub(crate) is_fallback: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

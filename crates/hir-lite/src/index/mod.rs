@@ -56,7 +56,9 @@ pub(crate) enum Key {
     /// Imports or exports this name under another.
     Renames(Name),
     Mentions(Name),
-    HasProblem,
+    /// Gives a field of this name a value that has a name.
+Stores(Name),
+HasProblem,
     Term(u32),
     /// A path without its extension.
     Stem(Name),
@@ -83,7 +85,8 @@ impl Key {
             Key::Renames(name) => (Table::Declarations, name, 5),
             Key::ScopedExtension(name) => (Table::Declarations, name, 6),
             Key::Mentions(name) => (Table::Mentions, name, 0),
-            Key::HasProblem => (Table::Mentions, Name::default(), 1),
+            Key::Stores(name) => (Table::Mentions, name, 2),
+Key::HasProblem => (Table::Mentions, Name::default(), 1),
             Key::Term(term) => return (Table::Terms, term),
             Key::Stem(name) => (Table::Places, name, 0),
             Key::FileName(name) => (Table::Places, name, 1),

@@ -51,6 +51,9 @@ impl Summary {
                 .filter_map(|&site| facts.bodies.site_name(site, tree))
                 .map(Key::Mentions),
         );
+        let stores =
+            facts.bodies.sites.iter().filter(|site| matches!(site.role, facts::Role::Store(_)));
+        keys.extend(stores.filter_map(|&site| facts.bodies.site_name(site, tree)).map(Key::Stores));
         keys.extend(facts.source_map.problem.map(|_| Key::HasProblem));
         let terms = facts.terms.postings().map(|(term, weight)| (Key::Term(term), weight));
         let mut entries: Vec<u64> = (keys.into_iter().map(|key| (key, 0)).chain(terms))

@@ -122,6 +122,18 @@ impl Builder<'_> {
         }
     }
 
+    /// Notes that the member `place` is given `value`, so that calling the one may run the other.
+    pub(crate) fn store(&mut self, place: ExprId, value: ExprId) {
+        let is_named = |expr: ExprId| {
+            matches!(self.exprs[expr.0 as usize], Expr::Name { .. } | Expr::Member { .. })
+        };
+        let is_member = matches!(self.exprs[place.0 as usize], Expr::Member { .. });
+        if let Some(site) = self.site_of[place.0 as usize].filter(|_| is_member && is_named(value))
+        {
+            self.sites[site as usize].0.role = Role::Store(value);
+        }
+    }
+
     /// A member that the source does not spell, so no site.
     pub(crate) fn implied_member(&mut self, base: ExprId, name: &str) -> ExprId {
         self.derived(

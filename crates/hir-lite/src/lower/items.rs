@@ -173,6 +173,11 @@ impl Builder<'_> {
         self.item_at(id).namespace = Some(namespace);
     }
 
+    /// Marks the latest import as one for another platform or configuration.
+    pub(crate) fn fallback_import(&mut self) {
+        self.imports.last_mut().into_iter().for_each(|import| import.is_fallback = true);
+    }
+
     /// Binds `binding` in the current definition, or with `None` every name of what is imported.
     /// The last segment of the path becomes a site.
     pub(crate) fn import(
@@ -189,6 +194,7 @@ impl Builder<'_> {
             origin,
             path: path.iter().map(|segment| Name::new(segment.text)).collect(),
             reach,
+            is_fallback: false,
         });
         if let Some(last) = path.last() {
             self.add_site(import, Role::Import, last.range);

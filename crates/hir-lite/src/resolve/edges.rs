@@ -5,7 +5,7 @@ use super::ty::Ty;
 use super::{Candidate, Code, Found, Module, Resolver};
 use crate::facts::{Expr, ExprId, Role, Site, SiteId};
 use crate::graph::Uses;
-use crate::{Edge, EdgeKind, Flags, ItemRef, Kind, Name, Resolution};
+use crate::{Def, Edge, EdgeKind, Flags, ItemRef, Kind, Name, Resolution};
 
 /// An unknown receiver's method is guessed only if this few files define the name.
 const MAX_GUESSED_FILES: usize = 3;
@@ -54,6 +54,29 @@ impl<'db> Resolver<'db> {
             }
         }
         uses
+    }
+
+    /// Each field of this name that the resolver's file stores a function in, with the function.
+    pub(crate) fn stores(&mut self, name: Name) -> Vec<(Def, Def)> {
+        let code = self.code(ItemRef::root(self.db, self.file));
+        let sites = code
+            .bodies
+            .sites
+            .iter()
+            .filter(|&&site| code.bodies.site_name(site, code.root.tree) == Some(name));
+        let store = |site: &Site| {
+            let Role::Store(value) = site.role else { return None };
+            self.refuel();
+            match (self.meaning(code, site.expr), self.meaning(code, value)) {
+                (Found::Items(field), Found::Items(value))
+                    if is_function(value[0].item) && !self.is_builtin(value[0].item) =>
+                {
+                    Some((field[0].item.def(), value[0].item.def()))
+                }
+                _ => None,
+            }
+        };
+        sites.filter_map(store).collect()
     }
 
     fn use_target(&mut self, code: Code<'db>, site: Site) -> Option<Target<'db>> {

@@ -89,7 +89,7 @@ impl<'db> Resolver<'db> {
                     .or_else(|| self.merged_module_member(functions[0].item, query))
             }
             instance @ Ty::Instance(head, _) => {
-                Found::of(self.inherited_members(&instance, this, query))
+                Found::of(self.usable_members(&instance, this, query))
                     .or_else(|| self.blanket_member(this, query))
                     .or_else(|| self.see_through(&instance, query))
                     .or_else(|| {
@@ -144,6 +144,41 @@ impl<'db> Resolver<'db> {
         members
     }
 
+    /// [`Resolver::inherited_members`], without what an interface that is not in scope adds.
+    fn usable_members(
+        &mut self,
+        instance: &Ty<'db>,
+        this: &Ty<'db>,
+        query: Query<'db, '_>,
+    ) -> Vec<Candidate<'db>> {
+        let mut members = self.inherited_members(instance, this, query);
+        // The method of a workspace's type has no unseen rival that the call could mean instead.
+        if instance.head().is_some_and(|head| self.is_outside_type(head)) {
+            members.retain(|member| self.is_interface_in_scope(member.item, query));
+        }
+        members
+    }
+
+    /// Whether the interface that declares a method, or that its block implements, is named there.
+    fn is_interface_in_scope(&mut self, method: ItemRef<'db>, query: Query<'db, '_>) -> bool {
+        let needs_import = self.spec.interfaces_need_import && method.kind == Kind::Method;
+        let Some(holder) = method.parent().filter(|_| needs_import) else { return true };
+        let interface = match holder.kind {
+            Kind::Interface => Some(holder),
+            _ => self.listed_supertypes(holder).first().and_then(Ty::item),
+        };
+        let Some(interface) = interface.filter(|&interface| !self.is_builtin(interface)) else {
+            return true;
+        };
+        let named = Query::new(interface.name, Want::Type, query.from);
+        query.from.tree.imports.iter().any(|import| import.renamed() == Some(interface.name))
+            || query
+                .from
+                .ancestors()
+                .any(|item| item.supertypes.iter().any(|ty| ty.name() == Some(interface.name)))
+            || matches!(self.lookup(Scope::Inside(query.from), named), Found::Items(found) if found[0].item == interface)
+    }
+
     /// From an extension of every type that meets some bounds, or from what that one implements.
     fn blanket_member(&mut self, this: &Ty<'db>, query: Query<'db, '_>) -> Found<'db> {
         if query.want == Want::Type
@@ -159,6 +194,7 @@ impl<'db> Resolver<'db> {
             for interface in self.listed_supertypes(extension) {
                 members.extend(self.own_members(&interface, this, Some(query.name)));
             }
+            members.retain(|member| self.is_interface_in_scope(member.item, query));
             if !members.is_empty() && self.extends(extension, this, &mut env) {
                 members
                     .iter_mut()

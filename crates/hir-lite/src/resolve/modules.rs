@@ -62,6 +62,9 @@ impl<'db> Resolver<'db> {
         }
         // A later glob hides an earlier one.
         let globs = imports_of(scope, side, None).rev();
+        let is_fallback = |&index: &usize| scope.tree.imports[index].is_fallback;
+        let globs =
+            globs.clone().filter(|index| !is_fallback(index)).chain(globs.filter(is_fallback));
         globs.fold(found, |found, index| found.or_else(|| self.glob_member(scope, index, query)))
     }
 
@@ -73,7 +76,10 @@ impl<'db> Resolver<'db> {
         query: Query<'db, '_>,
     ) -> Found<'db> {
         let mut outside = Found::Nothing;
-        for index in imports_of(scope, side, Some(query.name)) {
+        let imports = imports_of(scope, side, Some(query.name));
+        let is_usual = |&index: &usize| !scope.tree.imports[index].is_fallback;
+        let has_usual = imports.clone().any(|index| is_usual(&index));
+        for index in imports.filter(|index| !has_usual || is_usual(index)) {
             let found = self.import(scope, index, query);
             if found.is_hit() && !self.is_outside(&found) {
                 return found;
@@ -290,7 +296,7 @@ fn imports_of(
     scope: ItemRef<'_>,
     side: Reach,
     binding: Option<Name>,
-) -> impl DoubleEndedIterator<Item = usize> {
+) -> impl DoubleEndedIterator<Item = usize> + Clone {
     let imports = scope.tree.imports.iter().enumerate();
     let matching = imports.filter(move |(_, import)| {
         import.binding == binding

@@ -4,7 +4,7 @@ use super::calls::{Call, is_function};
 use super::ty::{Head, Ty};
 use super::{Candidate, Resolver};
 use crate::facts::{Arg, Expr, Param};
-use crate::{ItemRef, Kind};
+use crate::{Flags, ItemRef, Kind};
 
 /// How well an argument suits a parameter; a call's score is the sum. One clear mismatch outweighs
 /// any number of matches, and each step up the hierarchy costs one point.
@@ -14,6 +14,8 @@ const ANY_TYPE: i32 = 10;
 const NOT_KNOWN: i32 = 5;
 /// Built-in types convert in ways that no prelude spells out in full.
 const PERHAPS_CONVERTED: i32 = -20;
+/// A definition for another configuration wins only where the usual one clearly does not fit.
+const FALLBACK: i32 = -200;
 const MISMATCH: i32 = -1_000;
 
 impl<'db> Resolver<'db> {
@@ -35,6 +37,9 @@ impl<'db> Resolver<'db> {
         let item = candidate.item;
         let (params, fits) = self.match_args(item, call.args, skips_first);
         let mut score = if fits { 0 } else { MISMATCH };
+        score += if item.flags.contains(Flags::FALLBACK) { FALLBACK } else { 0 };
+        // Leaving nothing to a default is more specific than leaving something.
+        score -= i32::from(self.spec.overloads && item.params.len() > call.args.len());
         // Taking arguments one by one is more specific than taking any number.
         score -= i32::from(self.spec.overloads && item.params.iter().any(|param| param.variadic));
         for (arg, param) in call.args.iter().zip(params) {

@@ -39,8 +39,8 @@ impl Lowering<'_> {
             directive.range(),
             |b| {
                 b.flag(INTERNAL, true);
-// A macro is not expanded within itself.
-b.bind(name.text, ExprId::UNKNOWN);
+                // A macro is not expanded within itself.
+                b.bind(name.text, ExprId::UNKNOWN);
                 b.flag(Flags::FALLBACK, self.fallbacks.contains(directive.start));
                 if has_parameters {
                     // Commas in template arguments split a macro's arguments, so any number fits.

@@ -266,6 +266,7 @@ impl Lowering<'_> {
     }
 
     fn stored(&self, b: &mut Builder<'_>, place: ExprId, value: Node<'_>) {
-        let _value = self.initializer(b, value, place);
+        let value = self.initializer(b, value, place);
+        b.store(place, value);
     }
 }

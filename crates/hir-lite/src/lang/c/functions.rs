@@ -78,13 +78,15 @@ impl Lowering<'_> {
             let result = trailing.or(node.field("type")).filter(|ty| ty.field("body").is_none());
             b.item().ty = result.map_or(TypeRef::Unknown, |ty| self.ty(b, ty));
             let params = self.parameters(b, declarator.function);
-b.item().params = match body {
-    // C has no overloads, so arguments must not choose among functions of one name.
-    _ if !self.is_cpp => vec![Param { variadic: true, ..Param::default() }],
-    // Default arguments may be written on a prototype elsewhere.
-    Some(_) if !is_in_class => params.into_iter().map(|param| Param { optional: true, ..param }).collect(),
-    _ => params,
-};
+            b.item().params = match body {
+                // C has no overloads, so arguments must not choose among functions of one name.
+                _ if !self.is_cpp => vec![Param { variadic: true, ..Param::default() }],
+                // Default arguments may be written on a prototype elsewhere.
+                Some(_) if !is_in_class => {
+                    params.into_iter().map(|param| Param { optional: true, ..param }).collect()
+                }
+                _ => params,
+            };
             let Some(body) = body else { return };
             b.body_opens(body);
             // Those are the parameters of a definition in the old style.
@@ -95,12 +97,8 @@ b.item().params = match body {
     }
 
     /// Binds the parameters of a function or a lambda.
-    pub(super) fn parameters(
-        &self,
-        b: &mut Builder<'_>,
-        function: Option<Node<'_>>,
-        ) -> Vec<Param> {
-let mut params = Vec::new();
+    pub(super) fn parameters(&self, b: &mut Builder<'_>, function: Option<Node<'_>>) -> Vec<Param> {
+        let mut params = Vec::new();
         let list = function.and_then(|function| function.field("parameters"));
         let is_parameter =
             |node: &Node<'_>| (node.is_named() || node.kind() == "...") && node.text() != "void";
@@ -122,10 +120,10 @@ let mut params = Vec::new();
             self.expr_field(b, parameter, "default_value");
             let optional = parameter.has("=");
             let variadic = parameter.kind() == "..." || parameter.kind().starts_with("variadic");
-            
+
             params.push(Param { ty, optional, variadic, label: None });
-}
-params
+        }
+        params
     }
 }
 

@@ -91,7 +91,12 @@ impl<'s> QualifiedName<'s> {
             match inner {
                 Some(inner) => node = inner,
                 None => {
-                    return QualifiedName { qualifiers, name: spelling(node), arguments, is_global };
+                    return QualifiedName {
+                        qualifiers,
+                        name: spelling(node),
+                        arguments,
+                        is_global,
+                    };
                 }
             }
         }

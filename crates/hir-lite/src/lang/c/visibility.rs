@@ -38,8 +38,13 @@ pub(super) fn distance(db: &dyn Db, from: File, to: ItemRef<'_>) -> Option<u32> 
     let has_linkage =
         !is_internal && !is_prototype && (to.kind.is_callable() || to.kind == Kind::Variable);
     // Only in C++ can the types of arguments outweigh nearness.
-if to.kind == Kind::Function && to.params.iter().any(|param| !param.variadic) && is_replaced_by_macro(db, from, to.name) { return None; }
-let tier = if from == to.file
+    if to.kind == Kind::Function
+        && to.params.iter().any(|param| !param.variadic)
+        && is_replaced_by_macro(db, from, to.name)
+    {
+        return None;
+    }
+    let tier = if from == to.file
         || (!has_linkage || !is_source(to_path)) && includes(db, from, to.file)
     {
         if is_prototype { Tier::IncludedPrototype } else { Tier::Included }
@@ -58,9 +63,15 @@ let tier = if from == to.file
 }
 
 fn is_replaced_by_macro(db: &dyn Db, from: File, name: Name) -> bool {
-    let files = crate::defining_files(db, name).into_iter().filter(|&file| file == from || !is_source(file.path(db)));
+    let files = crate::defining_files(db, name)
+        .into_iter()
+        .filter(|&file| file == from || !is_source(file.path(db)));
     let mut items = files.flat_map(|file| ItemRef::root(db, file).file_items_named(name));
-    items.any(|item| item.kind == Kind::Macro && !item.flags.contains(Flags::FALLBACK) && (item.file == from || includes(db, from, item.file)))
+    items.any(|item| {
+        item.kind == Kind::Macro
+            && !item.flags.contains(Flags::FALLBACK)
+            && (item.file == from || includes(db, from, item.file))
+    })
 }
 
 fn is_source(path: &str) -> bool {

@@ -134,7 +134,10 @@ fn elements(b: &mut Builder<'_>, body: Node<'_>, literal: ExprId, has_fields: bo
                 let inner = b.implied_call(literal, "__element");
                 elements(b, elided, inner, true);
             }
-            None => _ = lower(b, value),
+            None => {
+                let value = lower(b, value);
+                b.store(field.unwrap_or_default(), value);
+            }
         }
     }
 }

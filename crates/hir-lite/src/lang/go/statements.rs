@@ -75,7 +75,8 @@ fn assignment(b: &mut Builder<'_>, node: Node<'_>) {
         if node.has(":=") {
             declare(b, target, value);
         } else if target.text() != "_" {
-            exprs::lower(b, target);
+            let place = exprs::lower(b, target);
+            b.store(place, value);
         }
     }
 }

@@ -25,8 +25,8 @@ pub(super) struct Attributes<'s> {
     pub(super) start: Option<TextRange>,
     /// The value of `#[path]`.
     pub(super) path: Option<&'s str>,
-/// A field that its struct's projection gives as a `Pin`.
-pub(super) is_pinned: bool,
+    /// A field that its struct's projection gives as a `Pin`.
+    pub(super) is_pinned: bool,
 }
 
 impl<'s> Attributes<'s> {
@@ -57,7 +57,7 @@ impl<'s> Attributes<'s> {
                 }
             }
             ("pin", _) => self.is_pinned = true,
-("path", _) => {
+            ("path", _) => {
                 self.path = attribute.field("value").map(|value| value.text().trim_matches('"'))
             }
             ("test" | "bench" | "rstest" | "test_case", _) => self.flags |= Flags::TEST,

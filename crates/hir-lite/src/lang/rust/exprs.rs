@@ -143,11 +143,13 @@ fn call(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
         function = function.field("function").unwrap_or(function);
     }
     let mut same_type = ExprId::UNKNOWN;
-let callee = match (function.kind(), function.field("field")) {
+    let callee = match (function.kind(), function.field("field")) {
         ("field_expression", Some(method)) if method.kind() == "field_identifier" => {
             let receiver = lower_field(b, function, "value");
-            if KEEPS_TYPE.contains(&method.text()) { same_type = receiver; }
-b.member_wanting(receiver, method, Want::Function)
+            if KEEPS_TYPE.contains(&method.text()) {
+                same_type = receiver;
+            }
+            b.member_wanting(receiver, method, Want::Function)
         }
         _ => lower(b, function),
     };
@@ -156,7 +158,7 @@ b.member_wanting(receiver, method, Want::Function)
     let args = args.map(|argument| Arg::from(lower(b, argument))).collect();
     b.site_for_local(callee, function);
     let result = b.call_as(Role::Call, callee, args, type_args);
- b.or(result, same_type)
+    b.or(result, same_type)
 }
 
 fn field(b: &mut Builder<'_>, base: ExprId, name: Node<'_>) -> ExprId {

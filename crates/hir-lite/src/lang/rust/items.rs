@@ -61,7 +61,7 @@ fn lower_item(b: &mut Builder<'_>, node: Node<'_>, attributes: Attributes<'_>) -
             let pinned = attributes.is_pinned.then(|| TypeRef::named("Pin", [ty.clone()]));
             b.item().ty = TypeRef::any_of([ty].into_iter().chain(pinned));
         }),
-"type_item" => {
+        "type_item" => {
             define(b, Kind::TypeAlias, node, attributes, |b| declare_type(b, node, "type"))
         }
         "associated_type" => define(b, Kind::TypeAlias, node, attributes, |b| {
@@ -184,9 +184,9 @@ fn implementation(b: &mut Builder<'_>, node: Node<'_>, attributes: Attributes<'_
     b.define(Kind::Extension, name, node, |b| {
         header(b, node, attributes);
         let receiver = match types::lower_field(b, node, "type") {
- TypeRef::Path { args, .. } if name.text == "Pin" => TypeRef::named("PinnedPin", args),
- written => written,
-};
+            TypeRef::Path { args, .. } if name.text == "Pin" => TypeRef::named("PinnedPin", args),
+            written => written,
+        };
         b.receiver(receiver, name.text);
         if !node.has("!") {
             let implemented = types::lower_field(b, node, "trait");
@@ -272,5 +272,7 @@ fn import(
     flags: Flags,
 ) {
     b.import(binding, origin, path, Reach::Both);
-    let _ = flags;
+    if flags.contains(Flags::FALLBACK) {
+        b.fallback_import();
+    }
 }

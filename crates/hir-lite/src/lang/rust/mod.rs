@@ -30,6 +30,7 @@ static SPEC: Spec = Spec {
     prelude: include_str!("prelude.rs.txt"),
     methods_apart_from_fields: true,
     virtual_methods: false,
+    interfaces_need_import: true,
     top_type: Some(Name::known("AnyValue")),
     see_through: Some(Name::known("Target")),
     ..Spec::DEFAULT

@@ -48,7 +48,11 @@ pub(super) fn repair(draft: &mut Draft<'_>) {
             ":" => declaration.in_initializer |= declaration.has_parameters,
             _ if !lexeme.is_word() => {}
             _ if !is_name(lexeme) => declaration.add_keyword(draft, index),
-            _ if scope == Scope::Code && (declaration.has_type || !declaration.has_specifier) || declaration.in_initializer => in_code(draft, index, scope),
+            _ if scope == Scope::Code && (declaration.has_type || !declaration.has_specifier)
+                || declaration.in_initializer =>
+            {
+                in_code(draft, index, scope)
+            }
             _ => next = declaration.add_name(draft, index, scope),
         }
         let ends_label = lexeme.text == ":"
@@ -95,8 +99,10 @@ impl Declaration {
         if is_macro_like(name) && (follows_parameters || is_attribute) {
             draft.remove(index..=last);
         } else if let Some(close) = close {
-            if !self.has_type && unwrap_declarations(draft, index, close) { return index + 2; }
-let may_be_constructor =
+            if !self.has_type && unwrap_declarations(draft, index, close) {
+                return index + 2;
+            }
+            let may_be_constructor =
                 scope == Scope::Type && !(is_macro_like(name) && name.contains('_'));
             if self.has_type || may_be_constructor {
                 (self.has_type, self.has_parameters) = (true, true);
@@ -154,13 +160,20 @@ let may_be_constructor =
 
 /// Leaves the declarations of `UNUSED(static void f(void))` and of `group(name, int a; int b;);`.
 fn unwrap_declarations(draft: &mut Draft<'_>, index: usize, close: usize) -> bool {
-    let starts_declaration = matches!(keyword(draft.at(index + 2).text), Some(Keyword::Specifier | Keyword::Primitive | Keyword::Tag));
+    let starts_declaration = matches!(
+        keyword(draft.at(index + 2).text),
+        Some(Keyword::Specifier | Keyword::Primitive | Keyword::Tag)
+    );
     let last = draft.before(close).text;
     if last == ";" {
         let labels = arguments(draft, index).take_while(|argument| argument.len() == 1).count();
         draft.remove(index + 2..index + 2 + labels * 2);
         draft.remove((draft.at(close + 1).text == ";").then_some(close + 1));
-    } else if !(last == ")" && starts_declaration && is_macro_like(draft.at(index).text) && arguments(draft, index).count() == 1) {
+    } else if !(last == ")"
+        && starts_declaration
+        && is_macro_like(draft.at(index).text)
+        && arguments(draft, index).count() == 1)
+    {
         return false;
     }
     draft.remove([index, index + 1, close]);
@@ -204,9 +217,11 @@ fn in_code(draft: &mut Draft<'_>, index: usize, scope: Scope) {
         return;
     }
     type_arguments(draft, index);
-// As an ordinary call it may take any path of members.
-if name.text == "offsetof" { draft.write(name.start, "O"); }
-if scope != Scope::Code || !matches!(before.text, ";" | "{" | "}" | ")" | "else" | "do" | ":") {
+    // As an ordinary call it may take any path of members.
+    if name.text == "offsetof" {
+        draft.write(name.start, "O");
+    }
+    if scope != Scope::Code || !matches!(before.text, ";" | "{" | "}" | ")" | "else" | "do" | ":") {
         return;
     }
     let is_loop = after.text == "{" || after.is_word() && before.text == ")";

@@ -35,12 +35,26 @@ pub(super) fn remove_known(draft: &mut Draft<'_>) {
             "slots" if draft.at(index + 1).text == ":" => Some(index),
             "signals" | "Q_SIGNALS" if draft.at(index + 1).text == ":" => Some(index + 1),
             // A calling convention: `(WINAPI *callback)(`.
-word if draft.before(index).text == "(" && is_macro_like(word) && is_name(draft.at(index))
-    && [1, 3, 4].map(|ahead| draft.at(index + ahead).text) == ["*", ")", "("] => Some(index),
-// The grammars know neither `new T*[n]` nor `case 1 ... 9`.
-"*" if draft.at(index + 1).text == "[" && draft.before(index.wrapping_sub(1)).text == "new" => Some(index),
-"." if draft.before(index.wrapping_sub(1)).text == "case" && draft.at(index + 2).text == "." => Some(index + 3),
-_ => None, };
+            word if draft.before(index).text == "("
+                && is_macro_like(word)
+                && is_name(draft.at(index))
+                && [1, 3, 4].map(|ahead| draft.at(index + ahead).text) == ["*", ")", "("] =>
+            {
+                Some(index)
+            }
+            // The grammars know neither `new T*[n]` nor `case 1 ... 9`.
+            "*" if draft.at(index + 1).text == "["
+                && draft.before(index.wrapping_sub(1)).text == "new" =>
+            {
+                Some(index)
+            }
+            "." if draft.before(index.wrapping_sub(1)).text == "case"
+                && draft.at(index + 2).text == "." =>
+            {
+                Some(index + 3)
+            }
+            _ => None,
+        };
         if let Some(last) = last {
             draft.remove(index..=last);
         }

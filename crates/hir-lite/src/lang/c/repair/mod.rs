@@ -113,12 +113,12 @@ fn keyword(word: &str) -> Option<Keyword> {
         | "thread_local" | "_Thread_local" | "__thread" | "_Noreturn" => Keyword::Specifier,
         "if" | "else" | "for" | "while" | "do" | "switch" | "case" | "default" | "return"
         | "goto" | "break" | "continue" | "sizeof" | "alignof" | "_Alignof" | "__alignof__"
-        | "alignas" | "_Alignas"  | "typeof" | "__typeof__" | "__typeof"
-        | "decltype" | "_Generic" | "asm" | "__asm" | "__asm__" | "__volatile__" | "new"
-        | "delete" | "throw" | "try" | "catch" | "namespace" | "using" | "template"
-        | "operator" | "public" | "private" | "protected" | "override" | "final" | "noexcept"
-        | "requires" | "concept" | "static_assert" | "co_await" | "co_return" | "co_yield"
-        | "and" | "or" | "not" | "xor" | "this" | "__VA_ARGS__" => Keyword::Other,
+        | "alignas" | "_Alignas" | "typeof" | "__typeof__" | "__typeof" | "decltype"
+        | "_Generic" | "asm" | "__asm" | "__asm__" | "__volatile__" | "new" | "delete"
+        | "throw" | "try" | "catch" | "namespace" | "using" | "template" | "operator"
+        | "public" | "private" | "protected" | "override" | "final" | "noexcept" | "requires"
+        | "concept" | "static_assert" | "co_await" | "co_return" | "co_yield" | "and" | "or"
+        | "not" | "xor" | "this" | "__VA_ARGS__" => Keyword::Other,
         _ => return None,
     })
 }
