@@ -6,6 +6,7 @@
 mod grammar;
 mod parser;
 mod slicing;
+mod repair;
 
 use std::fmt;
 
@@ -22,6 +23,8 @@ pub(crate) struct Syntax<'t> {
     pub(crate) depth: usize,
     /// The offset of the first syntax error.
     pub(crate) error: Option<u32>,
+    /// The bytes inside errors, and one more for each error.
+    damage: usize,
     /// The offset of the first node whose children were too deep to copy.
     pub(crate) cut: Option<u32>,
 }
@@ -115,6 +118,12 @@ impl<'s> Node<'s> {
     /// The node and everything in it, in source order.
     pub(crate) fn descendants(self) -> impl Iterator<Item = Node<'s>> + Clone {
         (self.index..self.data().end).map(move |index| Node { index, ..self })
+    }
+
+    /// The innermost node that holds the byte at an offset.
+    fn at_offset(self, offset: u32) -> Node<'s> {
+        let holds = |child: &Node<'_>| (child.range().start..child.range().end).contains(&offset);
+        std::iter::successors(Some(self), |node| node.all_children().find(holds)).last().unwrap_or(self)
     }
 
     fn data(self) -> &'s NodeData {

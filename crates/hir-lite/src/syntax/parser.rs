@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use tree_sitter::{InputEdit, ParseOptions, Parser, Point, Tree};
 
+use super::repair::{Insertion, repair};
 use super::{Grammar, NodeData, Syntax};
 use crate::facts::TextRange;
 
@@ -29,7 +30,26 @@ pub(crate) fn parse<'t>(
         Some(previous) => previous.reparse(grammar, prepared)?,
         None => run(grammar, prepared, None)?,
     };
-    Some(copy(&tree, grammar, text, |offset| offset))
+    let syntax = copy(&tree, grammar, text, |offset| offset);
+    if syntax.error.is_none() {
+        return Some(syntax);
+    }
+    Some(repair(syntax, |insertions| parse_with(grammar, text, prepared, insertions)))
+}
+
+/// Nodes keep the offsets of `text`; those of the insertions are empty.
+fn parse_with<'t>(grammar: &'static Grammar, text: &'t str, prepared: &str, insertions: &[Insertion]) -> Option<Syntax<'t>> {
+    let mut repaired = String::with_capacity(prepared.len());
+    let mut copied = 0;
+    for insertion in insertions {
+        repaired.extend([prepared.get(copied..insertion.offset as usize)?, &insertion.text]);
+        copied = insertion.offset as usize;
+    }
+    repaired.push_str(&prepared[copied..]);
+    let place = |offset: u32| {
+        insertions.iter().fold(offset, |offset, insertion| offset - offset.saturating_sub(insertion.offset).min(insertion.text.len() as u32))
+    };
+    Some(copy(&run(grammar, &repaired, None)?, grammar, text, place))
 }
 
 /// Parses a piece of `text` as if it stood between `prefix` and `suffix`, for code that the grammar
@@ -119,7 +139,7 @@ fn copy<'t>(
     let has_error = root.has_error();
     let nodes = Vec::with_capacity(root.descendant_count());
     let mut syntax =
-        Syntax { text, grammar, nodes, comments: Vec::new(), depth: 0, error: None, cut: None };
+        Syntax { text, grammar, nodes, comments: Vec::new(), depth: 0, error: None, damage: 0, cut: None };
     let mut cursor = tree.walk();
     let mut open: Vec<u32> = Vec::new();
     loop {
@@ -132,6 +152,7 @@ fn copy<'t>(
         let missing = has_error && node.is_missing();
         if missing || (has_error && node.is_error()) {
             syntax.error.get_or_insert(range.start);
+            syntax.damage += 1 + (range.end - range.start) as usize;
         }
         if grammar.is_comment(kind) {
             syntax.comments.push(range);

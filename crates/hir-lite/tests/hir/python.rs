@@ -27,7 +27,7 @@ class Till:
     class Drawer:
         async def slide(self): ...
 "#,
-        expect![[]],
+        expect![[r#""#]],
     );
 }
 
@@ -58,7 +58,7 @@ def test_all():
     blades.cut()
     path.cut()
 "#,
-        expect![[]],
+        expect![[r#""#]],
     );
 }
 
@@ -72,7 +72,7 @@ def add(): ...
 from money import add
 add()
 "#,
-        expect![[]],
+        expect![[r#""#]],
     );
 }
 
@@ -94,7 +94,7 @@ class Box:
     def split(self):
         split()
 "#,
-        expect![[]],
+        expect![[r#""#]],
     );
 }
 
@@ -125,7 +125,7 @@ class Bakery:
         if isinstance(other, Kiln):
             other.heat()
 "#,
-        expect![[]],
+        expect![[r#""#]],
     );
 }
 
@@ -147,7 +147,7 @@ class Both(Left, Right):
         self.step()
 Left().step()
 "#,
-        expect![[]],
+        expect![[r#""#]],
     );
 }
 
@@ -175,7 +175,7 @@ def main():
     again = main
     again()
 "#,
-        expect![[]],
+        expect![[r#""#]],
     );
 }
 
@@ -189,7 +189,7 @@ class Pump:
 def start(thing):
     thing.prime()
 "#,
-        expect![[]],
+        expect![[r#""#]],
     );
 }
 
@@ -213,6 +213,6 @@ from a import *
 from a import loop, A
 class B(A): ...
 "#,
-        expect![[]],
+        expect![[r#""#]],
     );
 }
