@@ -1,0 +1,19 @@
+class Oven {
+    first(a: string): string {
+        helper(a);
+        // HERE
+        return "done";
+    }
+
+    second(): string {
+        return helper("b");
+    }
+}
+
+function helper(a: string): string {
+    return a;
+}
+
+export function third(): string {
+    return helper("c");
+}
