@@ -1,5 +1,7 @@
 //! Each test is a small workspace, and a snapshot of what the engine makes of it.
 
+#[cfg(feature = "default")]
+mod broken;
 mod incremental;
 #[cfg(feature = "typescript")]
 mod javascript;

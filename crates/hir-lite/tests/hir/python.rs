@@ -27,7 +27,19 @@ class Till:
     class Drawer:
         async def slide(self): ...
 "#,
-        expect![[r#""#]],
+        expect![[r#"
+            shop.py:1-1 constant LIMIT
+            shop.py:2-2 function double
+            shop.py:3-3 type Row
+            shop.py:5-19 class Till
+            shop.py:8-8 field Till.rate
+            shop.py:10-11 constructor Till.__init__
+            shop.py:11-11 field Till.total
+            shop.py:13-16 property Till.empty
+            shop.py:15-15 function empty.inner
+            shop.py:18-19 class Till.Drawer
+            shop.py:19-19 method Drawer.slide
+        "#]],
     );
 }
 
@@ -58,7 +70,13 @@ def test_all():
     blades.cut()
     path.cut()
 "#,
-        expect![[r#""#]],
+        expect![[r#"
+            src/kit/glue.py:3 -> src/kit/saws.py:1 cut (exact call)
+            tests/test_kit.py:6 -> src/kit/saws.py:1 cut (exact call)
+            tests/test_kit.py:7 -> src/kit/glue.py:2 stick (exact call)
+            tests/test_kit.py:8 -> src/kit/saws.py:1 cut (exact call)
+            tests/test_kit.py:9 -> src/kit/saws.py:1 cut (exact call)
+        "#]],
     );
 }
 
@@ -72,7 +90,9 @@ def add(): ...
 from money import add
 add()
 "#,
-        expect![[r#""#]],
+        expect![[r#"
+            apps/web/views.py:2 -> libs/money/src/money/__init__.py:1 add (exact call)
+        "#]],
     );
 }
 
@@ -94,7 +114,11 @@ class Box:
     def split(self):
         split()
 "#,
-        expect![[r#""#]],
+        expect![[r#"
+            a.py:4 -> a.py:3 nested.split (exact call)
+            a.py:9 -> a.py:1 split (dispatch callback)
+            a.py:12 -> a.py:1 split (exact call)
+        "#]],
     );
 }
 
@@ -125,7 +149,16 @@ class Bakery:
         if isinstance(other, Kiln):
             other.heat()
 "#,
-        expect![[r#""#]],
+        expect![[r#"
+            a.py:11 -> a.py:2 Oven (exact construction)
+            a.py:15 -> a.py:3 Oven.heat (inferred call)
+            a.py:15 -> a.py:3 Oven.heat (inferred call)
+            a.py:16 -> a.py:8 Kiln.heat (inferred call)
+            a.py:17 -> a.py:5 Oven.new (exact call)
+            a.py:17 -> a.py:3 Oven.heat (inferred call)
+            a.py:19 -> a.py:3 Oven.heat (inferred call)
+            a.py:21 -> a.py:8 Kiln.heat (inferred call)
+        "#]],
     );
 }
 
@@ -147,7 +180,15 @@ class Both(Left, Right):
         self.step()
 Left().step()
 "#,
-        expect![[r#""#]],
+        expect![[r#"
+            a.py:3 -> a.py:4 Base.step (inferred call)
+            a.py:3 -> a.py:7 Right.step (dispatch override)
+            a.py:8 -> a.py:4 Base.step (inferred call)
+            a.py:11 -> a.py:7 Right.step (inferred call)
+            a.py:12 -> a.py:5 Left (exact construction)
+            a.py:12 -> a.py:4 Base.step (inferred call)
+            a.py:12 -> a.py:7 Right.step (dispatch override)
+        "#]],
     );
 }
 
@@ -175,7 +216,18 @@ def main():
     again = main
     again()
 "#,
-        expect![[r#""#]],
+        expect![[r#"
+            a.py:4 -> a.py:9 Row (exact construction)
+            a.py:11 -> a.py:1 traced (dispatch decorator)
+            a.py:13 -> a.py:2 Rows (exact construction)
+            a.py:13 -> a.py:5 Rows.__enter__ (dispatch implied)
+            a.py:14 -> a.py:3 Rows.__iter__ (dispatch implied)
+            a.py:15 -> a.py:10 Row.__call__ (dispatch implied)
+            a.py:16 -> a.py:12 main (dispatch callback)
+            a.py:16 -> a.py:8 Rows.size (dispatch implied)
+            a.py:17 -> a.py:12 main (dispatch callback)
+            a.py:18 -> a.py:12 main (dispatch callback)
+        "#]],
     );
 }
 
@@ -189,7 +241,9 @@ class Pump:
 def start(thing):
     thing.prime()
 "#,
-        expect![[r#""#]],
+        expect![[r#"
+            a.py:4 -> a.py:2 Pump.prime (guess call)
+        "#]],
     );
 }
 
@@ -213,6 +267,11 @@ from a import *
 from a import loop, A
 class B(A): ...
 "#,
-        expect![[r#""#]],
+        expect![[r#"
+            a.py:5 -> a.py:4 A.own (inferred call)
+            a.py:8 -> a.py:3 A (exact construction)
+            a.py:8 -> a.py:4 A.own (inferred call)
+            a.py:10 -> a.py:6 x (exact call)
+        "#]],
     );
 }
