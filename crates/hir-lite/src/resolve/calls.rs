@@ -87,6 +87,10 @@ impl<'db> Resolver<'db> {
 
     fn called_name(&mut self, call: Call<'db>) -> Found<'db> {
         let found = self.meaning_with(call.code, call.callee, Some(call.args));
+        if let Found::Value(Ty::Module(module)) = found {
+            let query = Query::new(Name::default(), Want::Value, call.code.root);
+            return self.default_export(module, query).or_else(|| found);
+        }
         if found.is_hit() || !self.spec.methods_apart_from_fields {
             return found;
         }
