@@ -1,0 +1,62 @@
+//! Ranges of lines, counted from one, with both ends included.
+
+use base_db::Db;
+use hir_lite::ItemRef;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Lines {
+    pub(crate) first: u32,
+    pub(crate) last: u32,
+}
+
+impl Lines {
+    pub(crate) fn new(first: u32, last: u32) -> Lines {
+        let first = first.max(1);
+        Lines { first, last: last.max(first) }
+    }
+
+    pub(crate) fn one(line: u32) -> Lines {
+        Lines::new(line, line)
+    }
+
+    pub(crate) fn of(db: &dyn Db, item: ItemRef<'_>) -> Lines {
+        let span = item.span(db);
+        Lines::new(span.first_line, span.last_line)
+    }
+
+    pub(crate) fn iter(self) -> std::ops::RangeInclusive<u32> {
+        self.first..=self.last
+    }
+
+    pub(crate) fn covers(self, other: Lines) -> bool {
+        self.first <= other.first && other.last <= self.last
+    }
+
+    /// What is left of `self` outside some ranges that are sorted and apart.
+    pub(crate) fn without(self, taken: &[Lines]) -> Vec<Lines> {
+        let mut left = Vec::new();
+        let mut first = self.first;
+        for range in taken.iter().take_while(|range| range.first <= self.last) {
+            if first < range.first {
+                left.push(Lines::new(first, range.first - 1));
+            }
+            first = first.max(range.last + 1);
+        }
+        left.extend((first <= self.last).then(|| Lines::new(first, self.last)));
+        left
+    }
+}
+
+/// Sorts ranges, and joins those with at most `max_gap` lines between them.
+pub(crate) fn merge(ranges: impl IntoIterator<Item = Lines>, max_gap: u32) -> Vec<Lines> {
+    let mut ranges: Vec<Lines> = ranges.into_iter().collect();
+    ranges.sort_unstable();
+    ranges.dedup_by(|next, kept| {
+        let joins = next.first <= kept.last + 1 + max_gap;
+        if joins {
+            kept.last = kept.last.max(next.last);
+        }
+        joins
+    });
+    ranges
+}

@@ -1,0 +1,145 @@
+//! The call graph between the pieces of code that an answer shows.
+
+use base_db::Db;
+use hir_lite::{Edge, EdgeKind, ItemRef, Kind, Resolution, paths};
+
+use crate::lines::Lines;
+
+/// A function up to this size is shown with what is nested in it, and so counts as one piece.
+const MAX_UNIT_BYTES: u32 = 3_000;
+
+/// A use of one item by a [`unit`].
+#[derive(Clone, Copy)]
+pub(crate) struct Link<'db> {
+    pub(crate) from: ItemRef<'db>,
+    pub(crate) to: ItemRef<'db>,
+    pub(crate) edge: Edge,
+    /// For a link to an override: the method that the call names.
+    pub(crate) declared: Option<ItemRef<'db>>,
+    /// How many overrides the call may run instead of this one, and this one.
+    pub(crate) alternatives: usize,
+}
+
+impl<'db> Link<'db> {
+    fn new(db: &'db dyn Db, from: ItemRef<'db>, edge: Edge) -> Link<'db> {
+        Link { from, to: edge.to.item(db), edge, declared: None, alternatives: 1 }
+    }
+
+    pub(crate) fn is_guess(&self) -> bool {
+        self.edge.resolution == Resolution::Guess
+    }
+}
+
+/// The piece of code that an item is read in: the outermost small function or value around it.
+pub(crate) fn unit<'db>(db: &'db dyn Db, item: ItemRef<'db>) -> ItemRef<'db> {
+    let around = item.ancestors().skip(1);
+    let code = around.filter(|outer| outer.kind.is_callable() || outer.kind.is_value());
+    code.take_while(|&outer| size(db, outer) <= MAX_UNIT_BYTES).last().unwrap_or(item)
+}
+
+/// The bytes of an item's source.
+pub(crate) fn size(db: &dyn Db, item: ItemRef<'_>) -> u32 {
+    let range = item.span(db).range;
+    range.end.saturating_sub(range.start)
+}
+
+/// The innermost unit around a line, or the file itself.
+pub(crate) fn unit_at<'db>(db: &'db dyn Db, root: ItemRef<'db>, line: u32) -> ItemRef<'db> {
+    let holds_line = |item: &ItemRef<'_>| {
+        let span = item.span(db);
+        Lines::new(span.doc_line, span.last_line).covers(Lines::one(line))
+    };
+    let inwards = std::iter::successors(Some(root), |outer| outer.children().find(holds_line));
+    unit(db, inwards.last().unwrap_or(root))
+}
+
+/// An item, and the items in it that are read as part of it.
+pub(crate) fn parts<'db>(db: &'db dyn Db, whole: ItemRef<'db>) -> Vec<ItemRef<'db>> {
+    let mut parts = vec![whole];
+    let mut next = 0;
+    while let Some(&part) = parts.get(next) {
+        parts.extend(part.children().filter(|&child| unit(db, child) != child));
+        next += 1;
+    }
+    parts
+}
+
+/// What an item calls, with the overrides that those calls may run.
+pub(crate) fn callees<'db>(db: &'db dyn Db, from: ItemRef<'db>) -> Vec<Link<'db>> {
+    let parts = parts(db, from);
+    let edges = parts.iter().flat_map(|part| hir_lite::calls(db, part.def()));
+    let links = edges.flat_map(|&edge| with_overrides(db, from, edge));
+    links.filter(|link| !parts.contains(&link.to)).collect()
+}
+
+fn with_overrides<'db>(db: &'db dyn Db, from: ItemRef<'db>, edge: Edge) -> Vec<Link<'db>> {
+    let direct = Link::new(db, from, edge);
+    let overrides = hir_lite::dispatch_targets(db, &edge);
+    let in_product = |edge: &&Edge| !hir_lite::is_test_file(db, edge.to.file);
+    let alternatives = overrides.iter().filter(in_product).count().max(1);
+    let dispatched = overrides.into_iter().map(|mut edge| {
+        if direct.is_guess() {
+            edge.resolution = Resolution::Guess;
+        }
+        Link { declared: Some(direct.to), alternatives, ..Link::new(db, from, edge) }
+    });
+    std::iter::once(direct).chain(dispatched).collect()
+}
+
+/// The uses of an item that were found in some of the files that mention it.
+pub(crate) struct Users<'db> {
+    pub(crate) links: Vec<Link<'db>>,
+    /// Whether every such file was read.
+    pub(crate) complete: bool,
+}
+
+/// Who uses an item, or calls a method that it overrides.
+///
+/// Reads at most `max_files` of the files that are `wanted`, the nearest first.
+pub(crate) fn users<'db>(
+    db: &'db dyn Db,
+    to: ItemRef<'db>,
+    max_files: usize,
+    wanted: impl Fn(base_db::File) -> bool,
+) -> Users<'db> {
+    let mut files = hir_lite::mentioning_files(db, to.def()).to_vec();
+    files.retain(|&file| wanted(file));
+    files.sort_by_cached_key(|file| paths::distance(to.file.path(db), file.path(db)));
+    let complete = files.len() <= max_files;
+    let mut targets = vec![to.def()];
+    targets.extend(hir_lite::overridden(db, to.def()).iter().copied());
+
+    let mut links = Vec::new();
+    for &file in files.iter().take(max_files) {
+        for &target in &targets {
+            for edge in hir_lite::uses_in(db, file, target).iter().copied() {
+                let from = unit(db, edge.from.item(db));
+                if edge.kind == EdgeKind::Import || from == to {
+                    continue;
+                }
+                if target == to.def() {
+                    links.push(Link::new(db, from, edge));
+                } else {
+                    let dispatched = with_overrides(db, from, edge).into_iter();
+                    links.extend(dispatched.filter(|link| link.to == to));
+                }
+            }
+        }
+    }
+    Users { links, complete }
+}
+
+/// The constants, variables and fields that an item surely uses, each once.
+pub(crate) fn values_used<'db>(db: &'db dyn Db, user: ItemRef<'db>) -> Vec<ItemRef<'db>> {
+    let mut values = Vec::new();
+    for part in parts(db, user) {
+        for edge in hir_lite::references(db, part.def()) {
+            let value = edge.to.item(db);
+            let is_data = matches!(value.kind, Kind::Constant | Kind::Variable | Kind::Field);
+            if is_data && edge.resolution != Resolution::Guess && !values.contains(&value) {
+                values.push(value);
+            }
+        }
+    }
+    values
+}

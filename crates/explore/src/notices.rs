@@ -1,0 +1,129 @@
+//! Says what an answer could not find or could not see, so that no miss is silent.
+
+use base_db::{Content, Db, File};
+use hir_lite::search::{self, Term, words};
+use hir_lite::{ItemRef, Name, paths, places};
+
+use crate::answer::label;
+use crate::lookup;
+use crate::rank::Ranking;
+use crate::seed::{Seeds, Unknown};
+
+/// A notice lists this many things, and counts the rest.
+const MAX_LISTED: usize = 3;
+/// The share of their words that a name must have in common with another to be offered for it.
+const MIN_OVERLAP: f32 = 0.5;
+
+pub(crate) fn collect(db: &dyn Db, seeds: &Seeds<'_>, ranking: &Ranking<'_>) -> Vec<String> {
+    let mut ranked: Vec<_> = ranking.best_first().iter().map(|candidate| candidate.item).collect();
+    ranked.extend(&ranking.near_misses);
+    let mut notices = seeds.notices.clone();
+    notices.extend(seeds.unknown.iter().map(|name| unknown_name(db, name, &ranked)));
+    if seeds.named.is_empty() && !seeds.is_prose {
+        notices.extend(seeds.shared.iter().map(|name| shared_name(db, name)));
+    }
+    if seeds.unknown.is_empty() && !ranking.near_misses.is_empty() {
+        let near = ranking.near_misses.iter().take(MAX_LISTED).map(|&item| label(db, item));
+        notices.push(format!("Nearest: {}.", list(&near.collect::<Vec<_>>())));
+    }
+    let mut doubtful: Vec<File> = seeds.named.iter().map(|named| named.item.file).collect();
+    doubtful.extend(seeds.unknown.iter().flat_map(|name| broken_files_with(db, &name.text)));
+    for notice in doubtful.into_iter().filter_map(|file| incomplete_file(db, file)) {
+        if !notices.contains(&notice) {
+            notices.push(notice);
+        }
+    }
+    if !seeds.unknown.is_empty() || (ranking.candidates.is_empty() && notices.is_empty()) {
+        notices.extend(not_searched(db).clone());
+    }
+    let problems = base_db::config_problems(db).iter().take(MAX_LISTED);
+    notices.extend(problems.map(ToString::to_string));
+    notices
+}
+
+fn unknown_name(db: &dyn Db, unknown: &Unknown, ranked: &[ItemRef<'_>]) -> String {
+    let name = lookup::segments(&unknown.text).last().copied().unwrap_or_default();
+    let overlaps = ranked.iter().map(|item| (lookup::word_overlap(name, &item.text), item));
+    let mut similar: Vec<_> = overlaps.filter(|&(overlap, _)| overlap >= MIN_OVERLAP).collect();
+    similar.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let mut near = unknown.near.clone();
+    for (_, &item) in similar.into_iter().take(MAX_LISTED) {
+        let label = label(db, item);
+        if near.len() < MAX_LISTED && !near.iter().any(|name| *name == item.text || *name == label) {
+            near.push(label);
+        }
+    }
+    let verdict = match hir_lite::mention_count(db, Name::new(&unknown.text)) {
+        0 => "is not defined",
+        _ => "is used, but not defined in this project",
+    };
+    let nearest = if near.is_empty() { String::new() } else { format!(" Nearest: {}.", list(&near)) };
+    format!("`{}` {verdict}.{nearest}", unknown.text)
+}
+
+fn shared_name(db: &dyn Db, name: &str) -> String {
+    let count = hir_lite::definition_count(db, Name::new(name));
+    format!("`{name}` has {count} definitions: name its type or its file to choose one.")
+}
+
+/// The files that were not wholly parsed and have all the words of a name.
+fn broken_files_with(db: &dyn Db, name: &str) -> Vec<File> {
+    let terms: Vec<Term> = words(name).filter_map(Term::of).collect();
+    let Some(&rarest) = terms.iter().min_by_key(|&&term| search::file_count(db, term)) else {
+        return Vec::new();
+    };
+    let likely = search::files_with_term(db, rarest);
+    let broken = hir_lite::files_with_problems(db).into_iter().map(|(file, _)| file);
+    let broken = broken.filter(|&file| {
+        let is_unparsed = ItemRef::root(db, file).children().next().is_none();
+        (is_unparsed || likely.iter().any(|&(likely, _)| likely == file))
+            && base_db::file_text(db, file).contains(name)
+    });
+    broken.take(MAX_LISTED).collect()
+}
+
+/// Why a file's definitions may be missing.
+pub(crate) fn incomplete_file(db: &dyn Db, file: File) -> Option<String> {
+    let path = file.path(db);
+    match file.content(db) {
+        Content::Skipped(reason) => Some(format!("{path} is not indexed: {reason}.")),
+        _ => hir_lite::problem(db, file).map(|problem| format!("{path} is {problem}.")),
+    }
+}
+
+#[salsa::tracked]
+fn not_searched(db: &dyn Db) -> Option<String> {
+    let files = hir_lite::all_files(db).iter().filter_map(|file| match file.content(db) {
+        Content::Skipped(reason) => Some(format!("{} ({reason})", file.path(db))),
+        _ => None,
+    });
+    let folders = base_db::skipped_folders(db).iter();
+    let skipped: Vec<_> = files.chain(folders.map(|(path, why)| format!("{path}/ ({why})"))).collect();
+    (!skipped.is_empty()).then(|| format!("Not searched: {}.", list(&skipped)))
+}
+
+pub(crate) fn missing_paths(db: &dyn Db, missing: &[&str]) -> Option<String> {
+    let mut quoted: Vec<_> = missing.iter().map(|path| format!("`{}`", base_db::printable(path))).collect();
+    quoted.dedup();
+    let namesakes = places::files_named(db, paths::file_name(missing.first()?));
+    let nearest = match missing.len() == 1 && !namesakes.is_empty() {
+        true => format!(" Nearest: {}.", list_paths(db, &namesakes)),
+        false => String::new(),
+    };
+    Some(format!("No indexed file: {}.{nearest}", list(&quoted)))
+}
+
+pub(crate) fn ambiguous_path(db: &dyn Db, path: &str, files: &[File]) -> String {
+    format!("`{path}` could be {}: give more of the path.", list_paths(db, files))
+}
+
+fn list_paths(db: &dyn Db, files: &[File]) -> String {
+    list(&files.iter().map(|file| file.path(db).to_owned()).collect::<Vec<_>>())
+}
+
+fn list(items: &[String]) -> String {
+    match items.split_at_checked(MAX_LISTED) {
+        Some((listed, rest @ [_, ..])) => format!("{} and {} more", listed.join(", "), rest.len()),
+        _ => items.join(", "),
+    }
+}

@@ -1,0 +1,104 @@
+//! The lines that a symbol takes at each level of detail.
+
+use base_db::Db;
+use hir_lite::{ItemRef, Kind};
+
+use super::window::{self, Line};
+use crate::answer::label;
+use crate::lines::Lines;
+use crate::plan::Entry;
+use crate::rank::Ranking;
+use crate::{Detail, links, render};
+
+/// What a line's number, its tab and its end take, about.
+const LINE_OVERHEAD: usize = 5;
+/// The interest of a line that the query points at, beside 1 for a call of a needed function.
+const POINTED_INTEREST: f32 = 20.0;
+/// The interest of a line with all the words of the query.
+const MATCH_INTEREST: f32 = 1.0;
+
+pub(super) fn signature(db: &dyn Db, item: ItemRef<'_>) -> Entry {
+    entry(db, item, Detail::Signature, vec![Lines::one(item.span(db).name_line)])
+}
+
+pub(super) fn body(db: &dyn Db, item: ItemRef<'_>, with_doc: bool) -> Entry {
+    let span = item.span(db);
+    let first = if with_doc { span.doc_line } else { span.first_line };
+    entry(db, item, Detail::Body, vec![Lines::new(first, span.last_line)])
+}
+
+/// The head of a function, and the lines around those that call or match what is asked about.
+pub(super) fn window<'db>(
+    db: &'db dyn Db,
+    item: ItemRef<'db>,
+    pointed: Option<u32>,
+    ranking: &Ranking<'db>,
+    allowance: usize,
+) -> Entry {
+    let (whole, source) = (extent(db, item), base_db::line_index(db, item.file));
+    let line = |number: u32| {
+        let text = source.line(number - 1);
+        let interest = MATCH_INTEREST * ranking.search.line_match(text)
+            + POINTED_INTEREST * f32::from(pointed == Some(number));
+        Line { cost: text.len().min(render::MAX_LINE_BYTES) + LINE_OVERHEAD, interest }
+    };
+    let mut lines: Vec<Line> = whole.iter().map(line).collect();
+    for link in links::callees(db, item) {
+        let index = link.edge.span(db).line.checked_sub(whole.first);
+        if let Some(line) = index.and_then(|index| lines.get_mut(index as usize)) {
+            line.interest += ranking.relevance(link.to);
+        }
+    }
+    let head = match item.kind {
+        Kind::File => pointed.or_else(|| first_call(db, item)).unwrap_or(whole.first),
+        _ => item.span(db).name_line.clamp(whole.first, whole.last),
+    };
+    entry(db, item, Detail::Window, window::choose(whole, head, &lines, allowance))
+}
+
+/// As many of some lines as cost `allowance`, from their start.
+pub(super) fn excerpt(db: &dyn Db, root: ItemRef<'_>, whole: Lines, allowance: usize) -> Entry {
+    let source = base_db::line_index(db, root.file);
+    let mut spent = 0;
+    let fitting = whole.iter().take_while(|number| {
+        spent += source.line(number - 1).len().min(render::MAX_LINE_BYTES) + LINE_OVERHEAD;
+        spent <= allowance
+    });
+    let shown = Lines::new(whole.first, fitting.last().unwrap_or(whole.first));
+    let item = links::unit_at(db, root, whole.first);
+    Entry {
+        name: label(db, item),
+        detail: if shown == whole { Detail::Body } else { Detail::Window },
+        whole,
+        shown: vec![shown],
+        context: name_lines(db, item.ancestors(), whole.first),
+    }
+}
+
+/// About the characters of an item's body, known without reading the file.
+pub(super) fn body_cost(db: &dyn Db, item: ItemRef<'_>) -> usize {
+    links::size(db, item) as usize + Lines::of(db, item).iter().count() * LINE_OVERHEAD
+}
+
+fn entry(db: &dyn Db, item: ItemRef<'_>, detail: Detail, shown: Vec<Lines>) -> Entry {
+    let whole = extent(db, item);
+    let context = name_lines(db, item.ancestors().skip(1), whole.first);
+    Entry { name: label(db, item), detail, whole, shown, context }
+}
+
+fn extent(db: &dyn Db, item: ItemRef<'_>) -> Lines {
+    match item.kind {
+        Kind::File => Lines::new(1, base_db::line_index(db, item.file).text().lines().count() as u32),
+        _ => Lines::of(db, item),
+    }
+}
+
+fn name_lines<'db>(db: &dyn Db, items: impl Iterator<Item = ItemRef<'db>>, before: u32) -> Vec<Lines> {
+    let scopes = items.filter(|item| !matches!(item.kind, Kind::File | Kind::Namespace));
+    let lines = scopes.map(|item| item.span(db).name_line);
+    lines.filter(|&line| line < before).map(Lines::one).collect()
+}
+
+fn first_call(db: &dyn Db, root: ItemRef<'_>) -> Option<u32> {
+    hir_lite::calls(db, root.def()).first().map(|edge| edge.span(db).line)
+}

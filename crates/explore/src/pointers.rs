@@ -1,0 +1,93 @@
+//! The lists at the end of an answer: who uses the named symbols, and what to ask for next.
+
+use base_db::Db;
+use hir_lite::ItemRef;
+
+use crate::answer::label;
+use crate::lines::Lines;
+use crate::links::{self, Link};
+use crate::pack::Sheet;
+use crate::plan::{Plan, Usage};
+use crate::query::{Query, Shape, spell_anchor};
+use crate::rank::Ranking;
+use crate::seed::Seeds;
+use crate::{Mention, lookup};
+
+/// The users that are listed in all, shared among the named symbols.
+const MAX_USERS: usize = 8;
+/// The characters for those when several symbols are named: the question is then not about users.
+const SHARED_USERS_CHARS: usize = 400;
+/// The files of product code and of tests that are read for one symbol's users.
+const USER_FILES: usize = 6;
+const TEST_FILES: usize = 2;
+const MAX_NOT_SHOWN: usize = 6;
+const MIN_RELEVANCE: f32 = 0.03;
+
+pub(crate) fn add<'db>(
+    db: &'db dyn Db,
+    plan: &mut Plan,
+    seeds: &Seeds<'db>,
+    ranking: &Ranking<'db>,
+    sheet: &Sheet<'db>,
+) {
+    let best = ranking.best_first().into_iter().filter(|candidate| candidate.relevance >= MIN_RELEVANCE);
+    let named = seeds.callables().map(|named| named.item);
+    let missing = |&item: &ItemRef<'db>| !sheet.shows_code(item) && !sheet.shows(item.file, Lines::of(db, item));
+    let unnamed = best.map(|candidate| candidate.item).filter(|&item| seeds.naming(item).is_none());
+    let next = named.chain(unnamed).filter(missing).take(MAX_NOT_SHOWN);
+    plan.not_shown = next.map(|item| Mention { name: spelling(db, item), ..Mention::of(db, item) }).collect();
+    while plan.room(db) == 0 && plan.not_shown.pop().is_some() {}
+
+    let mut subjects: Vec<_> = seeds.callables().map(|named| named.item).collect();
+    if subjects.is_empty() && !seeds.is_prose {
+        subjects.extend(seeds.named.iter().map(|named| named.item).filter(|item| item.is_definition()));
+    }
+    let room = plan.room(db);
+    let reserve = if subjects.len() > 1 { room.saturating_sub(SHARED_USERS_CHARS) } else { 0 };
+    let each = (MAX_USERS / subjects.len().max(1)).max(1);
+    for subject in subjects {
+        let Some(usage) = usage(db, subject, each, ranking, sheet) else { continue };
+        plan.used_by.push(usage);
+        if plan.room(db) <= reserve {
+            plan.used_by.pop();
+            break;
+        }
+    }
+}
+
+/// The users of a symbol, the most relevant first and tests last. With several symbols to share
+/// the list, it leaves out the uses that are in the source shown.
+fn usage<'db>(
+    db: &'db dyn Db,
+    subject: ItemRef<'db>,
+    max: usize,
+    ranking: &Ranking<'db>,
+    sheet: &Sheet<'db>,
+) -> Option<Usage> {
+    let known = |files, in_tests| {
+        let mut users = links::users(db, subject, files, |file| hir_lite::is_test_file(db, file) == in_tests);
+        let is_shown = |link: &Link<'_>| sheet.shows(link.from.file, Lines::one(link.edge.span(db).line));
+        users.links.retain(|link| !link.is_guess() && (max == MAX_USERS || !is_shown(link)));
+        users.links.sort_by(|a, b| ranking.relevance(b.from).total_cmp(&ranking.relevance(a.from)));
+        users.links.dedup_by_key(|link| link.from);
+        users
+    };
+    let (mut product, mut tests) = (known(USER_FILES, false), known(TEST_FILES, true));
+    let has_more = !(product.complete && tests.complete) || product.links.len() + tests.links.len() > max;
+    product.links.truncate(max - tests.links.len().min(max / 4));
+    tests.links.truncate(max - product.links.len());
+    let user = |link: &Link<'_>| Mention { name: label(db, link.from), file: link.from.file, span: link.edge.span(db) };
+    let users: Vec<_> = product.links.iter().chain(&tests.links).map(user).collect();
+    (!users.is_empty()).then(|| Usage { name: label(db, subject), users, has_more })
+}
+
+/// A query that returns an item: its name if that is enough, and else its lines.
+fn spelling(db: &dyn Db, item: ItemRef<'_>) -> String {
+    let name = item.qualified_name();
+    let is_one_name = matches!(&*Query::read(&name).tokens, [token] if token.text == name && token.shape != Shape::Path);
+    let is_rare = || name != item.text || hir_lite::defining_file_count(db, item.name) == 1;
+    if is_one_name && is_rare() && lookup::definitions_named(db, &name) == [item.def()] {
+        return name;
+    }
+    spell_anchor(item.file.path(db), Lines::of(db, item))
+}

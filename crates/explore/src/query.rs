@@ -1,0 +1,242 @@
+//! Reads the text of a query: names, paths, line anchors, messages and plain words.
+
+use hir_lite::search::{is_stop_word, words};
+
+use crate::lines::Lines;
+
+/// Room for a long stack trace.
+pub const MAX_QUERY_CHARS: usize = 16_000;
+
+/// What separates the parts of a qualified name.
+pub(crate) const NAME_SEPARATORS: [char; 6] = ['.', ':', '#', '\\', '-', '>'];
+const QUESTION_WORDS: [&str; 9] =
+    ["how", "what", "when", "where", "which", "who", "why", "explain", "show"];
+const TEST_WORDS: [&str; 5] = ["test", "tests", "tested", "testing", "specs"];
+
+#[derive(Debug, Default)]
+pub(crate) struct Query<'q> {
+    pub(crate) text: &'q str,
+    pub(crate) tokens: Vec<Token<'q>>,
+    /// Quoted passages.
+    pub(crate) quotes: Vec<&'q str>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Token<'q> {
+    pub(crate) text: &'q str,
+    pub(crate) shape: Shape,
+    /// The lines that follow a path.
+    pub(crate) lines: Option<Lines>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Shape {
+    /// Could be an ordinary word.
+    Word,
+    /// Starts with a capital where a sentence needs none: a type, but also a product or an acronym.
+    Capitalised,
+    /// Is spelled as only code is.
+    Code,
+    /// Has a slash, or the extension of a source file.
+    Path,
+}
+
+impl<'q> Query<'q> {
+    pub(crate) fn read(text: &'q str) -> Query<'q> {
+        let mut query = Query { text, ..Query::default() };
+        let mut rest = text;
+        let mut starts_sentence = true;
+        while let Some(start) = rest.find(|c| is_token_char(c) || is_quote(c)) {
+            rest = &rest[start..];
+            if let Some((inside, after)) = quotation(rest) {
+                if let Some(token) = quoted_path(inside, after) {
+                    query.tokens.push(token);
+                    rest = after;
+                    continue;
+                }
+                if !rest.starts_with('`') || inside.contains(' ') {
+                    query.quotes.push(inside);
+                }
+            }
+            let in_backticks = rest.starts_with('`');
+            rest = rest.trim_start_matches(is_quote);
+            let (run, after) = rest.split_at(token_length(rest));
+            let is_code = in_backticks || after.starts_with("()");
+            query.tokens.extend(Token::read(run, after, is_code, starts_sentence));
+            starts_sentence = run.ends_with('.') || after.starts_with(['?', '!', '\n']);
+            // A quote that touches a word closes a quotation, or is an apostrophe.
+            rest = after.strip_prefix("'s ").unwrap_or(after).trim_start_matches(is_quote);
+        }
+        query
+    }
+
+    pub(crate) fn is_question(&self) -> bool {
+        let asks = |token: &Token<'_>| is_one_of(token.text, &QUESTION_WORDS);
+        self.tokens.len() > 1
+            && (self.text.trim_end().ends_with('?') || self.tokens.first().is_some_and(asks))
+    }
+
+    /// Whether it has the small words of a sentence, and is not mostly code.
+    pub(crate) fn is_sentence(&self) -> bool {
+        let plain = || self.tokens.iter().filter(|token| token.shape == Shape::Word);
+        self.is_question()
+            || (plain().count() * 2 > self.tokens.len().max(2)
+                && plain().any(|token| is_stop_word(&token.text.to_lowercase())))
+    }
+
+    pub(crate) fn mentions_tests(&self) -> bool {
+        self.tokens.iter().any(|token| is_one_of(token.text, &TEST_WORDS))
+    }
+}
+
+impl<'q> Token<'q> {
+    fn read(run: &'q str, after: &str, is_code: bool, starts_sentence: bool) -> Option<Token<'q>> {
+        let run = run.trim_end_matches(NAME_SEPARATORS).trim_start_matches(['-', '>', ':', '@']);
+        let (path, anchor) = match run.strip_suffix(":line") {
+            Some(path) => (path, leading_line(after.trim_start())),
+            None => split_anchor(run),
+        };
+        if is_source_path(path) || (path.contains('/') && words(path).next().is_some()) {
+            let lines = anchor.or_else(|| lines_after(after));
+            return Some(Token { text: path, shape: Shape::Path, lines });
+        }
+        words(run).next()?;
+        let hyphenated = run.contains('-') && !run.contains("->");
+        let abbreviation = run.contains('.') && run.split('.').all(|part| part.len() == 1);
+        let capitalised = run.starts_with(char::is_uppercase);
+        let several_words = words(run).nth(1).is_some() && run.contains(char::is_lowercase);
+        let shape = if hyphenated || abbreviation {
+            Shape::Word
+        } else if is_code || run.contains(['_', '$']) || run.contains(NAME_SEPARATORS) {
+            Shape::Code
+        } else if capitalised && (several_words || !starts_sentence) {
+            Shape::Capitalised
+        } else if several_words {
+            Shape::Code
+        } else {
+            Shape::Word
+        };
+        Some(Token { text: run, shape, lines: None })
+    }
+}
+
+fn is_token_char(c: char) -> bool {
+    c.is_alphanumeric() || NAME_SEPARATORS.contains(&c) || "_$/@+~".contains(c)
+}
+
+fn token_length(text: &str) -> usize {
+    text.find(|c| !is_token_char(c)).unwrap_or(text.len())
+}
+
+fn is_quote(c: char) -> bool {
+    matches!(c, '"' | '\'' | '`' | '“')
+}
+
+fn is_one_of(word: &str, list: &[&str]) -> bool {
+    list.iter().any(|listed| listed.eq_ignore_ascii_case(word))
+}
+
+fn is_source_path(text: &str) -> bool {
+    text.contains('.') && hir_lite::classify(text, None).is_some()
+}
+
+/// The text inside the quotes that `text` starts with, and the text after them.
+fn quotation(text: &str) -> Option<(&str, &str)> {
+    let open = text.chars().next().filter(|&c| is_quote(c))?;
+    let close = if open == '“' { '”' } else { open };
+    let (inside, after) = text[open.len_utf8()..].split_once(close)?;
+    (!inside.is_empty() && !inside.contains('\n')).then_some((inside, after))
+}
+
+/// A path in quotes may have any characters. A message that ends in a path has words before it.
+fn quoted_path<'q>(inside: &'q str, after: &str) -> Option<Token<'q>> {
+    let (path, anchor) = split_anchor(inside);
+    let lines = anchor.or_else(|| lines_after(after));
+    let is_path = match lines {
+        Some(_) => path.contains(char::is_alphabetic),
+        None => is_source_path(path) && path.matches(' ').count() <= path.matches('/').count() + 1,
+    };
+    is_path.then_some(Token { text: path, shape: Shape::Path, lines })
+}
+
+/// Splits `:12`, `:12:5`, `:12-40` or `#L12-L40` from the end of a path.
+fn split_anchor(text: &str) -> (&str, Option<Lines>) {
+    let anchored = text.match_indices([':', '#']).find_map(|(at, _)| {
+        let anchor = text[at + 1..].split(':').next()?;
+        let (first, last) = anchor.split_once('-').unwrap_or((anchor, anchor));
+        let [first, last] = [first, last].map(|line| line.trim_start_matches('L').parse::<u32>());
+        let (first, last) = (first.ok()?, last.ok()?);
+        Some((&text[..at], Some(Lines::new(first.min(last), first.max(last)))))
+    });
+    anchored.unwrap_or((text, None))
+}
+
+/// The line in what stack traces put after a path: `, line 12`, ` on line 12`, `(12,5)`.
+fn lines_after(text: &str) -> Option<Lines> {
+    let spelled = text.trim_start_matches([',', ' ']).trim_start_matches("on ");
+    leading_line(text.strip_prefix('(').or_else(|| spelled.strip_prefix("line "))?)
+}
+
+fn leading_line(text: &str) -> Option<Lines> {
+    let digits = text.split(|c: char| !c.is_ascii_digit()).next()?;
+    digits.parse().ok().map(Lines::one)
+}
+
+/// How a query asks for some lines of a file.
+pub(crate) fn spell_anchor(path: &str, lines: Lines) -> String {
+    let anchor = format!("{path}:{}-{}", lines.first, lines.last);
+    let expected = Token { text: path, shape: Shape::Path, lines: Some(lines) };
+    if Query::read(&anchor).tokens == [expected] {
+        return anchor;
+    }
+    let quote = if path.contains('"') { '\'' } else { '"' };
+    format!("{quote}{anchor}{quote}")
+}
+
+#[cfg(test)]
+mod tests {
+    use expect_test::{Expect, expect};
+
+    use super::*;
+
+    #[track_caller]
+    fn check(text: &str, expected: Expect) {
+        let query = Query::read(text);
+        let tokens = query.tokens.iter().map(|token| match (token.shape, token.lines) {
+            (Shape::Word, _) => token.text.to_owned(),
+            (_, Some(lines)) => format!("Path({} {}-{})", token.text, lines.first, lines.last),
+            (shape, None) => format!("{shape:?}({})", token.text),
+        });
+        let quotes = query.quotes.iter().map(|quote| format!("Quote({quote})"));
+        expected.assert_eq(&tokens.chain(quotes).collect::<Vec<_>>().join(" "));
+    }
+
+    #[test]
+    fn names() {
+        check("Cart.add, shop::total $this->pay Größe_1 `send` flush()", expect![[""]]);
+    }
+
+    #[test]
+    fn a_sentence() {
+        check("How is the Cart's built-in total kept, e.g. by addItem?", expect![[""]]);
+    }
+
+    #[test]
+    fn paths_and_anchors() {
+        check(r#"a.py src/b.py:7 c.py:9-4 d.py#L3-L5 "my app/e.py:1-2" src/"#, expect![[""]]);
+    }
+
+    #[test]
+    fn stack_frames() {
+        check(
+            "File \"/srv/a.py\", line 12, in pay\nat pay (/srv/b.ts:3:9)\nat x.Cart.add(Cart.java:8)\n\
+             C:\\app\\c.cs:line 4\nd.php(6): e.rb:2:in 'pay'",
+            expect![[""]],
+        );
+    }
+
+    #[test]
+    fn a_quoted_message() {
+        check(r#"who says "can't pay twice""#, expect![[""]]);
+    }
+}

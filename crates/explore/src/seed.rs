@@ -1,0 +1,302 @@
+//! Finds what a query names: symbols, files, lines and messages.
+
+use base_db::{Db, File};
+use hir_lite::{Def, ItemRef, Name, places};
+
+use crate::lines::Lines;
+use crate::lookup::{self, narrow};
+use crate::query::{Query, Shape, Token};
+use crate::{links, literal, notices, standing};
+
+/// A qualified name or a path with this many matches or fewer means all of them.
+const MAX_EXACT_MATCHES: usize = 3;
+/// A name that more files define has too many definitions to be worth counting.
+const MAX_FILES_TO_COUNT: usize = 12;
+/// Bounds the work for a pasted page of code or a very deep stack trace.
+const MAX_TOKENS: usize = 48;
+const MAX_NEAR_NAMES: usize = 3;
+
+#[derive(Default)]
+pub(crate) struct Seeds<'db> {
+    /// In the order of the query, with lines and messages first.
+    pub(crate) named: Vec<Named<'db>>,
+    /// Lines that are asked for as they are.
+    pub(crate) excerpts: Vec<(File, Lines)>,
+    /// Files that are named without a line.
+    pub(crate) files: Vec<File>,
+    pub(crate) folders: Vec<String>,
+    /// Names with too many definitions to mean them all.
+    pub(crate) shared: Vec<String>,
+    pub(crate) unknown: Vec<Unknown>,
+    pub(crate) notices: Vec<String>,
+    /// Whether the query describes what it wants, rather than listing it.
+    pub(crate) is_prose: bool,
+    /// Whether it has words or names that lead to nothing without a search.
+    pub(crate) needs_search: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Named<'db> {
+    pub(crate) item: ItemRef<'db>,
+    pub(crate) naming: Naming,
+    /// The line that the query points at.
+    pub(crate) line: Option<u32>,
+}
+
+/// How surely a query means a definition, the surest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Naming {
+    /// By a qualified name, a line or a message.
+    Exact,
+    /// By a name with few definitions.
+    Unique,
+    /// By a name with many, and the query names its type or file too.
+    ByContainer,
+}
+
+/// A name that nothing defines.
+pub(crate) struct Unknown {
+    pub(crate) text: String,
+    pub(crate) near: Vec<String>,
+}
+
+impl<'db> Seeds<'db> {
+    pub(crate) fn find(db: &'db dyn Db, query: &Query<'_>) -> Seeds<'db> {
+        let mut seeds = Seeds { is_prose: is_prose(db, query), ..Seeds::default() };
+        seeds.needs_search = seeds.is_prose;
+        let mut tokens = query.tokens.clone();
+        if seeds.is_prose {
+            tokens.retain(|token| token.shape != Shape::Word);
+        }
+        if tokens.len() > MAX_TOKENS {
+            seeds.notices.push(format!("Only the first {MAX_TOKENS} names and paths were read."));
+            tokens.truncate(MAX_TOKENS);
+        }
+        let (paths, mut names): (Vec<_>, Vec<_>) =
+            tokens.into_iter().partition(|token| token.shape == Shape::Path);
+        let mut missing_paths = Vec::new();
+        for path in paths {
+            if seeds.add_path(db, path, query) {
+                continue;
+            }
+            // What looks like a file's name may be a member that is called like an extension.
+            if path.lines.is_none() && !lookup::definitions_named(db, path.text).is_empty() {
+                names.push(Token { shape: Shape::Code, ..path });
+            } else if !seeds.is_prose || path.lines.is_some() || path.text.contains('.') {
+                missing_paths.push(path.text);
+            }
+        }
+        seeds.notices.extend(notices::missing_paths(db, &missing_paths));
+
+        let is_trace = seeds.named.len() > 1 && query.text.trim().contains('\n');
+        let has_message = seeds.add_messages(db, query);
+        // The names in a trace are those of its frames, and those in a message are its values.
+        if is_trace || (has_message && !query.is_question() && query.quotes.len() != 1) {
+            (seeds.is_prose, seeds.needs_search) = (false, false);
+            return seeds;
+        }
+        for name in names {
+            seeds.add_name(db, name, query);
+        }
+        seeds.add_by_container(db);
+        if seeds.named.is_empty() {
+            let unknown: Vec<_> = seeds.unknown.iter().map(|name| name.text.clone()).collect();
+            for text in unknown.iter().take(MAX_EXACT_MATCHES) {
+                seeds.add_literal(db, text, true);
+            }
+        }
+        seeds
+    }
+
+    pub(crate) fn naming(&self, item: ItemRef<'db>) -> Option<Naming> {
+        self.named.iter().find(|named| named.item == item).map(|named| named.naming)
+    }
+
+    pub(crate) fn callables(&self) -> impl Iterator<Item = Named<'db>> {
+        self.named.iter().copied().filter(|named| named.item.kind.is_callable())
+    }
+
+    pub(crate) fn types(&self) -> impl Iterator<Item = ItemRef<'db>> {
+        self.named.iter().map(|named| named.item).filter(|item| item.kind.is_type())
+    }
+
+    /// Whether the query names a file, or a folder around it.
+    pub(crate) fn names_place(&self, db: &dyn Db, file: File) -> bool {
+        self.files.contains(&file)
+            || self.folders.iter().any(|folder| file.path(db).starts_with(folder))
+    }
+
+    fn add(&mut self, item: ItemRef<'db>, naming: Naming, line: Option<u32>) {
+        match self.named.iter_mut().find(|named| named.item == item) {
+            Some(named) => named.naming = named.naming.min(naming),
+            None => self.named.push(Named { item, naming, line }),
+        }
+    }
+
+    /// Returns whether the path exists.
+    fn add_path(&mut self, db: &'db dyn Db, token: Token<'_>, query: &Query<'_>) -> bool {
+        let mut files = lookup::files_named(db, token.text);
+        if files.is_empty() {
+            return self.add_folder(db, token.text);
+        }
+        let defines_a_name = |file: &File| {
+            let names = query.tokens.iter().flat_map(|token| lookup::segments(token.text));
+            let root = ItemRef::root(db, *file);
+            names.map(Name::new).any(|name| root.file_items_named(name).next().is_some())
+        };
+        if files.len() > 1 {
+            narrow(&mut files, defines_a_name);
+            narrow(&mut files, |&file| !standing::is_low_value_file(db, file));
+        }
+        if files.len() > MAX_EXACT_MATCHES {
+            self.notices.push(notices::ambiguous_path(db, token.text, &files));
+            files.truncate(MAX_EXACT_MATCHES);
+        }
+        for file in files {
+            self.notices.extend(notices::incomplete_file(db, file));
+            if file.content(db).hash().is_some() {
+                self.add_place(db, file, token.lines);
+            }
+        }
+        true
+    }
+
+    fn add_folder(&mut self, db: &dyn Db, path: &str) -> bool {
+        let folder = format!("{}/", path.trim_start_matches("./").trim_end_matches('/'));
+        let files = hir_lite::all_files(db);
+        let first = files.get(files.partition_point(|file| file.path(db) < folder.as_str()));
+        let exists = first.is_some_and(|file| file.path(db).starts_with(&folder));
+        if exists {
+            self.files.extend(places::files_in(db, folder.trim_end_matches('/')));
+            self.folders.push(folder);
+            self.needs_search = true;
+        }
+        exists
+    }
+
+    fn add_place(&mut self, db: &'db dyn Db, file: File, lines: Option<Lines>) {
+        let Some(lines) = lines else { return self.files.push(file) };
+        let line_count = base_db::line_index(db, file).text().lines().count() as u32;
+        if lines.first > line_count {
+            let path = file.path(db);
+            self.notices.push(format!("{path} has {line_count} lines, so no line {}.", lines.first));
+        } else if lines.first < lines.last {
+            self.excerpts.push((file, Lines::new(lines.first, lines.last.min(line_count))));
+        } else {
+            self.add_line(db, file, lines.first);
+        }
+    }
+
+    fn add_line(&mut self, db: &'db dyn Db, file: File, line: u32) {
+        let item = links::unit_at(db, ItemRef::root(db, file), line);
+        self.add(item, Naming::Exact, Some(line));
+    }
+
+    /// Looks for quoted passages, and for the query itself if it reads like a pasted message.
+    fn add_messages(&mut self, db: &'db dyn Db, query: &Query<'_>) -> bool {
+        let mut found = false;
+        if self.is_prose && !query.is_question() {
+            let lines: Vec<&str> = query.text.trim().lines().collect();
+            // A trace has its message at one end or the other.
+            let ends = lines.first().into_iter().chain(lines.last().filter(|_| lines.len() > 1));
+            for line in ends {
+                found |= self.add_literal(db, line, false);
+            }
+        }
+        if !found {
+            for quote in query.quotes.iter().take(MAX_EXACT_MATCHES) {
+                found |= quote.contains(' ') && self.add_literal(db, quote, true);
+            }
+        }
+        found
+    }
+
+    fn add_literal(&mut self, db: &'db dyn Db, text: &str, quoted: bool) -> bool {
+        let places = literal::find(db, text, quoted);
+        for &(file, line) in places.iter().take(MAX_EXACT_MATCHES) {
+            self.add_line(db, file, line);
+        }
+        !places.is_empty()
+    }
+
+    fn add_name(&mut self, db: &'db dyn Db, token: Token<'_>, query: &Query<'_>) {
+        let segments = lookup::segments(token.text);
+        let Some((&last, qualifiers)) = segments.split_last() else { return };
+        let only_types = self.is_prose && token.shape == Shape::Capitalised;
+        let wanted = |defs: &[Def]| {
+            let mut items: Vec<_> = defs.iter().map(|def| def.item(db)).collect();
+            let several_words = hir_lite::search::words(last).nth(1).is_some();
+            items.retain(|item| !only_types || item.kind.is_type() || several_words);
+            if !query.mentions_tests() {
+                narrow(&mut items, |&item| !standing::is_low_value(db, item));
+                items.retain(|&item| !only_types || !standing::is_low_value(db, item));
+            }
+            items
+        };
+        if let Some(&owner) = qualifiers.last() {
+            let items = wanted(&lookup::definitions_named(db, token.text));
+            let naming =
+                if items.len() <= MAX_EXACT_MATCHES { Naming::Exact } else { Naming::ByContainer };
+            items.iter().take(MAX_TOKENS).for_each(|&item| self.add(item, naming, None));
+            if !items.is_empty() {
+                return;
+            }
+            // A qualifier that is no type is a variable, which says nothing about the member.
+            let mut owners = wanted(hir_lite::definitions(db, Name::new(owner)));
+            owners.retain(|owner| owner.kind.is_type());
+            if !owners.is_empty() && hir_lite::defining_file_count(db, Name::new(last)) > 0 {
+                self.unknown.push(Unknown { text: token.text.to_owned(), near: Vec::new() });
+            }
+            for &owner in owners.iter().take(MAX_EXACT_MATCHES) {
+                self.add(owner, Naming::ByContainer, None);
+            }
+        }
+
+        let name = Name::new(last);
+        let files = hir_lite::defining_file_count(db, name);
+        if (1..=MAX_FILES_TO_COUNT).contains(&files) && hir_lite::is_unique(db, name) {
+            for item in wanted(hir_lite::definitions(db, name)) {
+                self.add(item, Naming::Unique, None);
+            }
+            return;
+        }
+        self.needs_search = true;
+        if files > 0 && !only_types {
+            self.shared.push(last.to_owned());
+        } else if files == 0 && !only_types && (token.shape != Shape::Word || query.tokens.len() == 1)
+        {
+            self.add_unknown(db, token.text);
+        }
+    }
+
+    fn add_unknown(&mut self, db: &dyn Db, text: &str) {
+        // Each search for near names reads every spelling.
+        let searches = self.unknown.len() <= MAX_NEAR_NAMES;
+        let near = if searches { lookup::near_names(db, text, MAX_NEAR_NAMES) } else { Vec::new() };
+        self.unknown.push(Unknown { text: text.to_owned(), near });
+    }
+
+    /// Names the definitions of shared names that are in a type or a file that the query names.
+    fn add_by_container(&mut self, db: &'db dyn Db) {
+        let types: Vec<_> = self.types().collect();
+        for name in self.shared.iter().map(|text| Name::new(text)).collect::<Vec<_>>() {
+            let members = types.iter().flat_map(|ty| hir_lite::members(db, ty.def()).to_vec());
+            let mut items: Vec<_> = members.map(|member| member.item(db)).collect();
+            for &file in &self.files {
+                items.extend(ItemRef::root(db, file).file_items_named(name));
+            }
+            for item in items.into_iter().filter(|item| item.name == name) {
+                self.add(item, Naming::ByContainer, None);
+            }
+        }
+    }
+}
+
+/// A sentence, a quotation, or several plain words of which some are not names.
+fn is_prose(db: &dyn Db, query: &Query<'_>) -> bool {
+    let plain = || query.tokens.iter().filter(|token| token.shape == Shape::Word);
+    let is_defined = |token: &Token<'_>| hir_lite::defining_file_count(db, Name::new(token.text)) > 0;
+    query.is_sentence()
+        || query.quotes.iter().any(|quote| quote.contains(' '))
+        || (plain().count() * 2 > query.tokens.len().max(2) && !plain().all(is_defined))
+}

@@ -1,0 +1,64 @@
+//! Tells the code that a project is about from the code that surrounds it.
+
+use base_db::{Db, File};
+use hir_lite::search::{self, Term};
+use hir_lite::{ItemRef, paths};
+
+const ASSET_FOLDERS: [&str; 6] = ["icons", "i18n", "l10n", "locale", "locales", "translations"];
+const ASSET_FILES: [&str; 2] = ["icons", "translations"];
+const PERIPHERAL_FOLDERS: [&str; 15] = [
+    "bench",
+    "benches",
+    "benchmarks",
+    "demo",
+    "deps",
+    "doc",
+    "docs",
+    "example",
+    "examples",
+    "generated",
+    "samples",
+    "third-party",
+    "third_party",
+    "vendor",
+    "vendored",
+];
+const GENERATED_MARKS: [&str; 6] = [".pb.", "_pb2", ".g.", ".gen.", "generated.", ".designer."];
+
+/// Tests, icons and translations, which are left out unless a query asks for them.
+pub(crate) fn is_low_value(db: &dyn Db, item: ItemRef<'_>) -> bool {
+    item.is_test(db) || is_asset(item.file.path(db))
+}
+
+pub(crate) fn is_low_value_file(db: &dyn Db, file: File) -> bool {
+    hir_lite::is_test_file(db, file) || is_asset(file.path(db))
+}
+
+fn is_asset(path: &str) -> bool {
+    ASSET_FILES.contains(&paths::stem(path)) || in_folder(path, &ASSET_FOLDERS)
+}
+
+/// Generated, vendored and sample code, and what the project's configuration ranks low.
+pub(crate) fn is_peripheral(db: &dyn Db, file: File) -> bool {
+    is_peripheral_path(db, file) || has_generator_banner(db, file)
+}
+
+/// As much of [`is_peripheral`] as needs no facts.
+pub(crate) fn is_peripheral_path(db: &dyn Db, file: File) -> bool {
+    let path = file.path(db);
+    file.deprioritized(db)
+        || in_folder(path, &PERIPHERAL_FOLDERS)
+        || GENERATED_MARKS.iter().any(|mark| paths::file_name(path).contains(mark))
+}
+
+/// "Generated ... do not edit", outside any definition.
+fn has_generator_banner(db: &dyn Db, file: File) -> bool {
+    let terms: Vec<Term> = ["generated", "edit"].into_iter().filter_map(Term::of).collect();
+    let found = search::occurrences(db, file, &terms);
+    found.iter().filter(|occurrence| occurrence.item.parent().is_none()).count() == terms.len()
+}
+
+fn in_folder(path: &str, names: &[&str]) -> bool {
+    let is_listed = |folder: &str| names.iter().any(|name| name.eq_ignore_ascii_case(folder));
+    paths::folder(path).split('/').any(is_listed)
+}

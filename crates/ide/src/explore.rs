@@ -1,0 +1,229 @@
+//! One question, one answer: the call path, and the source that matters.
+
+use std::ops::Range;
+
+use base_db::Db;
+
+use crate::symbol::bytes;
+use crate::{Error, Location, Snapshot};
+
+impl Snapshot {
+    /// Answers a query of symbol names, paths, line anchors, pasted messages or plain words.
+    ///
+    /// The same files, query and options always give the same answer.
+    ///
+    /// ```
+    /// use codegraph_ide::{Change, ExploreOptions, Host};
+    ///
+    /// let mut host = Host::new();
+    /// host.apply(Change::from_iter([("shop.py", "def pay():\n    charge()\n\ndef charge():\n    pass\n")]));
+    /// let answer = host.snapshot().explore("pay charge", &ExploreOptions::default())?;
+    /// assert_eq!(answer.flow[1].location.to_string(), "shop.py:4");
+    /// # Ok::<(), codegraph_ide::Error>(())
+    /// ```
+    pub fn explore(&self, query: &str, options: &ExploreOptions) -> Result<Answer, Error> {
+        let query = query.trim();
+        if query.is_empty() {
+            return Err(Error::EmptyQuery);
+        }
+        let (chars, limit) = (query.chars().count(), explore::MAX_QUERY_CHARS);
+        if chars > limit {
+            return Err(Error::QueryTooLong { chars, limit });
+        }
+        self.require_source()?;
+        let &ExploreOptions { max_files, max_chars, adaptive, explain } = options;
+        let options = explore::Options { max_files, max_chars, adaptive, explain };
+        self.with_db(|db| Answer::new(db, explore::explore(db, query, options)))
+    }
+}
+
+/// The options of [`Snapshot::explore`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ExploreOptions {
+    /// The most files whose source is shown.
+    pub max_files: Option<usize>,
+    /// A hard limit on the characters of [`Answer::markdown`]. By default it follows the size of
+    /// the project, up to 24,000. An answer is only as long as it needs to be.
+    pub max_chars: Option<usize>,
+    /// Whether interchangeable implementations collapse to their signatures. On by default.
+    pub adaptive: bool,
+    /// Whether to fill [`Answer::explanation`]. It changes nothing else.
+    pub explain: bool,
+}
+
+impl Default for ExploreOptions {
+    fn default() -> ExploreOptions {
+        let explore::Options { max_files, max_chars, adaptive, explain } = Default::default();
+        ExploreOptions { max_files, max_chars, adaptive, explain }
+    }
+}
+
+/// The result of [`Snapshot::explore`]: a text to read, and the same as data.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Answer {
+    /// The whole answer.
+    pub markdown: String,
+    /// Whether anything matches the query.
+    pub found: bool,
+    /// Names that do not exist, and files that could not be read or parsed.
+    pub notices: Vec<String>,
+    /// A chain of calls between the symbols asked about.
+    pub flow: Vec<FlowStep>,
+    /// The source that is shown.
+    pub files: Vec<AnswerFile>,
+    /// Places that use the named symbols, each with the name of the definition that it is in.
+    pub used_by: Vec<Mention>,
+    /// The next most useful symbols. Each name is a query that returns the symbol.
+    pub not_shown: Vec<Mention>,
+    /// Why each symbol got its detail and what it cost, for people: the wording may change.
+    pub explanation: Option<String>,
+}
+
+/// One function of a flow.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct FlowStep {
+    /// Its qualified name.
+    pub name: String,
+    /// Where it is defined.
+    pub location: Location,
+    /// How the step before leads here, such as `call`, `override` or `callback`.
+    pub via: Option<String>,
+}
+
+/// A name and a place.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Mention {
+    /// The name.
+    pub name: String,
+    /// The place.
+    pub location: Location,
+}
+
+/// What an answer shows of one file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct AnswerFile {
+    /// The path of the file.
+    pub path: String,
+    /// Whether it is collapsed.
+    pub view: FileView,
+    /// Whether the text is that of an editor's buffer, which differs from the disk.
+    pub unsaved: bool,
+    /// In the order of their lines.
+    pub spans: Vec<AnswerSpan>,
+}
+
+/// Consecutive lines of one symbol. A symbol that is shown through windows has several.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct AnswerSpan {
+    /// The symbol's qualified name.
+    pub name: String,
+    /// The first line, counting from one.
+    pub first_line: u32,
+    /// The last line.
+    pub last_line: u32,
+    /// The bytes of those lines.
+    pub range: Range<u32>,
+    /// How much of the symbol is shown.
+    pub detail: Detail,
+}
+
+/// How a file is shown.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum FileView {
+    /// With the bodies of what is relevant.
+    Normal,
+    /// Collapsed to signatures, but for the bodies that are asked about.
+    Focused,
+    /// Collapsed to signatures.
+    Skeleton,
+}
+
+impl FileView {
+    /// Its name in lower case.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            FileView::Normal => "normal",
+            FileView::Focused => "focused",
+            FileView::Skeleton => "skeleton",
+        }
+    }
+}
+
+/// How much of a symbol is shown.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Detail {
+    /// All of it.
+    Body,
+    /// Some of its lines.
+    Window,
+    /// The line that names it.
+    Signature,
+}
+
+impl Detail {
+    /// Its name in lower case.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Detail::Body => "body",
+            Detail::Window => "window",
+            Detail::Signature => "signature",
+        }
+    }
+}
+
+impl Answer {
+    fn new(db: &dyn Db, answer: explore::Answer) -> Answer {
+        let mention = |symbol: explore::Mention| Mention {
+            location: Location::new(db, symbol.file, symbol.span),
+            name: symbol.name,
+        };
+        let step = |step: explore::Step| {
+            let Mention { name, location } = mention(step.symbol);
+            FlowStep { name, location, via: step.via.map(str::to_owned) }
+        };
+        Answer {
+            markdown: answer.markdown,
+            found: answer.found,
+            notices: answer.notices,
+            flow: answer.flow.into_iter().map(step).collect(),
+            files: answer.files.into_iter().map(|file| AnswerFile::new(db, file)).collect(),
+            used_by: answer.used_by.into_iter().map(mention).collect(),
+            not_shown: answer.not_shown.into_iter().map(mention).collect(),
+            explanation: answer.explanation,
+        }
+    }
+}
+
+impl AnswerFile {
+    fn new(db: &dyn Db, shown: explore::ShownFile) -> AnswerFile {
+        let span = |span: explore::ShownSpan| AnswerSpan {
+            name: span.name,
+            first_line: span.first_line,
+            last_line: span.last_line,
+            range: bytes(span.range),
+            detail: match span.detail {
+                explore::Detail::Body => Detail::Body,
+                explore::Detail::Window => Detail::Window,
+                explore::Detail::Signature => Detail::Signature,
+            },
+        };
+        AnswerFile {
+            path: shown.file.path(db).to_owned(),
+            view: match shown.view {
+                explore::View::Normal => FileView::Normal,
+                explore::View::Focused => FileView::Focused,
+                explore::View::Skeleton => FileView::Skeleton,
+            },
+            unsaved: shown.file.content(db).is_unsaved(),
+            spans: shown.spans.into_iter().map(span).collect(),
+        }
+    }
+}
