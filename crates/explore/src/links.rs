@@ -1,7 +1,7 @@
 //! The call graph between the pieces of code that an answer shows.
 
 use base_db::Db;
-use hir_lite::{Edge, EdgeKind, ItemRef, Kind, Resolution, paths};
+use hir_lite::{Def, Edge, EdgeKind, ItemRef, Kind, Resolution, paths};
 
 use crate::lines::Lines;
 
@@ -14,15 +14,13 @@ pub(crate) struct Link<'db> {
     pub(crate) from: ItemRef<'db>,
     pub(crate) to: ItemRef<'db>,
     pub(crate) edge: Edge,
-    /// For a link to an override: the method that the call names.
-    pub(crate) declared: Option<ItemRef<'db>>,
     /// How many overrides the call may run instead of this one, and this one.
     pub(crate) alternatives: usize,
 }
 
 impl<'db> Link<'db> {
     fn new(db: &'db dyn Db, from: ItemRef<'db>, edge: Edge) -> Link<'db> {
-        Link { from, to: edge.to.item(db), edge, declared: None, alternatives: 1 }
+        Link { from, to: edge.to.item(db), edge, alternatives: 1 }
     }
 
     pub(crate) fn is_guess(&self) -> bool {
@@ -75,15 +73,18 @@ pub(crate) fn callees<'db>(db: &'db dyn Db, from: ItemRef<'db>) -> Vec<Link<'db>
 fn with_overrides<'db>(db: &'db dyn Db, from: ItemRef<'db>, edge: Edge) -> Vec<Link<'db>> {
     let direct = Link::new(db, from, edge);
     let overrides = hir_lite::dispatch_targets(db, &edge);
-    let in_product = |edge: &&Edge| !hir_lite::is_test_file(db, edge.to.file);
-    let alternatives = overrides.iter().filter(in_product).count().max(1);
+    let alternatives = count_in_product(db, overrides.iter().map(|edge| edge.to));
     let dispatched = overrides.into_iter().map(|mut edge| {
         if direct.is_guess() {
             edge.resolution = Resolution::Guess;
         }
-        Link { declared: Some(direct.to), alternatives, ..Link::new(db, from, edge) }
+        Link { alternatives, ..Link::new(db, from, edge) }
     });
     std::iter::once(direct).chain(dispatched).collect()
+}
+
+fn count_in_product(db: &dyn Db, overrides: impl Iterator<Item = Def>) -> usize {
+    overrides.filter(|def| !hir_lite::is_test_file(db, def.file)).count().max(1)
 }
 
 /// The uses of an item that were found in some of the files that mention it.
@@ -102,30 +103,21 @@ pub(crate) fn users<'db>(
     max_files: usize,
     wanted: impl Fn(base_db::File) -> bool,
 ) -> Users<'db> {
-    let mut files = hir_lite::mentioning_files(db, to.def()).to_vec();
+    let mut files = hir_lite::mentioning_files(db, to.def());
     files.retain(|&file| wanted(file));
     files.sort_by_cached_key(|file| paths::distance(to.file.path(db), file.path(db)));
     let complete = files.len() <= max_files;
-    let mut targets = vec![to.def()];
-    targets.extend(hir_lite::overridden(db, to.def()).iter().copied());
-
-    let mut links = Vec::new();
-    for &file in files.iter().take(max_files) {
-        for &target in &targets {
-            for edge in hir_lite::uses_in(db, file, target).iter().copied() {
-                let from = unit(db, edge.from.item(db));
-                if edge.kind == EdgeKind::Import || from == to {
-                    continue;
-                }
-                if target == to.def() {
-                    links.push(Link::new(db, from, edge));
-                } else {
-                    let dispatched = with_overrides(db, from, edge).into_iter();
-                    links.extend(dispatched.filter(|link| link.to == to));
-                }
-            }
+    let edges = files.iter().take(max_files).flat_map(|&file| hir_lite::uses_in(db, file, to.def()));
+    let link = |edge: Edge| {
+        let overridden = hir_lite::overridden(db, to.def()).last();
+        let declared = overridden.filter(|_| edge.kind == EdgeKind::Override);
+        Link {
+            alternatives: declared.map_or(1, |&method| count_in_product(db, hir_lite::implementations(db, method).iter().copied())),
+            ..Link::new(db, unit(db, edge.from.item(db)), edge)
         }
-    }
+    };
+    let links = edges.filter(|edge| edge.kind != EdgeKind::Import).map(link);
+    let links = links.filter(|link| link.from != to).collect();
     Users { links, complete }
 }
 

@@ -64,7 +64,7 @@ impl<'a, 'db> Sizing<'a, 'db> {
 fn families_in_play(db: &dyn Db, seeds: &Seeds<'_>, spine: &Spine<'_>) -> Vec<Def> {
     let mut methods: Vec<Name> = seeds.shared.iter().map(|name| Name::new(name)).collect();
     methods.extend(seeds.callables().map(|named| named.item.name));
-    methods.extend(spine.links.iter().filter_map(|link| Some(link.declared?.name)));
+    methods.extend(spine.steps().map(|step| step.name));
 
     let callables = seeds.callables().map(|named| named.item).chain(spine.steps());
     let mut types: Vec<Def> = seeds.types().map(ItemRef::def).collect();

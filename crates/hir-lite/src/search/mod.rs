@@ -1,22 +1,46 @@
-//! Search terms of definitions.
+//! Full-text search in two stages: the index proposes files, and each file's terms propose items.
 
-use serde::{Deserialize, Serialize};
+mod terms;
+mod words;
 
-use crate::facts::{ItemTree, SourceMap};
+use base_db::{Db, File};
 
-/// The words of each definition of one file.
-#[derive(Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Terms {
-    weights: Vec<(u32, u8)>,
+pub use self::terms::Counts;
+use self::terms::StoredTerms;
+pub(crate) use self::terms::Terms;
+pub use self::words::{Term, is_stop_word, words};
+use crate::ItemRef;
+use crate::facts::{self, ItemId, Section};
+use crate::index::{self, Key};
+
+/// The files that have a term, each with a weight that grows with how much it is about the term.
+///
+/// The order depends on the edit history.
+pub fn files_with_term(db: &dyn Db, term: Term) -> Vec<(File, u8)> {
+    index::weighted_files(db, Key::Term(term.0))
 }
 
-impl Terms {
-    pub(crate) fn collect(_text: &str, _items: &ItemTree, _source_map: &SourceMap) -> Terms {
-        Terms::default()
-    }
+pub fn file_count(db: &dyn Db, term: Term) -> usize {
+    index::count_files(db, Key::Term(term.0))
+}
 
-    /// Each term of the file once, with a weight for the index to keep.
-    pub(crate) fn postings(&self) -> impl Iterator<Item = (u32, u8)> {
-        self.weights.iter().copied()
-    }
+/// An item's occurrences of one of the terms that were searched for.
+pub struct Occurrence<'db> {
+    pub item: ItemRef<'db>,
+    /// An index into those terms.
+    pub term: usize,
+    pub counts: Counts,
+}
+
+/// Where some terms occur in a file, by term and then by item.
+pub fn occurrences<'db>(db: &'db dyn Db, file: File, terms: &[Term]) -> Vec<Occurrence<'db>> {
+    let stored = facts::parse(db, file).section(Section::Terms);
+    let stored: StoredTerms<'_> =
+        stored.and_then(|bytes| postcard::from_bytes(bytes).ok()).unwrap_or_default();
+    let root = ItemRef::root(db, file);
+    let of_term = |(term, &wanted)| {
+        let items = stored.items_with(wanted);
+        items.map(move |(id, counts)| Occurrence { item: root.at(ItemId(id)), term, counts })
+    };
+    terms.iter().enumerate().flat_map(of_term).collect()
 }

@@ -1,0 +1,130 @@
+//! From text to search terms: identifiers are split into words, and words are stemmed.
+
+use std::cell::RefCell;
+
+use rust_stemmers::{Algorithm, Stemmer};
+use rustc_hash::FxHashMap;
+use smol_str::SmolStr;
+
+use crate::Name;
+
+/// Longer words are data, such as hashes, and nobody searches for them.
+const MAX_WORD_BYTES: usize = 40;
+/// More than the vocabulary of a large project, and a bound on what data files can add.
+const MAX_CACHED_WORDS: usize = 1 << 16;
+
+/// The hash of a stemmed word.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Term(pub(super) u32);
+
+thread_local! {
+    /// Stemming costs a hundred times what looking up the result does.
+    static TERMS: RefCell<FxHashMap<SmolStr, Option<Term>>> = RefCell::default();
+}
+
+impl Term {
+    /// `None` for a word that is useless in a search.
+    pub fn of(word: &str) -> Option<Term> {
+        if !(2..=MAX_WORD_BYTES).contains(&word.len()) {
+            return None;
+        }
+        TERMS.with_borrow_mut(|terms| {
+            if let Some(&term) = terms.get(word) {
+                return term;
+            }
+            if terms.len() == MAX_CACHED_WORDS {
+                terms.clear();
+            }
+            *terms.entry(word.into()).or_insert_with(|| stem(&word.to_lowercase()))
+        })
+    }
+
+    /// Two words written as one, since one author's `FileName` is another's `filename`.
+    pub fn of_pair(first: &str, second: &str) -> Option<Term> {
+        Term::of(&smol_str::format_smolstr!("{first}{second}"))
+    }
+
+    /// The words of a name, and each two neighbours as one.
+    pub fn of_name(name: &str) -> impl Iterator<Item = Term> {
+        let pairs = words(name).zip(words(name).skip(1));
+        let pairs = pairs.filter_map(|(first, second)| Term::of_pair(first, second));
+        words(name).filter_map(Term::of).chain(pairs)
+    }
+}
+
+fn stem(word: &str) -> Option<Term> {
+    let stem = || Name::new(&Stemmer::create(Algorithm::English).stem(word)).short();
+    (!is_stop_word(word)).then(|| Term(stem()))
+}
+
+/// Whether a word in lower case only holds a sentence together.
+pub fn is_stop_word(word: &str) -> bool {
+    const STOP_WORDS: &str = "a about also an and any are as at be been being but by can could did \
+        do does doing for from had has have how i if in into is it its me my no not of on onto or \
+        our should so such than that the their them then there these they this those through to up \
+        us via was we were what when where whether which while who why will with would you your";
+    STOP_WORDS.split(' ').any(|stop_word| stop_word == word)
+}
+
+/// The runs of letters in a text, split where case changes: `parseHTTPHeader` has three.
+///
+/// Scripts that put no spaces between words give one word for each character.
+pub fn words(text: &str) -> impl Iterator<Item = &str> {
+    let mut rest = text;
+    std::iter::from_fn(move || {
+        let (word, tail) = next_word(rest)?;
+        rest = tail;
+        Some(word)
+    })
+}
+
+fn next_word(mut text: &str) -> Option<(&str, &str)> {
+    loop {
+        let start = text.bytes().position(|byte| byte.is_ascii_alphabetic() || !byte.is_ascii())?;
+        text = &text[start..];
+        let first = text.chars().next()?;
+        if first.is_uppercase() || first.is_lowercase() {
+            return Some(text.split_at(cased_word_length(text)));
+        }
+        let (character, tail) = text.split_at(first.len_utf8());
+        if first.is_alphabetic() {
+            return Some((character, tail));
+        }
+        text = tail;
+    }
+}
+
+fn cased_word_length(text: &str) -> usize {
+    let lower_start = text.find(|c: char| !c.is_uppercase()).unwrap_or(text.len());
+    let (capitals, rest) = text.split_at(lower_start);
+    let lower = rest.find(|c: char| !c.is_lowercase()).unwrap_or(rest.len());
+    match capitals.char_indices().next_back() {
+        // The last capital starts the next word, unless only a plural's `s` follows.
+        Some((last, _)) if last > 0 && lower > 0 && &rest[..lower] != "s" => last,
+        _ => lower_start + lower,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[track_caller]
+    fn check(text: &str, expected: &[&str]) {
+        assert_eq!(words(text).collect::<Vec<_>>(), expected);
+    }
+
+    #[test]
+    fn splits_identifiers() {
+        check("parseHTTPHeader(MAX_SIZE2, URLs)", &["parse", "HTTP", "Header", "MAX", "SIZE", "URLs"]);
+        check("größeÄndern → 计算", &["größe", "Ändern", "计", "算"]);
+    }
+
+    #[test]
+    fn forms_of_a_word_are_one_term() {
+        assert_eq!(Term::of("Retries"), Term::of("retrying"));
+        assert_eq!(Term::of_pair("File", "Name"), Term::of("filenames"));
+        assert_ne!(Term::of("retry"), Term::of("reply"));
+        assert_eq!(Term::of("The"), None);
+    }
+}
