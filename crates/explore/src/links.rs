@@ -107,12 +107,15 @@ pub(crate) fn users<'db>(
     files.retain(|&file| wanted(file));
     files.sort_by_cached_key(|file| paths::distance(to.file.path(db), file.path(db)));
     let complete = files.len() <= max_files;
-    let edges = files.iter().take(max_files).flat_map(|&file| hir_lite::uses_in(db, file, to.def()));
+    let edges =
+        files.iter().take(max_files).flat_map(|&file| hir_lite::uses_in(db, file, to.def()));
     let link = |edge: Edge| {
         let overridden = hir_lite::overridden(db, to.def()).last();
         let declared = overridden.filter(|_| edge.kind == EdgeKind::Override);
         Link {
-            alternatives: declared.map_or(1, |&method| count_in_product(db, hir_lite::implementations(db, method).iter().copied())),
+            alternatives: declared.map_or(1, |&method| {
+                count_in_product(db, hir_lite::implementations(db, method).iter().copied())
+            }),
             ..Link::new(db, unit(db, edge.from.item(db)), edge)
         }
     };

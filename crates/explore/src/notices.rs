@@ -49,7 +49,8 @@ fn unknown_name(db: &dyn Db, unknown: &Unknown, ranked: &[ItemRef<'_>]) -> Strin
     let mut near = unknown.near.clone();
     for (_, &item) in similar.into_iter().take(MAX_LISTED) {
         let label = label(db, item);
-        if near.len() < MAX_LISTED && !near.iter().any(|name| *name == item.text || *name == label) {
+        if near.len() < MAX_LISTED && !near.iter().any(|name| *name == item.text || *name == label)
+        {
             near.push(label);
         }
     }
@@ -57,7 +58,8 @@ fn unknown_name(db: &dyn Db, unknown: &Unknown, ranked: &[ItemRef<'_>]) -> Strin
         0 => "is not defined",
         _ => "is used, but not defined in this project",
     };
-    let nearest = if near.is_empty() { String::new() } else { format!(" Nearest: {}.", list(&near)) };
+    let nearest =
+        if near.is_empty() { String::new() } else { format!(" Nearest: {}.", list(&near)) };
     format!("`{}` {verdict}.{nearest}", unknown.text)
 }
 
@@ -98,12 +100,14 @@ fn not_searched(db: &dyn Db) -> Option<String> {
         _ => None,
     });
     let folders = base_db::skipped_folders(db).iter();
-    let skipped: Vec<_> = files.chain(folders.map(|(path, why)| format!("{path}/ ({why})"))).collect();
+    let skipped: Vec<_> =
+        files.chain(folders.map(|(path, why)| format!("{path}/ ({why})"))).collect();
     (!skipped.is_empty()).then(|| format!("Not searched: {}.", list(&skipped)))
 }
 
 pub(crate) fn missing_paths(db: &dyn Db, missing: &[&str]) -> Option<String> {
-    let mut quoted: Vec<_> = missing.iter().map(|path| format!("`{}`", base_db::printable(path))).collect();
+    let mut quoted: Vec<_> =
+        missing.iter().map(|path| format!("`{}`", base_db::printable(path))).collect();
     quoted.dedup();
     let namesakes = places::files_named(db, paths::file_name(missing.first()?));
     let nearest = match missing.len() == 1 && !namesakes.is_empty() {

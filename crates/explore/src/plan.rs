@@ -76,7 +76,8 @@ impl Plan {
         let sizing = Sizing::new(db, &seeds, &spine, options.adaptive);
 
         let mut plan = Plan { max_chars: budget.total, ..Plan::default() };
-        plan.found = !(ranking.candidates.is_empty() && seeds.excerpts.is_empty() && seeds.files.is_empty());
+        plan.found =
+            !(ranking.candidates.is_empty() && seeds.excerpts.is_empty() && seeds.files.is_empty());
         plan.set_notices(notices::collect(db, &seeds, &ranking));
         plan.set_flow(db, &spine, budget.total / PREAMBLE_DIVISOR);
         let room = plan.room(db);

@@ -30,17 +30,22 @@ pub(crate) fn add<'db>(
     ranking: &Ranking<'db>,
     sheet: &Sheet<'db>,
 ) {
-    let best = ranking.best_first().into_iter().filter(|candidate| candidate.relevance >= MIN_RELEVANCE);
+    let best =
+        ranking.best_first().into_iter().filter(|candidate| candidate.relevance >= MIN_RELEVANCE);
     let named = seeds.callables().map(|named| named.item);
-    let missing = |&item: &ItemRef<'db>| !sheet.shows_code(item) && !sheet.shows(item.file, Lines::of(db, item));
+    let missing = |&item: &ItemRef<'db>| {
+        !sheet.shows_code(item) && !sheet.shows(item.file, Lines::of(db, item))
+    };
     let unnamed = best.map(|candidate| candidate.item).filter(|&item| seeds.naming(item).is_none());
     let next = named.chain(unnamed).filter(missing).take(MAX_NOT_SHOWN);
-    plan.not_shown = next.map(|item| Mention { name: spelling(db, item), ..Mention::of(db, item) }).collect();
+    plan.not_shown =
+        next.map(|item| Mention { name: spelling(db, item), ..Mention::of(db, item) }).collect();
     while plan.room(db) == 0 && plan.not_shown.pop().is_some() {}
 
     let mut subjects: Vec<_> = seeds.callables().map(|named| named.item).collect();
     if subjects.is_empty() && !seeds.is_prose {
-        subjects.extend(seeds.named.iter().map(|named| named.item).filter(|item| item.is_definition()));
+        subjects
+            .extend(seeds.named.iter().map(|named| named.item).filter(|item| item.is_definition()));
     }
     let room = plan.room(db);
     let reserve = if subjects.len() > 1 { room.saturating_sub(SHARED_USERS_CHARS) } else { 0 };
@@ -65,18 +70,25 @@ fn usage<'db>(
     sheet: &Sheet<'db>,
 ) -> Option<Usage> {
     let known = |files, in_tests| {
-        let mut users = links::users(db, subject, files, |file| hir_lite::is_test_file(db, file) == in_tests);
-        let is_shown = |link: &Link<'_>| sheet.shows(link.from.file, Lines::one(link.edge.span(db).line));
+        let mut users =
+            links::users(db, subject, files, |file| hir_lite::is_test_file(db, file) == in_tests);
+        let is_shown =
+            |link: &Link<'_>| sheet.shows(link.from.file, Lines::one(link.edge.span(db).line));
         users.links.retain(|link| !link.is_guess() && (max == MAX_USERS || !is_shown(link)));
         users.links.sort_by(|a, b| ranking.relevance(b.from).total_cmp(&ranking.relevance(a.from)));
         users.links.dedup_by_key(|link| link.from);
         users
     };
     let (mut product, mut tests) = (known(USER_FILES, false), known(TEST_FILES, true));
-    let has_more = !(product.complete && tests.complete) || product.links.len() + tests.links.len() > max;
+    let has_more =
+        !(product.complete && tests.complete) || product.links.len() + tests.links.len() > max;
     product.links.truncate(max - tests.links.len().min(max / 4));
     tests.links.truncate(max - product.links.len());
-    let user = |link: &Link<'_>| Mention { name: label(db, link.from), file: link.from.file, span: link.edge.span(db) };
+    let user = |link: &Link<'_>| Mention {
+        name: label(db, link.from),
+        file: link.from.file,
+        span: link.edge.span(db),
+    };
     let users: Vec<_> = product.links.iter().chain(&tests.links).map(user).collect();
     (!users.is_empty()).then(|| Usage { name: label(db, subject), users, has_more })
 }

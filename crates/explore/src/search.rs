@@ -89,7 +89,8 @@ impl<'db> Search<'db> {
         let in_order = in_order.flat_map(|tied| best_first(db, tied.iter().copied(), usize::MAX));
         let shortlist = in_order.filter(|&file| wanted(file)).take(limit * PATH_SHORTLIST);
         let with_paths = shortlist.map(|file| {
-            let in_path = self.weight_where(&self.terms_in(words(file.path(db)).filter_map(Term::of)));
+            let in_path =
+                self.weight_where(&self.terms_in(words(file.path(db)).filter_map(Term::of)));
             let standing = if standing::is_peripheral_path(db, file) { 0.5 } else { 1.0 };
             (file, (scores[&file] + PATH_WEIGHT * in_path) * standing)
         });
@@ -105,7 +106,10 @@ impl<'db> Search<'db> {
         self.paths.insert(file, in_path);
         for occurrence in search::occurrences(self.db, file, &self.terms) {
             let unit = links::unit(self.db, occurrence.item);
-            let counts = self.counts.entry(unit).or_insert_with(|| vec![Counts::default(); self.terms.len()]);
+            let counts = self
+                .counts
+                .entry(unit)
+                .or_insert_with(|| vec![Counts::default(); self.terms.len()]);
             let in_name = occurrence.counts.in_name && unit == occurrence.item;
             let count = &mut counts[occurrence.term];
             *count = count.plus(Counts { in_name, ..occurrence.counts });
@@ -174,6 +178,7 @@ pub(crate) fn best_first(
     limit: usize,
 ) -> Vec<File> {
     let mut scored: Vec<_> = scored.collect();
-    scored.sort_unstable_by(|a, b| b.1.total_cmp(&a.1).then_with(|| a.0.path(db).cmp(b.0.path(db))));
+    scored
+        .sort_unstable_by(|a, b| b.1.total_cmp(&a.1).then_with(|| a.0.path(db).cmp(b.0.path(db))));
     scored.into_iter().take(limit).map(|(file, _)| file).collect()
 }

@@ -179,7 +179,8 @@ impl<'db> Seeds<'db> {
         let line_count = base_db::line_index(db, file).text().lines().count() as u32;
         if lines.first > line_count {
             let path = file.path(db);
-            self.notices.push(format!("{path} has {line_count} lines, so no line {}.", lines.first));
+            self.notices
+                .push(format!("{path} has {line_count} lines, so no line {}.", lines.first));
         } else if lines.first < lines.last {
             self.excerpts.push((file, Lines::new(lines.first, lines.last.min(line_count))));
         } else {
@@ -263,7 +264,9 @@ impl<'db> Seeds<'db> {
         self.needs_search = true;
         if files > 0 && !only_types {
             self.shared.push(last.to_owned());
-        } else if files == 0 && !only_types && (token.shape != Shape::Word || query.tokens.len() == 1)
+        } else if files == 0
+            && !only_types
+            && (token.shape != Shape::Word || query.tokens.len() == 1)
         {
             self.add_unknown(db, token.text);
         }
@@ -295,7 +298,8 @@ impl<'db> Seeds<'db> {
 /// A sentence, a quotation, or several plain words of which some are not names.
 fn is_prose(db: &dyn Db, query: &Query<'_>) -> bool {
     let plain = || query.tokens.iter().filter(|token| token.shape == Shape::Word);
-    let is_defined = |token: &Token<'_>| hir_lite::defining_file_count(db, Name::new(token.text)) > 0;
+    let is_defined =
+        |token: &Token<'_>| hir_lite::defining_file_count(db, Name::new(token.text)) > 0;
     query.is_sentence()
         || query.quotes.iter().any(|quote| quote.contains(' '))
         || (plain().count() * 2 > query.tokens.len().max(2) && !plain().all(is_defined))

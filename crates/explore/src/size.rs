@@ -78,7 +78,8 @@ fn families_in_play(db: &dyn Db, seeds: &Seeds<'_>, spine: &Spine<'_>) -> Vec<De
         }
         let listed = |ty: &ItemRef<'_>| hir_lite::supertypes(db, ty.def()).contains(&supertype);
         let listed = seeds.types().filter(listed).count();
-        let declared: Vec<_> = methods.iter().filter(|&&name| has_method(db, supertype, name)).collect();
+        let declared: Vec<_> =
+            methods.iter().filter(|&&name| has_method(db, supertype, name)).collect();
         // Finding a family reads every file that names the supertype, so it comes last.
         if declared.is_empty() && listed < MIN_MEMBERS_IN_PLAY {
             continue;

@@ -51,9 +51,8 @@ impl<'db> Spine<'db> {
     /// Whether a hop adds something: no step twice, and one example of each overridden method.
     fn accepts(&self, hop: &Hop<'db>) -> bool {
         let repeats = |link: &Link<'db>| {
-            self.steps().any(|step| {
-                step == link.to || (link.alternatives > 1 && step.name == link.to.name)
-            })
+            self.steps()
+                .any(|step| step == link.to || (link.alternatives > 1 && step.name == link.to.name))
         };
         self.links.len() + hop.len() < MAX_STEPS && !hop.iter().any(repeats)
     }
@@ -81,7 +80,8 @@ fn hops_from<'db>(
         hops.extend(onward.map(|link| vec![bridge, link]));
     }
     // The shortest way to each end, in the order of the ends.
-    let end_of = |hop: &Hop<'db>| ends.iter().position(|&end| hop.iter().any(|link| link.to == end));
+    let end_of =
+        |hop: &Hop<'db>| ends.iter().position(|&end| hop.iter().any(|link| link.to == end));
     hops.sort_by_key(end_of);
     hops.dedup_by_key(|hop| end_of(hop));
     hops

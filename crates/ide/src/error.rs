@@ -58,6 +58,14 @@ pub enum Error {
     /// The query has nothing to search for.
     #[error("the query is empty: name symbols or files, or ask a question")]
     EmptyQuery,
+    /// The query is longer than any question or stack trace needs to be.
+    #[error("the query has {chars} characters, and at most {limit} are read: shorten it")]
+    QueryTooLong {
+        /// Its length.
+        chars: usize,
+        /// The greatest length.
+        limit: usize,
+    },
     /// The request's [`CancellationToken`](crate::CancellationToken) was cancelled.
     #[error("the request was cancelled")]
     Cancelled,

@@ -6,6 +6,7 @@
 #![deny(missing_docs)]
 
 mod error;
+mod explore;
 mod export;
 mod host;
 mod kinds;
@@ -23,6 +24,9 @@ mod workspace;
 pub use base_db::{ColumnUnit, LineCol, LineIndex};
 
 pub use crate::error::Error;
+pub use crate::explore::{
+    Answer, AnswerFile, AnswerSpan, Detail, ExploreOptions, FileView, FlowStep, Mention,
+};
 pub use crate::export::{ExportRow, ExportedCall};
 pub use crate::host::{Change, Host};
 pub use crate::kinds::{Resolution, SymbolKind, UseKind};

@@ -88,12 +88,18 @@ fn entry(db: &dyn Db, item: ItemRef<'_>, detail: Detail, shown: Vec<Lines>) -> E
 
 fn extent(db: &dyn Db, item: ItemRef<'_>) -> Lines {
     match item.kind {
-        Kind::File => Lines::new(1, base_db::line_index(db, item.file).text().lines().count() as u32),
+        Kind::File => {
+            Lines::new(1, base_db::line_index(db, item.file).text().lines().count() as u32)
+        }
         _ => Lines::of(db, item),
     }
 }
 
-fn name_lines<'db>(db: &dyn Db, items: impl Iterator<Item = ItemRef<'db>>, before: u32) -> Vec<Lines> {
+fn name_lines<'db>(
+    db: &dyn Db,
+    items: impl Iterator<Item = ItemRef<'db>>,
+    before: u32,
+) -> Vec<Lines> {
     let scopes = items.filter(|item| !matches!(item.kind, Kind::File | Kind::Namespace));
     let lines = scopes.map(|item| item.span(db).name_line);
     lines.filter(|&line| line < before).map(Lines::one).collect()

@@ -17,7 +17,7 @@ use crate::lines::Lines;
 use crate::links;
 use crate::plan::Entry;
 use crate::rank::{Candidate, Ranking};
-use crate::seed::{Naming, Seeds};
+use crate::seed::{Named, Naming, Seeds};
 use crate::size::Sizing;
 use crate::spine::Spine;
 
@@ -98,11 +98,16 @@ impl<'a, 'db> Packer<'a, 'db> {
     /// Exact targets, then steps of the spine, then the other named functions.
     fn add_requested(&mut self) {
         let (db, seeds) = (self.db, self.seeds);
-        let code = seeds.named.iter().filter(|named| named.item.kind.is_callable() || named.line.is_some());
-        let (exact, named): (Vec<_>, Vec<_>) = code.partition(|named| named.naming == Naming::Exact);
+        let code = seeds
+            .named
+            .iter()
+            .filter(|named| named.item.kind.is_callable() || named.line.is_some());
+        let (exact, named): (Vec<&Named<'db>>, Vec<_>) =
+            code.partition(|named| named.naming == Naming::Exact);
         let mut named: Vec<_> = named.iter().map(|named| named.item).collect();
         named.sort_by(|&a, &b| self.ranking.relevance(b).total_cmp(&self.ranking.relevance(a)));
-        let mut requested: Vec<_> = exact.iter().map(|named| (named.item, "exact target")).collect();
+        let mut requested: Vec<_> =
+            exact.iter().map(|named| (named.item, "exact target")).collect();
         let steps = self.spine.steps().map(|step| (step, "step of the flow"));
         for (item, reason) in steps.chain(named.into_iter().map(|item| (item, "named"))) {
             if requested.iter().all(|&(earlier, _)| earlier != item) {
@@ -141,9 +146,13 @@ impl<'a, 'db> Packer<'a, 'db> {
     /// Types, values and files. They are outlined when the query asks for nothing else.
     fn add_named_data(&mut self) {
         let (db, seeds) = (self.db, self.seeds);
-        let data = seeds.named.iter().filter(|named| !named.item.kind.is_callable() && named.line.is_none());
+        let data = seeds
+            .named
+            .iter()
+            .filter(|named| !named.item.kind.is_callable() && named.line.is_none());
         let mut items: Vec<_> = data.map(|named| named.item).collect();
-        let is_subject = seeds.callables().next().is_none() && seeds.shared.is_empty() && !seeds.is_prose;
+        let is_subject =
+            seeds.callables().next().is_none() && seeds.shared.is_empty() && !seeds.is_prose;
         if is_subject && seeds.folders.is_empty() {
             items.extend(seeds.files.iter().map(|&file| ItemRef::root(db, file)));
         }
@@ -169,7 +178,8 @@ impl<'a, 'db> Packer<'a, 'db> {
     fn add_relevant(&mut self) {
         let (db, seeds) = (self.db, self.seeds);
         let price = if seeds.is_prose { PROSE_PRICE } else { NAMES_PRICE };
-        let names = seeds.named.len() + seeds.shared.len() + seeds.unknown.len() + seeds.files.len();
+        let names =
+            seeds.named.len() + seeds.shared.len() + seeds.unknown.len() + seeds.files.len();
         let extra = if seeds.is_prose { usize::MAX } else { EXTRA_PER_NAME * names };
         let room = self.sheet.left().saturating_sub(self.budget.total / POINTERS_DIVISOR);
         let mut limit = self.sheet.used() + room.min(extra);
@@ -229,7 +239,14 @@ impl<'a, 'db> Packer<'a, 'db> {
     }
 
     /// Shows the signatures of the first items, and counts the rest.
-    fn list(&mut self, file: File, mut items: Vec<ItemRef<'db>>, max: usize, allowance: usize, reason: &'static str) {
+    fn list(
+        &mut self,
+        file: File,
+        mut items: Vec<ItemRef<'db>>,
+        max: usize,
+        allowance: usize,
+        reason: &'static str,
+    ) {
         let db = self.db;
         let limit = self.sheet.used().saturating_add(allowance);
         let section = self.sheet.sections.iter().find(|section| section.file == file);
@@ -241,7 +258,10 @@ impl<'a, 'db> Packer<'a, 'db> {
             // The count goes in with each signature, so that it is never what does not fit.
             let counted = self.sheet.edit(db, file, |section| section.unlisted = unlisted);
             let has_room = counted.is_some() || self.sheet.used_by(file) == 0;
-            if !has_room || self.sheet.used() > limit || !self.put(item, entries::signature(db, item), reason) {
+            if !has_room
+                || self.sheet.used() > limit
+                || !self.put(item, entries::signature(db, item), reason)
+            {
                 break;
             }
             unlisted -= 1;
@@ -262,7 +282,8 @@ impl<'a, 'db> Packer<'a, 'db> {
                 }
             }
         }
-        let is_constant = |item: ItemRef<'_>| item.kind != Kind::Field || item.flags.contains(Flags::STATIC);
+        let is_constant =
+            |item: ItemRef<'_>| item.kind != Kind::Field || item.flags.contains(Flags::STATIC);
         used.retain(|&(item, users)| {
             (is_constant(item) || users > 1)
                 && self.sheet.used_by(item.file) > 0
@@ -280,13 +301,20 @@ impl<'a, 'db> Packer<'a, 'db> {
     }
 
     /// Shows a body, or else a window of about `allowance`. Returns whether either is shown.
-    fn add_code(&mut self, item: ItemRef<'db>, mut allowance: usize, max_doc: u32, reason: &'static str) -> bool {
+    fn add_code(
+        &mut self,
+        item: ItemRef<'db>,
+        mut allowance: usize,
+        max_doc: u32,
+        reason: &'static str,
+    ) -> bool {
         let (db, ranking) = (self.db, self.ranking);
         if !self.keeps_body(item) {
             return false;
         }
         if self.sizing.collapses(item.file) && self.seeds.naming(item) != Some(Naming::Exact) {
-            allowance = allowance.min(self.budget.per_file.saturating_sub(self.sheet.used_by(item.file)));
+            allowance =
+                allowance.min(self.budget.per_file.saturating_sub(self.sheet.used_by(item.file)));
         }
         let doc = item.span(db).doc;
         let with_doc = doc.end - doc.start <= max_doc;
@@ -309,8 +337,11 @@ impl<'a, 'db> Packer<'a, 'db> {
         entry: impl Fn(usize) -> Entry,
         reason: &'static str,
     ) -> bool {
-        let smaller = |&allowance: &usize| (allowance > 0).then(|| (allowance * 7 / 8).saturating_sub(MIN_WINDOW / 4));
-        std::iter::successors(Some(allowance), smaller).any(|allowance| self.put(item, entry(allowance), reason))
+        let smaller = |&allowance: &usize| {
+            (allowance > 0).then(|| (allowance * 7 / 8).saturating_sub(MIN_WINDOW / 4))
+        };
+        std::iter::successors(Some(allowance), smaller)
+            .any(|allowance| self.put(item, entry(allowance), reason))
     }
 
     fn put(&mut self, item: ItemRef<'db>, entry: Entry, reason: &'static str) -> bool {

@@ -61,7 +61,12 @@ impl<'db> Sheet<'db> {
     }
 
     /// Changes the section of a file, unless the result is over budget. Returns what that cost.
-    pub(super) fn edit(&mut self, db: &dyn Db, file: File, change: impl FnOnce(&mut Section)) -> Option<usize> {
+    pub(super) fn edit(
+        &mut self,
+        db: &dyn Db,
+        file: File,
+        change: impl FnOnce(&mut Section),
+    ) -> Option<usize> {
         let position = self.position(file);
         let mut section = match position {
             Some(position) => self.sections[position].clone(),
@@ -136,7 +141,11 @@ impl<'db> Sheet<'db> {
             let (path, line) = (item.file.path(db), item.span(db).name_line);
             _ = write!(text, "{} {path}:{line}: {outcome}", label(db, item));
             if let Some(candidate) = ranking.get(item) {
-                _ = write!(text, "; relevance {:.2} from{}", candidate.relevance, candidate.signals);
+                _ = write!(
+                    text,
+                    "; relevance {:.2} from{}",
+                    candidate.relevance, candidate.signals
+                );
             }
             text.push('\n');
         }

@@ -18,7 +18,8 @@ pub(super) struct Line {
 /// The ranges of `whole`, which has these lines, that are nearest to the interesting lines and cost
 /// about `allowance` in all. They always include the line `head`.
 pub(super) fn choose(whole: Lines, head: u32, lines: &[Line], allowance: usize) -> Vec<Lines> {
-    let interest = |(number, line): (u32, &Line)| line.interest + HEAD_INTEREST * f32::from(number == head);
+    let interest =
+        |(number, line): (u32, &Line)| line.interest + HEAD_INTEREST * f32::from(number == head);
     let own: Vec<f32> = whole.iter().zip(lines).map(interest).collect();
     let spread = |carried: &mut f32, own: &f32| {
         *carried = *carried * DECAY + own;

@@ -72,7 +72,11 @@ impl<'db> Ranking<'db> {
         };
         let ranking = gather(query.mentions_tests());
         let files: FxHashSet<File> = ranking.candidates.iter().map(|c| c.item.file).collect();
-        if files.len() < MIN_OTHER_FILES && !query.mentions_tests() { gather(true) } else { ranking }
+        if files.len() < MIN_OTHER_FILES && !query.mentions_tests() {
+            gather(true)
+        } else {
+            ranking
+        }
     }
 
     pub(crate) fn best_first(&self) -> Vec<&Candidate<'db>> {
@@ -89,7 +93,9 @@ impl<'db> Ranking<'db> {
 
     fn order(&self) -> Vec<usize> {
         let mut order: Vec<usize> = (0..self.candidates.len()).collect();
-        order.sort_by(|&a, &b| self.candidates[b].relevance.total_cmp(&self.candidates[a].relevance));
+        order.sort_by(|&a, &b| {
+            self.candidates[b].relevance.total_cmp(&self.candidates[a].relevance)
+        });
         order
     }
 }
@@ -135,7 +141,11 @@ impl<'db> Gatherer<'_, 'db> {
         if seeds.needs_search {
             let limit = if seeds.is_prose { PROSE_FILES } else { NAME_FILES };
             let in_scope = |file| seeds.folders.is_empty() || seeds.names_place(db, file);
-            files.extend(self.ranking.search.best_files(limit, |file| self.admits_file(file) && in_scope(file)));
+            files.extend(
+                self.ranking
+                    .search
+                    .best_files(limit, |file| self.admits_file(file) && in_scope(file)),
+            );
         }
         let mut items = Vec::new();
         let mut seen = FxHashSet::default();
@@ -143,12 +153,14 @@ impl<'db> Gatherer<'_, 'db> {
             let root = ItemRef::root(db, file);
             self.ranking.search.search_file(file);
             let is_named = seeds.files.contains(&file);
-            let hits = root.file_items().filter(|&item| is_named || self.ranking.search.has_hit(item));
+            let hits =
+                root.file_items().filter(|&item| is_named || self.ranking.search.has_hit(item));
             items.extend(hits.filter(|&item| links::unit(db, item) == item && self.admits(item)));
         }
         let mut hits: Vec<_> =
             items.into_iter().map(|item| (item, self.ranking.search.text_match(item))).collect();
-        let is_shared = |item: ItemRef<'_>| seeds.shared.iter().any(|name| Name::new(name) == item.name);
+        let is_shared =
+            |item: ItemRef<'_>| seeds.shared.iter().any(|name| Name::new(name) == item.name);
         let describes = |(item, text): &(ItemRef<'_>, TextMatch)| {
             is_shared(*item) || (seeds.is_prose && text.anywhere >= MIN_MATCH)
         };
@@ -223,7 +235,9 @@ impl<'db> Gatherer<'_, 'db> {
             _ => true,
         };
         let is_inline_test = item.flags.contains(Flags::TEST);
-        is_code && self.admits_file(item.file) && (!is_inline_test || self.asks_for_tests_in(item.file))
+        is_code
+            && self.admits_file(item.file)
+            && (!is_inline_test || self.asks_for_tests_in(item.file))
     }
 
     fn admits_file(&self, file: File) -> bool {
@@ -242,6 +256,7 @@ impl<'db> Gatherer<'_, 'db> {
 /// Whether most of a file is top-level code, rather than a header above its definitions.
 fn is_script(db: &dyn Db, root: ItemRef<'_>) -> bool {
     let spans = root.children().map(|item| item.span(db));
-    let defined: u32 = spans.map(|span| span.last_line + 1 - span.doc_line.min(span.last_line)).sum();
+    let defined: u32 =
+        spans.map(|span| span.last_line + 1 - span.doc_line.min(span.last_line)).sum();
     defined * 2 < root.span(db).last_line && !hir_lite::calls(db, root.def()).is_empty()
 }

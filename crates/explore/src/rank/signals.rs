@@ -57,7 +57,8 @@ impl Signals {
         spine: &Spine<'db>,
         is_peripheral: bool,
     ) -> Signals {
-        let in_named_type = || seeds.types().any(|ty| item.qualifiers().any(|name| name == ty.text));
+        let in_named_type =
+            || seeds.types().any(|ty| item.qualifiers().any(|name| name == ty.text));
         let has_code = item.kind.is_callable() && !item.flags.contains(Flags::DECLARATION);
         let mut signals = Signals::default();
         signals.set(Signal::Base, 1.0);
@@ -112,7 +113,10 @@ pub(super) fn judge(_db: &dyn Db, ranking: &mut Ranking<'_>, is_prose: bool) {
         signals.set(Signal::Name, candidate.text.of_name);
         signals.set(Signal::CalledByRelevant, called_by[position].tanh());
         signals.set(Signal::CallsRelevant, calls[position].tanh());
-        signals.set(Signal::RelevantFile, (by_file[&candidate.item.file] - candidate.relevance).tanh());
+        signals.set(
+            Signal::RelevantFile,
+            (by_file[&candidate.item.file] - candidate.relevance).tanh(),
+        );
         candidate.relevance = signals.chance(is_prose);
     }
 }

@@ -116,7 +116,10 @@ mod tests {
 
     #[test]
     fn splits_identifiers() {
-        check("parseHTTPHeader(MAX_SIZE2, URLs)", &["parse", "HTTP", "Header", "MAX", "SIZE", "URLs"]);
+        check(
+            "parseHTTPHeader(MAX_SIZE2, URLs)",
+            &["parse", "HTTP", "Header", "MAX", "SIZE", "URLs"],
+        );
         check("größeÄndern → 计算", &["größe", "Ändern", "计", "算"]);
     }
 
