@@ -40,3 +40,4 @@ pub use crate::index::{
 };
 pub use crate::lang::{classify, is_test_file, language_named, language_names};
 pub use crate::name::Name;
+pub use crate::syntax::parse_only;

@@ -50,16 +50,25 @@ pub(super) fn run(tool: &Tool, options: &Options) -> Result<()> {
         for (form, outcomes) in FORMS.into_iter().zip(&mut totals) {
             let first = outcomes.len();
             for question in &questions {
-                let answer = server.explore(if form == "symbols" { &question.symbols } else { &question.question })?;
+                let answer = server.explore(if form == "symbols" {
+                    &question.symbols
+                } else {
+                    &question.question
+                })?;
                 let missed = missed(&answer, &question.gold, &root)?;
                 if options.verbose && !missed.is_empty() {
-                    let symbols: Vec<_> = missed.iter().map(|function| function.symbol.as_str()).collect();
+                    let symbols: Vec<_> =
+                        missed.iter().map(|function| function.symbol.as_str()).collect();
                     println!("  {} lacks {}", question.id, symbols.join(", "));
                 }
                 outcomes.push(Outcome {
                     needed: question.gold.len(),
                     missed: missed.len(),
-                    files_to_read: missed.iter().map(|function| &function.path).collect::<HashSet<_>>().len(),
+                    files_to_read: missed
+                        .iter()
+                        .map(|function| &function.path)
+                        .collect::<HashSet<_>>()
+                        .len(),
                     chars: answer.chars().count(),
                 });
             }
@@ -74,12 +83,18 @@ pub(super) fn run(tool: &Tool, options: &Options) -> Result<()> {
 
 fn missed<'a>(answer: &str, needed: &'a [Function], root: &Path) -> Result<Vec<&'a Function>> {
     let numbered = answer.lines().filter_map(|line| line.split_once('\t'));
-    let shown: HashSet<(usize, &str)> = numbered.filter_map(|(number, text)| Some((number.trim().parse().ok()?, text.trim()))).collect();
+    let shown: HashSet<(usize, &str)> = numbered
+        .filter_map(|(number, text)| Some((number.trim().parse().ok()?, text.trim())))
+        .collect();
     let mut missed = Vec::new();
     for function in needed {
         let source = String::from_utf8_lossy(&fs::read(root.join(&function.path))?).into_owned();
-        let lines = (1..).zip(source.lines().map(str::trim)).take(function.end).skip(function.start - 1);
-        if mean(lines.filter(|(_, text)| !text.is_empty()).map(|line| f64::from(shown.contains(&line)))) < DELIVERED {
+        let lines =
+            (1..).zip(source.lines().map(str::trim)).take(function.end).skip(function.start - 1);
+        if mean(
+            lines.filter(|(_, text)| !text.is_empty()).map(|line| f64::from(shown.contains(&line))),
+        ) < DELIVERED
+        {
             missed.push(function);
         }
     }
@@ -87,7 +102,8 @@ fn missed<'a>(answer: &str, needed: &'a [Function], root: &Path) -> Result<Vec<&
 }
 
 fn summary(outcomes: &[Outcome]) -> String {
-    let average = |of: fn(&Outcome) -> usize| mean(outcomes.iter().map(|outcome| of(outcome) as f64));
+    let average =
+        |of: fn(&Outcome) -> usize| mean(outcomes.iter().map(|outcome| of(outcome) as f64));
     format!(
         "bodies={:.3} whole={:.2} reads={:.2} chars={:.0}",
         1.0 - average(|outcome| outcome.missed) / average(|outcome| outcome.needed),

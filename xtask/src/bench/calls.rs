@@ -30,26 +30,35 @@ pub(super) fn run(tool: &Tool, options: &Options) -> Result<()> {
         let links = if tool.is_peer { peer_links(&root)? } else { our_links(tool, &root)? };
         let (mut right, mut made, mut internal) = (0.0, 0.0, 0.0);
         for row in fs::read_to_string(file)?.lines().skip(1) {
-            let [path, line, expr_line, callee, target_path, target_line] = row.split('\t').collect::<Vec<_>>()[..] else {
+            let [path, line, expr_line, callee, target_path, target_line] =
+                row.split('\t').collect::<Vec<_>>()[..]
+            else {
                 bail!("bad row: {row}")
             };
-            let at = |line: &str| links.get(&(path.to_owned(), line.parse().ok()?, callee.to_owned()));
+            let at =
+                |line: &str| links.get(&(path.to_owned(), line.parse().ok()?, callee.to_owned()));
             // The peer places a call where its expression starts; we place it at the callee's name.
-            let found = at(expr_line).filter(|_| tool.is_peer).or(at(line)).cloned().unwrap_or_default();
+            let found =
+                at(expr_line).filter(|_| tool.is_peer).or(at(line)).cloned().unwrap_or_default();
             let wanted: u32 = target_line.parse()?;
-            let hit = found.iter().any(|(path, first, last)| path == target_path && (*first..=*last).contains(&wanted));
+            let hit = found.iter().any(|(path, first, last)| {
+                path == target_path && (*first..=*last).contains(&wanted)
+            });
             right += f64::from(hit);
             made += found.len() as f64;
             internal += f64::from(target_path != "-");
             if options.verbose && (found.len() > usize::from(hit) || (target_path != "-" && !hit)) {
-                println!("  {path}:{line} {callee} wants {target_path}:{target_line}, got {found:?}");
+                println!(
+                    "  {path}:{line} {callee} wants {target_path}:{target_line}, got {found:?}"
+                );
             }
         }
         let (precision, recall) = (right / f64::max(made, 1.0), right / internal);
         println!("{} {name:11}precision={precision:.3} recall={recall:.3}", tool.name());
         scores.push((precision, recall));
     }
-    let (precision, recall) = (mean(scores.iter().map(|score| score.0)), mean(scores.iter().map(|score| score.1)));
+    let (precision, recall) =
+        (mean(scores.iter().map(|score| score.0)), mean(scores.iter().map(|score| score.1)));
     println!("{} {:11}precision={precision:.3} recall={recall:.3}", tool.name(), "all");
     Ok(())
 }
@@ -59,12 +68,18 @@ fn our_links(tool: &Tool, root: &Path) -> Result<Links> {
     let mut links = Links::new();
     for row in output(tool.command().args(["export", "--path"]).arg(root))?.lines() {
         let row: Value = serde_json::from_str(row)?;
-        if row["type"] == "call" && (row["resolution"] == "exact" || row["resolution"] == "inferred") {
+        if row["type"] == "call"
+            && (row["resolution"] == "exact" || row["resolution"] == "inferred")
+        {
             let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
             let line = |value: &Value| value["line"].as_u64().unwrap_or_default() as u32;
             let target = &row["target"];
             let site = (text(&row["path"]), line(&row), text(&target["name"]));
-            links.entry(site).or_default().insert((text(&target["path"]), line(target), line(target)));
+            links.entry(site).or_default().insert((
+                text(&target["path"]),
+                line(target),
+                line(target),
+            ));
         }
     }
     Ok(links)
@@ -76,7 +91,11 @@ fn peer_links(root: &Path) -> Result<Links> {
     let mut rows = statement.query([])?;
     let mut links = Links::new();
     while let Some(row) = rows.next()? {
-        links.entry((row.get(0)?, row.get(1)?, row.get(2)?)).or_default().insert((row.get(3)?, row.get(4)?, row.get(5)?));
+        links.entry((row.get(0)?, row.get(1)?, row.get(2)?)).or_default().insert((
+            row.get(3)?,
+            row.get(4)?,
+            row.get(5)?,
+        ));
     }
     Ok(links)
 }

@@ -13,7 +13,8 @@ pub(super) fn data() -> PathBuf {
 }
 
 pub(super) fn folder() -> PathBuf {
-    let folder = env::var_os("CODEGRAPH_CORPUS").map_or_else(|| project_root().join("target/corpus"), PathBuf::from);
+    let folder = env::var_os("CODEGRAPH_CORPUS")
+        .map_or_else(|| project_root().join("target/corpus"), PathBuf::from);
     std::path::absolute(&folder).unwrap_or(folder)
 }
 
@@ -26,7 +27,9 @@ pub(crate) fn repository(name: &str) -> Result<PathBuf> {
 pub(super) fn lay_out(clones: Option<&Path>) -> Result<()> {
     fs::create_dir_all(folder())?;
     for row in fs::read_to_string(data().join("corpus.tsv"))?.lines().skip(1) {
-        let [name, source, revision] = row.split('\t').collect::<Vec<_>>()[..] else { bail!("bad row: {row}") };
+        let [name, source, revision] = row.split('\t').collect::<Vec<_>>()[..] else {
+            bail!("bad row: {row}")
+        };
         let destination = folder().join(name);
         if !destination.exists() {
             // Moved into place when whole, so that an interrupted run leaves nothing that looks done.
@@ -46,13 +49,31 @@ pub(super) fn lay_out(clones: Option<&Path>) -> Result<()> {
 
 fn unpack_release(package: &str, version: &str, scratch: &Path, tree: &Path) -> Result<()> {
     let downloads = scratch.join("downloads");
-    let pip = ["-m", "pip", "download", "--no-deps", "--no-binary", package, &format!("{package}=={version}"), "-d"];
+    let pip = [
+        "-m",
+        "pip",
+        "download",
+        "--no-deps",
+        "--no-binary",
+        package,
+        &format!("{package}=={version}"),
+        "-d",
+    ];
     output(Command::new("python3").args(pip).arg(&downloads))?;
     let archive = downloads.read_dir()?.next().context("pip downloaded nothing")??.path();
-    output(Command::new("tar").args(["--strip-components=1", "-xf"]).arg(archive).arg("-C").arg(tree)).map(drop)
+    output(
+        Command::new("tar").args(["--strip-components=1", "-xf"]).arg(archive).arg("-C").arg(tree),
+    )
+    .map(drop)
 }
 
-fn check_out(url: &str, commit: &str, clones: Option<&Path>, scratch: &Path, tree: &Path) -> Result<()> {
+fn check_out(
+    url: &str,
+    commit: &str,
+    clones: Option<&Path>,
+    scratch: &Path,
+    tree: &Path,
+) -> Result<()> {
     let git = |repository: &Path| {
         let mut git = Command::new("git");
         git.arg("-C").arg(repository).env("GIT_INDEX_FILE", scratch.join("index"));
@@ -60,7 +81,8 @@ fn check_out(url: &str, commit: &str, clones: Option<&Path>, scratch: &Path, tre
     };
     let repository = match clones {
         Some(clones) => {
-            let clone = clones.join(url.trim_start_matches("https://github.com/").replace('/', "+"));
+            let clone =
+                clones.join(url.trim_start_matches("https://github.com/").replace('/', "+"));
             if clone.join("repo").exists() { clone.join("repo") } else { clone }
         }
         None => {
@@ -71,7 +93,11 @@ fn check_out(url: &str, commit: &str, clones: Option<&Path>, scratch: &Path, tre
     };
     output(git(&repository).args(["read-tree", commit]))?;
     // A partial clone may lack its largest blobs, none of them source.
-    if let Err(error) = output(git(&repository).arg("--work-tree").arg(tree).args(["checkout-index", "--all", "--force"])) {
+    if let Err(error) = output(git(&repository).arg("--work-tree").arg(tree).args([
+        "checkout-index",
+        "--all",
+        "--force",
+    ])) {
         eprintln!("some files of {url} are left out: {error}");
     }
     Ok(())

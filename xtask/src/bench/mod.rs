@@ -50,8 +50,12 @@ impl Bench {
     pub(crate) fn run(self) -> Result<()> {
         match self {
             Bench::Corpus { clones } => corpus::lay_out(clones.as_deref()),
-            Bench::Answers(options) => options.tools()?.iter().try_for_each(|tool| answers::run(tool, &options)),
-            Bench::Calls(options) => options.tools()?.iter().try_for_each(|tool| calls::run(tool, &options)),
+            Bench::Answers(options) => {
+                options.tools()?.iter().try_for_each(|tool| answers::run(tool, &options))
+            }
+            Bench::Calls(options) => {
+                options.tools()?.iter().try_for_each(|tool| calls::run(tool, &options))
+            }
             Bench::Speed(options) => speed::run(&options),
             Bench::Scale(options) => scale::run(&options),
         }
@@ -80,7 +84,8 @@ impl Options {
 }
 
 fn mean(values: impl IntoIterator<Item = f64>) -> f64 {
-    let (sum, count) = values.into_iter().fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
+    let (sum, count) =
+        values.into_iter().fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
     sum / count
 }
 

@@ -22,7 +22,8 @@ pub(super) fn run(options: &Options) -> Result<()> {
         let (repository, questions) = (corpus::repository(&name)?, answers::load(&file)?);
         for copies in [1, COPIES] {
             let scratch = tempfile::tempdir()?;
-            let (root, tool) = (scratch.path().join("root"), tool.with_cache(&scratch.path().join("cache")));
+            let (root, tool) =
+                (scratch.path().join("root"), tool.with_cache(&scratch.path().join("cache")));
             fs::create_dir(&root)?;
             for copy in 0..copies {
                 let folder = root.join(format!("copy{copy}"));
@@ -31,11 +32,18 @@ pub(super) fn run(options: &Options) -> Result<()> {
             }
             let cold = timed(&tool, &["explore", &questions[0].symbols, "--path"], &root)?;
             let mut session = Session::start(&tool, &root, &questions)?;
-            let edit = median((0..TIMED_EDITS).map(|round| session.edit_and_ask(round)).collect::<Result<_>>()?);
-            println!("{name} copies={copies} cold={:.2} cold_mb={:.0} edit={edit:.5}", cold.seconds, cold.megabytes);
+            let edit = median(
+                (0..TIMED_EDITS).map(|round| session.edit_and_ask(round)).collect::<Result<_>>()?,
+            );
+            println!(
+                "{name} copies={copies} cold={:.2} cold_mb={:.0} edit={edit:.5}",
+                cold.seconds, cold.megabytes
+            );
             if copies == 1 {
                 let [early, late] = session.age(&questions)?;
-                println!("{name} resident_mb after {WARM_UP_ROUNDS}={early:.0} after {ROUNDS}={late:.0}");
+                println!(
+                    "{name} resident_mb after {WARM_UP_ROUNDS}={early:.0} after {ROUNDS}={late:.0}"
+                );
             }
         }
     }
@@ -72,18 +80,21 @@ impl Session {
     /// Changes the body of one function, and asks for it by its unique name.
     fn edit_and_ask(&mut self, round: usize) -> Result<f64> {
         let body = (918_273_640 + round).to_string();
-        let added = self.edited.function("zzProbe", &body) + &self.edited.function("yyCaller", "zzProbe()");
+        let added =
+            self.edited.function("zzProbe", &body) + &self.edited.function("yyCaller", "zzProbe()");
         fs::write(&self.edited.path, format!("{}{added}", self.original))?;
         seconds_to_answer(&mut self.server, "zzProbe yyCaller", &[&body])
     }
 
     /// Resident memory early and late in a run of edits, each followed by a query never seen before.
     fn age(&mut self, questions: &[Question]) -> Result<[f64; 2]> {
-        let names: Vec<_> = questions.iter().flat_map(|question| question.symbols.split(' ')).collect();
+        let names: Vec<_> =
+            questions.iter().flat_map(|question| question.symbols.split(' ')).collect();
         let mut early = 0.0;
         for round in 1..=ROUNDS {
             self.edit_and_ask(TIMED_EDITS + round)?;
-            let pair = [round % names.len(), round / names.len() % names.len()].map(|index| names[index]);
+            let pair =
+                [round % names.len(), round / names.len() % names.len()].map(|index| names[index]);
             self.server.explore(&format!("{} {} word{round}", pair[0], pair[1]))?;
             if round == WARM_UP_ROUNDS {
                 early = self.server.megabytes("VmRSS")?;

@@ -42,7 +42,8 @@ pub(super) fn run(options: &Options) -> Result<()> {
             let scratch = tempfile::tempdir()?;
             let root = scratch.path().join(&name);
             corpus::copy(&repository, &root)?;
-            let figures = measure(&tool.with_cache(&scratch.path().join("cache")), &root, &questions)?;
+            let figures =
+                measure(&tool.with_cache(&scratch.path().join("cache")), &root, &questions)?;
             report(&name, tool.name(), figures, 4);
             results.push(figures);
         }
@@ -56,30 +57,52 @@ pub(super) fn run(options: &Options) -> Result<()> {
 }
 
 fn report(repository: &str, label: &str, figures: [f64; 6], digits: usize) {
-    let figures: Vec<_> = FIGURES.iter().zip(figures).map(|(name, value)| format!("{name}={value:.digits$}")).collect();
+    let figures: Vec<_> = FIGURES
+        .iter()
+        .zip(figures)
+        .map(|(name, value)| format!("{name}={value:.digits$}"))
+        .collect();
     println!("{repository} {label} {}", figures.join(" "));
 }
 
 fn measure(tool: &Tool, root: &Path, questions: &[Question]) -> Result<[f64; 6]> {
     let set_up = if tool.is_peer { timed(tool, &["init", "-y"], root)? } else { Run::default() };
-    let explore = |question: &Question| timed(tool, &["explore", &question.symbols, "--path"], root);
+    let explore =
+        |question: &Question| timed(tool, &["explore", &question.symbols, "--path"], root);
     let first = explore(&questions[0])?;
-    let restarts = questions[1..=RESTARTS].iter().map(|question| Ok(explore(question)?.seconds)).collect::<Result<_>>()?;
+    let restarts = questions[1..=RESTARTS]
+        .iter()
+        .map(|question| Ok(explore(question)?.seconds))
+        .collect::<Result<_>>()?;
 
     let mut server = Server::start(tool, root)?;
     server.explore(&questions[0].question)?;
-    let queries = questions[1..].iter().flat_map(|question| [&question.symbols, &question.question]);
-    let queries = queries.map(|query| seconds_to_answer(&mut server, query, &[])).collect::<Result<_>>()?;
+    let queries =
+        questions[1..].iter().flat_map(|question| [&question.symbols, &question.question]);
+    let queries =
+        queries.map(|query| seconds_to_answer(&mut server, query, &[])).collect::<Result<_>>()?;
     let edited = EditedFile::choose(root, questions)?;
     let mut edits = Vec::new();
     for index in 0..EDITS {
-        let (probe, caller, body) = (format!("zzProbe{index}"), format!("yyCaller{index}"), (918_273_640 + index).to_string());
-        let added = edited.function(&probe, &body) + &edited.function(&caller, &format!("{probe}()"));
+        let (probe, caller, body) = (
+            format!("zzProbe{index}"),
+            format!("yyCaller{index}"),
+            (918_273_640 + index).to_string(),
+        );
+        let added =
+            edited.function(&probe, &body) + &edited.function(&caller, &format!("{probe}()"));
         OpenOptions::new().append(true).open(&edited.path)?.write_all(added.as_bytes())?;
         edits.push(seconds_to_answer(&mut server, &probe, &[&body, &caller])?);
     }
     let (cold, cold_mb) = (set_up.seconds + first.seconds, set_up.megabytes.max(first.megabytes));
-    Ok([cold, median(restarts), median(queries), median(edits), cold_mb, server.megabytes("VmHWM")?])
+    Ok([
+        cold,
+        median(restarts),
+        median(queries),
+        median(edits),
+        cold_mb,
+        server.megabytes("VmHWM")?,
+    ])
 }
 
 #[derive(Default)]
@@ -92,7 +115,12 @@ pub(super) struct Run {
 pub(super) fn timed(tool: &Tool, args: &[&str], root: &Path) -> Result<Run> {
     let peak = tempfile::NamedTempFile::new()?;
     let mut command = Command::new("time");
-    command.args(["--format=%M", "--output"]).arg(peak.path()).arg(&tool.program).args(args).arg(root);
+    command
+        .args(["--format=%M", "--output"])
+        .arg(peak.path())
+        .arg(&tool.program)
+        .args(args)
+        .arg(root);
     let start = Instant::now();
     output(command.envs(tool.env.iter().cloned())).context("measuring memory needs GNU time")?;
     let seconds = start.elapsed().as_secs_f64();
@@ -119,9 +147,14 @@ pub(super) struct EditedFile {
 
 impl EditedFile {
     pub(super) fn choose(root: &Path, questions: &[Question]) -> Result<EditedFile> {
-        let mut paths = questions.iter().flat_map(|question| &question.gold).map(|function| root.join(&function.path));
+        let mut paths = questions
+            .iter()
+            .flat_map(|question| &question.gold)
+            .map(|function| root.join(&function.path));
         let chosen = paths.find_map(|path| {
-            let (_, template) = FUNCTIONS.iter().find(|(extension, _)| path.extension() == Some(OsStr::new(extension)))?;
+            let (_, template) = FUNCTIONS
+                .iter()
+                .find(|(extension, _)| path.extension() == Some(OsStr::new(extension)))?;
             Some(EditedFile { path, template })
         });
         chosen.context("no file to edit")
@@ -135,5 +168,7 @@ impl EditedFile {
 /// Seconds for tree-sitter alone to read and parse the same files on all cores.
 fn parse_only(root: &Path) -> Result<f64> {
     let run = ["run", "--quiet", "--release", "--example", "parse_only", "--"];
-    Ok(output(Command::new(env!("CARGO")).current_dir(project_root()).args(run).arg(root))?.trim().parse()?)
+    Ok(output(Command::new(env!("CARGO")).current_dir(project_root()).args(run).arg(root))?
+        .trim()
+        .parse()?)
 }

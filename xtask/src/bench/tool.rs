@@ -12,7 +12,12 @@ use crate::output;
 
 const PEER: &str = "@colbymchenry/codegraph@1.6.1";
 /// Turn off the peer's telemetry, update check and daemon.
-const PEER_SWITCHES: [&str; 4] = ["DO_NOT_TRACK", "CODEGRAPH_NO_UPDATE_CHECK", "CODEGRAPH_NO_INSTALL_REFRESH", "CODEGRAPH_NO_DAEMON"];
+const PEER_SWITCHES: [&str; 4] = [
+    "DO_NOT_TRACK",
+    "CODEGRAPH_NO_UPDATE_CHECK",
+    "CODEGRAPH_NO_INSTALL_REFRESH",
+    "CODEGRAPH_NO_DAEMON",
+];
 
 #[derive(Clone)]
 pub(crate) struct Tool {
@@ -23,7 +28,9 @@ pub(crate) struct Tool {
 
 impl Tool {
     pub(crate) fn ours(binary: &Path) -> Result<Tool> {
-        let program = binary.canonicalize().context("no binary: run `cargo build --release`, or pass --bin")?;
+        let program = binary
+            .canonicalize()
+            .context("no binary: run `cargo build --release`, or pass --bin")?;
         Ok(Tool { is_peer: false, program, env: Vec::new() })
     }
 
@@ -32,11 +39,22 @@ impl Tool {
         let packages = home.join("node_modules/@colbymchenry");
         if !packages.exists() {
             fs::create_dir_all(&home)?;
-            output(Command::new("npm").args(["install", "--silent", "--ignore-scripts", PEER, "--prefix"]).arg(&home))?;
+            output(
+                Command::new("npm")
+                    .args(["install", "--silent", "--ignore-scripts", PEER, "--prefix"])
+                    .arg(&home),
+            )?;
         }
-        let mut programs = packages.read_dir()?.flatten().map(|package| package.path().join("bin/codegraph"));
-        let program = programs.find(|program| program.is_file()).context("the peer has no program for this platform")?;
-        let env = PEER_SWITCHES.into_iter().map(|switch| (switch, "1".into())).chain([("HOME", home.into())]).collect();
+        let mut programs =
+            packages.read_dir()?.flatten().map(|package| package.path().join("bin/codegraph"));
+        let program = programs
+            .find(|program| program.is_file())
+            .context("the peer has no program for this platform")?;
+        let env = PEER_SWITCHES
+            .into_iter()
+            .map(|switch| (switch, "1".into()))
+            .chain([("HOME", home.into())])
+            .collect();
         Ok(Tool { is_peer: true, program, env })
     }
 

@@ -5,12 +5,13 @@
 
 mod grammar;
 mod parser;
-mod slicing;
 mod repair;
+mod slicing;
 
 use std::fmt;
 
 pub(crate) use self::grammar::Grammar;
+pub use self::parser::parse_only;
 pub(crate) use self::parser::{PreviousParse, parse, parse_fragment};
 use crate::facts::TextRange;
 
@@ -123,7 +124,9 @@ impl<'s> Node<'s> {
     /// The innermost node that holds the byte at an offset.
     fn at_offset(self, offset: u32) -> Node<'s> {
         let holds = |child: &Node<'_>| (child.range().start..child.range().end).contains(&offset);
-        std::iter::successors(Some(self), |node| node.all_children().find(holds)).last().unwrap_or(self)
+        std::iter::successors(Some(self), |node| node.all_children().find(holds))
+            .last()
+            .unwrap_or(self)
     }
 
     fn data(self) -> &'s NodeData {

@@ -38,7 +38,12 @@ pub(crate) fn parse<'t>(
 }
 
 /// Nodes keep the offsets of `text`; those of the insertions are empty.
-fn parse_with<'t>(grammar: &'static Grammar, text: &'t str, prepared: &str, insertions: &[Insertion]) -> Option<Syntax<'t>> {
+fn parse_with<'t>(
+    grammar: &'static Grammar,
+    text: &'t str,
+    prepared: &str,
+    insertions: &[Insertion],
+) -> Option<Syntax<'t>> {
     let mut repaired = String::with_capacity(prepared.len());
     let mut copied = 0;
     for insertion in insertions {
@@ -47,7 +52,9 @@ fn parse_with<'t>(grammar: &'static Grammar, text: &'t str, prepared: &str, inse
     }
     repaired.push_str(&prepared[copied..]);
     let place = |offset: u32| {
-        insertions.iter().fold(offset, |offset, insertion| offset - offset.saturating_sub(insertion.offset).min(insertion.text.len() as u32))
+        insertions.iter().fold(offset, |offset, insertion| {
+            offset - offset.saturating_sub(insertion.offset).min(insertion.text.len() as u32)
+        })
     };
     Some(copy(&run(grammar, &repaired, None)?, grammar, text, place))
 }
@@ -65,6 +72,13 @@ pub(crate) fn parse_fragment<'t>(
     let place =
         |offset: u32| (range.start + offset.saturating_sub(prefix.len() as u32)).min(range.end);
     Some(copy(&tree, grammar, text, place))
+}
+
+/// Runs tree-sitter and drops the tree: the baseline of the speed benchmark.
+pub fn parse_only(language: base_db::LanguageTag, text: &str) {
+    if let Some(language) = crate::lang::by_tag(language) {
+        run(language.grammar(text), text, None);
+    }
 }
 
 impl PreviousParse {
@@ -138,8 +152,16 @@ fn copy<'t>(
     let root = tree.root_node();
     let has_error = root.has_error();
     let nodes = Vec::with_capacity(root.descendant_count());
-    let mut syntax =
-        Syntax { text, grammar, nodes, comments: Vec::new(), depth: 0, error: None, damage: 0, cut: None };
+    let mut syntax = Syntax {
+        text,
+        grammar,
+        nodes,
+        comments: Vec::new(),
+        depth: 0,
+        error: None,
+        damage: 0,
+        cut: None,
+    };
     let mut cursor = tree.walk();
     let mut open: Vec<u32> = Vec::new();
     loop {

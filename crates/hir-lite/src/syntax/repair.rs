@@ -25,12 +25,19 @@ pub(super) struct Insertion {
 }
 
 /// `parse` takes insertions that are sorted by offset.
-pub(super) fn repair<'t>(broken: Syntax<'t>, parse: impl Fn(&[Insertion]) -> Option<Syntax<'t>>) -> Syntax<'t> {
+pub(super) fn repair<'t>(
+    broken: Syntax<'t>,
+    parse: impl Fn(&[Insertion]) -> Option<Syntax<'t>>,
+) -> Syntax<'t> {
     let trials = MAX_TRIALS.min(MAX_TRIAL_BYTES / broken.text.len().max(1));
     let mut search = Search { parse, trials };
     let error = broken.error;
     let mut best = Attempt::new(broken, Vec::new());
-    for closed in quote_fixes(&best.syntax).into_iter().filter_map(|fix| search.attempt(&[], fix)).collect::<Vec<_>>() {
+    for closed in quote_fixes(&best.syntax)
+        .into_iter()
+        .filter_map(|fix| search.attempt(&[], fix))
+        .collect::<Vec<_>>()
+    {
         let closed = search.close_brackets(closed);
         if closed.damage < best.damage {
             best = closed;
@@ -93,7 +100,10 @@ fn quote_fixes(syntax: &Syntax<'_>) -> Vec<Insertion> {
     let mut start = 0;
     for line in syntax.text.split('\n') {
         if let Some((at, quote)) = open_quote(line).filter(|(at, _)| !in_comment(start + at)) {
-            fixes.push((start + at, Insertion { offset: (start + line.len()) as u32, text: quote.to_owned() }));
+            fixes.push((
+                start + at,
+                Insertion { offset: (start + line.len()) as u32, text: quote.to_owned() },
+            ));
         }
         start += line.len() + 1;
     }
@@ -101,10 +111,13 @@ fn quote_fixes(syntax: &Syntax<'_>) -> Vec<Insertion> {
     let root = syntax.root();
     let is_sound = |at: usize| {
         let holder = root.at_offset(at as u32);
-        let string = std::iter::successors(Some(holder), |node| node.parent()).take(2).find(|node| node.text().contains('\n'));
+        let string = std::iter::successors(Some(holder), |node| node.parent())
+            .take(2)
+            .find(|node| node.text().contains('\n'));
         let ends_sound = |string: Node<'_>| {
             let rest = &syntax.text[string.range().end as usize..];
-            string.kind() != "ERROR" && open_quote(rest.split('\n').next().unwrap_or_default()).is_none()
+            string.kind() != "ERROR"
+                && open_quote(rest.split('\n').next().unwrap_or_default()).is_none()
         };
         holder.kind() != "ERROR" && string.is_some_and(ends_sound)
     };
@@ -127,8 +140,13 @@ fn open_quote(line: &str) -> Option<(usize, &'static str)> {
             }
             None if matches!(rest[0], b'"' | b'\'' | b'`') => {
                 // After these an apostrophe starts a lifetime.
-                let is_lifetime = rest[0] == b'\'' && at > 0 && matches!(line.as_bytes()[at - 1], b'&' | b'<');
-                open = QUOTES.into_iter().find(starts).filter(|_| !is_lifetime).map(|quote| (at, quote));
+                let is_lifetime =
+                    rest[0] == b'\'' && at > 0 && matches!(line.as_bytes()[at - 1], b'&' | b'<');
+                open = QUOTES
+                    .into_iter()
+                    .find(starts)
+                    .filter(|_| !is_lifetime)
+                    .map(|quote| (at, quote));
                 open.map_or(1, |(_, quote)| quote.len())
             }
             _ => 1,
@@ -140,8 +158,11 @@ fn open_quote(line: &str) -> Option<(usize, &'static str)> {
 /// Which bracket a token is, and whether it opens. An interpolation such as `${` opens one too.
 fn bracket(token: Node<'_>) -> Option<(usize, bool)> {
     let kind = token.kind();
-    let opens = BRACKETS.iter().position(|(open, _)| kind.ends_with(open)).map(|which| (which, true));
-    opens.or_else(|| BRACKETS.iter().position(|(_, close)| kind == *close).map(|which| (which, false)))
+    let opens =
+        BRACKETS.iter().position(|(open, _)| kind.ends_with(open)).map(|which| (which, true));
+    opens.or_else(|| {
+        BRACKETS.iter().position(|(_, close)| kind == *close).map(|which| (which, false))
+    })
 }
 
 fn tokens<'s>(syntax: &'s Syntax<'_>) -> impl Iterator<Item = Node<'s>> + Clone {
@@ -166,7 +187,8 @@ fn bracket_fixes(syntax: &Syntax<'_>) -> Vec<Insertion> {
     let lines = lines_of(syntax);
     let Some((line, indent)) = first_unclosed(&lines, imbalance) else { return Vec::new() };
     let block = 1 + lines[line + 1..].iter().take_while(|next| next.indent > indent).count();
-    let in_block: Vec<_> = lines[line..line + block].iter().flat_map(|line| line.tokens.iter().copied()).collect();
+    let in_block: Vec<_> =
+        lines[line..line + block].iter().flat_map(|line| line.tokens.iter().copied()).collect();
     let on_line = &lines[line].tokens[..];
     let mut fixes = Vec::new();
     // The last is for a signature, which ends before the token that opens the body.
@@ -187,13 +209,18 @@ struct Line<'s> {
 fn lines_of<'s>(syntax: &'s Syntax<'_>) -> Vec<Line<'s>> {
     let mut lines: Vec<Line<'s>> = Vec::new();
     let mut previous_end = 0;
-    for token in tokens(syntax).filter(|token| bracket(*token).is_some() || !token.text().trim().is_empty()) {
+    for token in
+        tokens(syntax).filter(|token| bracket(*token).is_some() || !token.text().trim().is_empty())
+    {
         let gap = syntax.text.get(previous_end..token.range().start as usize).unwrap_or_default();
         match (gap.rsplit_once('\n'), lines.last_mut()) {
             (None, Some(line)) => line.tokens.push(token),
             (last, _) => {
                 let lead = last.map_or(gap, |(_, lead)| lead);
-                lines.push(Line { indent: lead.len() - lead.trim_start().len(), tokens: vec![token] });
+                lines.push(Line {
+                    indent: lead.len() - lead.trim_start().len(),
+                    tokens: vec![token],
+                });
             }
         }
         previous_end = token.range().end as usize;
@@ -202,7 +229,10 @@ fn lines_of<'s>(syntax: &'s Syntax<'_>) -> Vec<Line<'s>> {
 }
 
 /// The line and indentation of the first bracket that takes an outer one's closer, or finds none.
-fn first_unclosed(lines: &[Line<'_>], imbalance: [isize; BRACKETS.len()]) -> Option<(usize, usize)> {
+fn first_unclosed(
+    lines: &[Line<'_>],
+    imbalance: [isize; BRACKETS.len()],
+) -> Option<(usize, usize)> {
     let mut open: Vec<(usize, (usize, usize))> = Vec::new();
     for (number, line) in lines.iter().enumerate() {
         let mut indent = line.indent;
@@ -235,9 +265,18 @@ fn closing(tokens: &[Node<'_>], imbalance: [isize; BRACKETS.len()]) -> Option<In
             open.remove(opened);
         }
     }
-    let text: String = open.into_iter().rev().filter(|&which| imbalance[which] > 0).map(|which| BRACKETS[which].1).collect();
+    let text: String = open
+        .into_iter()
+        .rev()
+        .filter(|&which| imbalance[which] > 0)
+        .map(|which| BRACKETS[which].1)
+        .collect();
     // Inside the statement that a semicolon ends, unless what is open is a block.
     let last = tokens.last()?;
-    let offset = if last.kind() == ";" && !text.starts_with('}') { last.range().start } else { last.range().end };
+    let offset = if last.kind() == ";" && !text.starts_with('}') {
+        last.range().start
+    } else {
+        last.range().end
+    };
     (!text.is_empty()).then_some(Insertion { offset, text })
 }

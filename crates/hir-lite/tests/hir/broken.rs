@@ -42,9 +42,21 @@ fn structure(path: &str, text: &str) -> Vec<String> {
     let db = &single(path, text).db;
     let file = all_files(db)[0];
     let callables = ItemRef::root(db, file).file_items().filter(|item| item.kind.is_callable());
-    let callables = callables.map(|item| format!("{} {}-{}", item.qualified_name(), item.span(db).first_line, item.span(db).last_line));
+    let callables = callables.map(|item| {
+        format!(
+            "{} {}-{}",
+            item.qualified_name(),
+            item.span(db).first_line,
+            item.span(db).last_line
+        )
+    });
     let calls = file_edges(db, file).into_iter().filter(|edge| edge.to.item(db).text == "helper");
-    callables.chain(calls.map(|edge| format!("{} calls at {}", edge.from.item(db).text, edge.span(db).line))).collect()
+    callables
+        .chain(
+            calls
+                .map(|edge| format!("{} calls at {}", edge.from.item(db).text, edge.span(db).line)),
+        )
+        .collect()
 }
 
 #[test]
@@ -88,14 +100,26 @@ fn deep_nesting_is_cut_and_reported() {
     for (path, text) in samples() {
         let db = &single(&path, &text.replace("// HERE", &nested).replace("# HERE", &nested)).db;
         let file = all_files(db)[0];
-        assert!(matches!(problem(db, file), Some(Problem::TooDeep { .. })), "{path}: {:?}", problem(db, file));
-        assert!(file_edges(db, file).iter().any(|edge| edge.from.item(db).text == "third"), "{path}");
+        assert!(
+            matches!(problem(db, file), Some(Problem::TooDeep { .. })),
+            "{path}: {:?}",
+            problem(db, file)
+        );
+        assert!(
+            file_edges(db, file).iter().any(|edge| edge.from.item(db).text == "third"),
+            "{path}"
+        );
     }
 }
 
 /// The source files inside this crate's tests, which between them use most of each lowering.
 fn fixture_files() -> Vec<(String, String)> {
-    let mut tests: Vec<_> = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/hir").read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
+    let mut tests: Vec<_> = Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("tests/hir")
+        .read_dir()
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .collect();
     tests.sort();
     let tests = tests.iter().filter_map(|path| std::fs::read_to_string(path).ok());
     let files = tests.flat_map(|test| codegraph_hir_lite::fixture::split(&test));

@@ -1,0 +1,54 @@
+//! Holds the directions of the crates' dependencies, as docs/architecture.md describes them.
+
+use std::process::Command;
+
+use serde_json::Value;
+
+/// Each crate, with the crates of this workspace that it uses.
+const LAYERS: [(&str, &[&str]); 7] = [
+    ("codegraph-base-db", &[]),
+    ("codegraph-hir-lite", &["codegraph-base-db"]),
+    ("codegraph-explore", &["codegraph-base-db", "codegraph-hir-lite"]),
+    ("codegraph-ide", &["codegraph-base-db", "codegraph-explore", "codegraph-hir-lite"]),
+    ("codegraph-lsp", &["codegraph-ide"]),
+    ("codegraph-mcp", &["codegraph-ide"]),
+    ("codegraph", &["codegraph-ide", "codegraph-lsp", "codegraph-mcp"]),
+];
+
+/// Libraries, by the start of their names, with the only crates that know them.
+const CONFINED: [(&str, &[&str]); 5] = [
+    ("tree-sitter", &["codegraph-hir-lite"]),
+    ("salsa", &["codegraph-base-db", "codegraph-hir-lite", "codegraph-explore", "codegraph-ide"]),
+    ("lsp-", &["codegraph-lsp"]),
+    ("notify", &["codegraph-base-db"]),
+    ("rusqlite", &["codegraph-base-db"]),
+];
+
+#[test]
+fn each_crate_knows_only_the_layers_below_it() {
+    let metadata = Command::new(env!("CARGO"))
+        .args(["metadata", "--no-deps", "--format-version=1"])
+        .output()
+        .unwrap();
+    let metadata: Value = serde_json::from_slice(&metadata.stdout).unwrap();
+    let packages = metadata["packages"].as_array().unwrap();
+    assert_eq!(packages.len(), LAYERS.len() + 1, "every crate but xtask has a layer");
+    for (name, below) in LAYERS {
+        let package = packages.iter().find(|package| package["name"] == name).unwrap();
+        let normal = package["dependencies"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter(|used| used["kind"].is_null());
+        let mut used: Vec<_> = normal.map(|used| used["name"].as_str().unwrap()).collect();
+        for (library, owners) in CONFINED {
+            assert!(
+                owners.contains(&name) || !used.iter().any(|used| used.starts_with(library)),
+                "{name} uses {library}"
+            );
+        }
+        used.retain(|used| used.starts_with("codegraph"));
+        used.sort_unstable();
+        assert_eq!(used, below, "{name}");
+    }
+}
