@@ -1,6 +1,6 @@
 //! Why a request has no answer.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// Why a request has no answer. Each displays as one line that a user can act on.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -73,6 +73,9 @@ pub enum Error {
     /// [`Workspace::request`](crate::Workspace::request) does that by itself.
     #[error("the files changed during the request")]
     Outdated,
+    /// The disk cache could not be shown or cleared. Requests never fail for the cache's sake.
+    #[error("cannot use the cache: {0}")]
+    Cache(String),
     /// A bug in codegraph. It cost this request only.
     #[error("internal error, please report it: {0}")]
     Internal(String),
@@ -87,4 +90,17 @@ fn did_you_mean(suggestions: &[String]) -> String {
         [] => String::new(),
         _ => format!("; did you mean {}?", base_db::printable(&suggestions.join(", "))),
     }
+impl Error {
+    pub(crate) fn no_folder(path: &Path, error: &std::io::Error) -> Error {
+        let reason = match error.kind() {
+            std::io::ErrorKind::NotFound => "it does not exist".to_owned(),
+            std::io::ErrorKind::NotADirectory => "it is not a folder".to_owned(),
+            other => other.to_string(),
+        };
+        Error::NoFolder { path: path.to_owned(), reason }
+    }
+}
+
+fn in_folder(root: &Option<PathBuf>) -> String {
+    root.as_ref().map(|root| format!(" in {root:?}")).unwrap_or_default()
 }

@@ -1,33 +1,107 @@
 //! The write side of the database.
 
-use base_db::RootDatabase;
+use std::fmt;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use base_db::{Content, FactCache, FileChange, FileState, Role, RootDatabase, Workers};
+use hir_lite::{FileUpdate, IndexWriter, Summary};
+use salsa::Database;
 
 use crate::Snapshot;
+use crate::analyzer::{Analyzer, LANGUAGES};
 
 /// A database of files that are supplied from memory. It reads and writes nothing on disk.
-#[derive(Default)]
+///
+/// ```
+/// use codegraph_ide::{Change, Host};
+///
+/// let mut host = Host::new();
+/// host.apply(Change::from_iter([("app.py", "def main(): pass"), ("notes.txt", "not source")]));
+/// assert_eq!(host.snapshot().status()?.files, 1);
+/// # Ok::<(), codegraph_ide::Error>(())
+/// ```
 pub struct Host {
-    db: RootDatabase,
+    pub(crate) db: RootDatabase,
+    pub(crate) analyzer: Analyzer,
+    writer: IndexWriter,
 }
 
 impl Host {
     /// A host with no files.
     pub fn new() -> Host {
-        Host::default()
+        Host::with_root(None, Arc::default())
+    }
+
+    pub(crate) fn with_root(root: Option<PathBuf>, cache: Arc<FactCache>) -> Host {
+        let db = RootDatabase::new(root, Arc::clone(&cache));
+        Host { writer: IndexWriter::new(&db), analyzer: Analyzer::new(cache), db }
     }
 
     /// Applies a change, once every snapshot has been dropped.
+    ///
+    /// A file that is neither source nor a manifest is passed over. Ignore files and
+    /// `codegraph.json` mean nothing here: the caller chooses the files.
     pub fn apply(&mut self, change: Change) {
-        drop(change.files);
+        let analyzer = &self.analyzer;
+        let changes = Workers::new(None).map(&change.files, |(path, text)| {
+            let path = base_db::clean_path(path).unwrap_or_else(|| base_db::printable(path).into());
+            let state = state_of(&path, text.as_deref());
+            FileChange::new(path, state, None, analyzer)
+        });
+        self.write(changes);
+        self.trim_memory();
     }
 
     /// The files as they are now.
     pub fn snapshot(&self) -> Snapshot {
         Snapshot::new(self.db.clone())
     }
+
+    pub(crate) fn write(&mut self, changes: Vec<FileChange<Summary>>) {
+        let update = |FileChange { path, state, summary }: FileChange<Summary>| FileUpdate {
+            path,
+            language: state.role.language(),
+            content: state.content,
+            deprioritized: state.deprioritized,
+            summary: summary.unwrap_or_default(),
+        };
+        if !changes.is_empty() {
+            self.writer.apply(&mut self.db, changes.into_iter().map(update).collect());
+        }
+    }
+
+    /// Frees old answers and what was loaded to compute them, once every snapshot has been dropped.
+    ///
+    /// [`apply`](Self::apply) does this too. Call it now and then on a host that answers many
+    /// questions and gets no changes.
+    pub fn trim_memory(&mut self) {
+        self.db.trigger_lru_eviction();
+    }
 }
 
-/// Files to create, replace or remove together.
+fn state_of(path: &str, text: Option<&str>) -> FileState {
+    let first_line = text.and_then(|text| text.trim_start_matches('\u{feff}').lines().next());
+    let (role, content) = match ((LANGUAGES.classify)(path, first_line), text) {
+        (Some(role), Some(text)) => (role, Content::from_buffer(text.to_owned(), role)),
+        _ => (Role::Manifest, Content::Absent),
+    };
+    FileState { role, content, deprioritized: false }
+}
+
+impl Default for Host {
+    fn default() -> Host {
+        Host::new()
+    }
+}
+
+impl fmt::Debug for Host {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Host").finish_non_exhaustive()
+    }
+}
+
+/// Files to create, replace or remove together. Of several changes to one path, the last counts.
 #[derive(Clone, Debug, Default)]
 pub struct Change {
     files: Vec<(String, Option<String>)>,

@@ -5,6 +5,8 @@
 
 #![deny(missing_docs)]
 
+mod analyzer;
+mod cache;
 mod error;
 mod explore;
 mod export;
@@ -21,8 +23,9 @@ mod symbol;
 mod uses;
 mod workspace;
 
-pub use base_db::{ColumnUnit, LineCol, LineIndex};
+pub use base_db::{ColumnUnit, ConfigProblem, LineCol, LineIndex};
 
+pub use crate::cache::{CacheInfo, CacheLocation};
 pub use crate::error::Error;
 pub use crate::explore::{
     Answer, AnswerFile, AnswerSpan, Detail, ExploreOptions, FileView, FlowStep, Mention,
@@ -36,5 +39,5 @@ pub use crate::questions::*;
 pub use crate::uses::{CallGroup, Site};
 pub use crate::request::{CancellationToken, Progress, RequestOptions};
 pub use crate::snapshot::Snapshot;
-pub use crate::status::{ConfigProblem, LanguageCount, SkippedFile, Status};
-pub use crate::workspace::{CacheLocation, Workspace, WorkspaceOptions};
+pub use crate::status::{LanguageCount, SkippedFile, Status};
+pub use crate::workspace::{Workspace, WorkspaceOptions};

@@ -5,7 +5,7 @@ use std::fmt;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 
-use base_db::{Db, File, RootDatabase, StaleFile};
+use base_db::{Db, LineIndex, RootDatabase, StaleFile};
 use parking_lot::Mutex;
 use salsa::Database;
 
@@ -20,8 +20,8 @@ use crate::{CancellationToken, Error};
 pub struct Snapshot {
     db: RootDatabase,
     cancellation: CancellationToken,
-    /// Files whose text on disk turned out not to be the text that was indexed.
-    pub(crate) stale: Arc<Mutex<Vec<File>>>,
+    /// The paths of files whose text on disk turned out not to be the text that was indexed.
+    stale: Arc<Mutex<Vec<String>>>,
 }
 
 impl Snapshot {
@@ -37,10 +37,29 @@ impl Snapshot {
 
     /// Fails with [`Error::NoSource`] if no file is in a supported language.
     pub fn require_source(&self) -> Result<(), Error> {
-        if self.status()?.files == 0 {
+        if self.with_db(|db| hir_lite::source_count(db))? == 0 {
             return Err(Error::NoSource(self.db.root().map(Into::into)));
         }
         Ok(())
+    }
+
+    /// The paths of the indexed source files, in order.
+    pub fn source_files(&self) -> Result<Vec<String>, Error> {
+        self.with_db(|db| {
+            let files = hir_lite::all_files(db).iter();
+            let indexed = files.filter(|it| it.language(db).and(it.content(db).hash()).is_some());
+            indexed.map(|file| file.path(db).to_owned()).collect()
+        })
+    }
+
+    /// The text of an indexed file as the engine sees it, with its lines. It is UTF-8, has `\n`
+    /// line ends, and has no byte order mark and no control character but tabs.
+    pub fn line_index(&self, path: &str) -> Result<Arc<LineIndex>, Error> {
+        let lines = self.with_db(|db| {
+            let file = hir_lite::places::file_at(db, path)?;
+            file.content(db).hash().map(|_| base_db::line_index(db, file))
+        });
+        lines?.ok_or_else(|| Error::UnknownFile(path.to_owned()))
     }
 
     /// Runs queries. Every method of a snapshot goes through here.
@@ -55,9 +74,13 @@ impl Snapshot {
         if self.cancellation.is_cancelled() { Err(Error::Cancelled) } else { result }
     }
 
+    pub(crate) fn take_stale_paths(self) -> Vec<String> {
+        std::mem::take(&mut self.stale.lock())
+    }
+
     fn error_of(&self, payload: &(dyn Any + Send)) -> Error {
         if let Some(StaleFile(file)) = payload.downcast_ref() {
-            self.stale.lock().push(*file);
+            self.stale.lock().push(file.path(&self.db).to_owned());
             return Error::Outdated;
         }
         // That includes waiting for a query that unwound on another thread: asking again runs

@@ -1,5 +1,10 @@
 //! What is indexed, and what is not and why.
 
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use base_db::{ConfigProblem, Content, Db};
+
 use crate::{Error, Snapshot};
 
 /// What is indexed, and what is not and why.
@@ -32,31 +37,41 @@ pub struct LanguageCount {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct SkippedFile {
-    /// Its path.
+    /// Its path. That of a folder ends in `/`.
     pub path: String,
     /// Why, in words for a user.
     pub reason: String,
 }
 
-/// A mistake in `codegraph.json`. It displays as `codegraph.json:LINE: MESSAGE`.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct ConfigProblem {
-    /// The line, counting from one.
-    pub line: u32,
-    /// What is wrong.
-    pub message: String,
-}
-
-impl std::fmt::Display for ConfigProblem {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "codegraph.json:{}: {}", self.line, self.message)
-    }
-}
-
 impl Snapshot {
-    /// What is indexed, and what is not and why.
+    /// What is indexed, and what is not and why. What the project itself ignores is not listed.
     pub fn status(&self) -> Result<Status, Error> {
-        self.with_db(|_| Status::default())
+        self.with_db(|db| status(db))
     }
+}
+
+fn status(db: &dyn Db) -> Status {
+    let mut status = Status {
+        files: hir_lite::source_count(db),
+        config_problems: base_db::config_problems(db).to_vec(),
+        ..Status::default()
+    };
+    let mut languages = BTreeMap::<_, usize>::new();
+    for file in hir_lite::all_files(db) {
+        let (path, content) = (file.path(db), file.content(db));
+        if let Content::Skipped(reason) = content {
+            status.skipped.push(SkippedFile { path: path.to_owned(), reason: reason.to_string() });
+        } else if let Some(language) = file.language(db) {
+            *languages.entry(language.0).or_default() += 1;
+        }
+        status.unsaved.extend(content.is_unsaved().then(|| path.to_owned()));
+    }
+    for (path, reason) in base_db::skipped_folders(db) {
+        status.skipped.push(SkippedFile { path: format!("{path}/"), reason: reason.to_string() });
+    }
+    status.skipped.sort_by(|a, b| a.path.cmp(&b.path));
+    let count = |(language, files): (&str, _)| LanguageCount { language: language.into(), files };
+    status.languages = languages.into_iter().map(count).collect();
+    status.languages.sort_by_key(|count| Reverse(count.files));
+    status
 }

@@ -42,19 +42,26 @@ pub struct FileChange<S> {
 }
 
 impl<S> FileChange<S> {
-    /// Summarises a file, or skips it if that fails. `text` is that of the state's content.
+    /// Summarises a file, or skips it if that fails. Content on disk needs its `disk_text`.
     pub fn new(
         path: String,
         mut state: FileState,
-        text: Option<&str>,
+        disk_text: Option<&str>,
         analyzer: &impl Analyzer<Summary = S>,
     ) -> FileChange<S> {
-        let summary = state.role.language().zip(text).and_then(|(language, text)| {
-            let summary = match analyzer.recall(language, &state.content) {
-                Some(summary) => Ok(summary),
-                None => analyzer.analyze(&path, language, &state.content, text),
-            };
-            summary.map_err(|reason| state.content = Content::Skipped(reason)).ok()
+        let content = &state.content;
+        let text = match content {
+            Content::InMemory { text, .. } => Some(&**text),
+            Content::OnDisk(_) => disk_text,
+            Content::Absent | Content::Skipped(_) => None,
+        };
+        let summary = state.role.language().zip(text).map(|(language, text)| {
+            let recalled = analyzer.recall(language, content);
+            recalled.map_or_else(|| analyzer.analyze(&path, language, content, text), Ok)
+        });
+        let summary = summary.transpose().unwrap_or_else(|reason| {
+            state.content = Content::Skipped(reason);
+            None
         });
         FileChange { path, state, summary }
     }
@@ -129,11 +136,7 @@ impl Load<'_> {
         let Sighting { path, role, .. } = &self.sighting;
         let content = self.visible_content(&disk);
         let state = FileState { role: *role, content, deprioritized: self.deprioritized };
-        let text = match &state.content {
-            Content::InMemory { text, .. } => Some(&**text),
-            Content::OnDisk(_) => disk.text.as_deref(),
-            Content::Absent | Content::Skipped(_) => None,
-        };
+        let text = disk.text.as_deref();
         let change = match (role, &state.content) {
             _ if self.before == Some(&state) => None,
             (Role::Source(language), Content::OnDisk(_)) if text.is_none() => {

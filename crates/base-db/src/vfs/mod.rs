@@ -33,6 +33,7 @@ pub(crate) use self::read::read_text;
 use self::stamp::SavedStamps;
 use self::walk::{Folder, OnDisk, Sighting, Walk};
 use self::watch::Watcher;
+use crate::text::normalize;
 use crate::{ConfigProblem, Content, FactCache, Role, SkipReason, Workers};
 
 /// More than the files of one answer, so a request that is run again finds them all still held.
@@ -49,7 +50,7 @@ pub struct Vfs {
     watcher: Option<Watcher>,
     folders: BTreeMap<String, Folder>,
     files: BTreeMap<String, Entry>,
-    overlays: BTreeMap<String, String>,
+    overlays: BTreeMap<String, Arc<str>>,
     /// Files whose text is kept in memory, the oldest first.
     held: VecDeque<String>,
     /// Paths to look at in the next refresh, besides those that the watcher names.
@@ -92,7 +93,7 @@ impl Vfs {
     }
 
     /// Sets or clears the editor's text of a path from [`clean_path`].
-    pub fn set_overlay(&mut self, path: String, text: Option<String>) {
+    pub fn set_overlay(&mut self, path: String, text: Option<Arc<str>>) {
         match text {
             Some(text) => self.overlays.insert(path.clone(), text),
             None => self.overlays.remove(&path),
@@ -214,7 +215,7 @@ impl Vfs {
                 },
             };
         }
-        self.policy.judge_file(&scope, path, || text.lines().next().map(Into::into))
+        self.policy.judge_file(&scope, path, || text.lines().next().map(|it| normalize(it.into())))
     }
 
     fn remove_unseen<S>(&mut self, paths: &[String], seen: &[Sighting]) -> Vec<FileChange<S>> {
@@ -253,7 +254,11 @@ impl Vfs {
                 continue;
             };
             self.unsaved_stamps += usize::from(was_read && entry.disk.hash().is_some());
-            self.files.insert(path, entry);
+            if entry.state.content == Content::Absent {
+                self.files.remove(&path);
+            } else {
+                self.files.insert(path, entry);
+            }
             changes.extend(change);
         }
         changes
@@ -277,7 +282,7 @@ impl Vfs {
         };
         Load {
             known,
-            overlay: self.overlays.get(path).map(String::as_str),
+            overlay: self.overlays.get(path).map(|text| &**text),
             is_held: self.held.contains(path),
             deprioritized: self.policy.config.deprioritize.covers(path, false),
             before: entry.map(|entry| &entry.state),

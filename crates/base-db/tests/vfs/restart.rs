@@ -1,0 +1,53 @@
+//! What a second process has to read.
+
+use std::fs;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use codegraph_base_db::{ContentHash, FactCache};
+
+use crate::{Echo, Project};
+
+/// Indexes until the files are old enough for their stamps to be trusted, and saves those.
+fn settled(files: &[(&str, &str)]) -> (Project, Arc<FactCache>) {
+    let cache = Arc::<FactCache>::default();
+    let mut project = Project::new(files).reopen(Arc::clone(&cache), false);
+    let looked_at = AtomicUsize::new(1);
+    while looked_at.swap(0, Ordering::Relaxed) > 0 {
+        let count = |_| looked_at.fetch_add(1, Ordering::Relaxed) < usize::MAX;
+        project.vfs.refresh(&Echo { recalls: false }, &count).unwrap();
+    }
+    project.vfs.save_stamps(1);
+    (project, cache)
+}
+
+#[test]
+fn an_unchanged_file_is_not_read() {
+    let (project, cache) = settled(&[("a.py", "x")]);
+    // With the file gone once it has been walked, only its stamp can tell what it held.
+    let vanish = |_| fs::remove_file(project.path("a.py")).is_ok();
+    let refresh = project.reopen(cache, false).vfs.refresh(&Echo { recalls: true }, &vanish);
+    assert_eq!(refresh.unwrap().changes[0].state.content.hash(), Some(ContentHash::of("x")));
+}
+
+#[test]
+fn an_edit_that_keeps_the_size_and_the_time_is_seen() {
+    let (project, cache) = settled(&[("a.py", "x")]);
+    let modified = project.path("a.py").metadata().unwrap().modified().unwrap();
+    project.write("a.py", "y");
+    fs::File::options()
+        .write(true)
+        .open(project.path("a.py"))
+        .unwrap()
+        .set_modified(modified)
+        .unwrap();
+    let mut restarted = project.reopen(cache, false);
+    restarted.changes_with(&Echo { recalls: true });
+    assert_eq!(restarted.files["a.py"].0.content.hash(), Some(ContentHash::of("y")));
+}
+
+#[test]
+fn a_file_whose_summary_is_lost_is_read_again() {
+    let (project, cache) = settled(&[("a.py", "x")]);
+    assert_eq!(project.reopen(cache, false).changes(), ["a.py: x"]);
+}

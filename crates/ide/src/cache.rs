@@ -1,0 +1,63 @@
+//! The disk cache as a user sees it: where it is, how large it is, and clearing it.
+
+use std::path::PathBuf;
+
+use base_db::FactCache;
+
+use crate::Error;
+
+/// Where the disk cache is. Any number of workspaces and processes may share one.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum CacheLocation {
+    /// `$CODEGRAPH_CACHE_DIR`, or else `codegraph` in the user's cache folder.
+    #[default]
+    User,
+    /// This folder, which is created if need be.
+    Folder(PathBuf),
+    /// Nowhere: nothing is written to disk.
+    Memory,
+}
+
+/// What a disk cache holds.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct CacheInfo {
+    /// The folder, which may not exist yet.
+    pub folder: PathBuf,
+    /// The size of the cache's files.
+    pub bytes: u64,
+    /// The size past which the oldest entries are dropped.
+    pub limit_bytes: u64,
+    /// The number of entries. A source file has two.
+    pub entries: u64,
+}
+
+impl CacheLocation {
+    /// Measures the cache, without creating it.
+    pub fn info(&self) -> Result<CacheInfo, Error> {
+        let folder = self.folder()?;
+        let base_db::CacheUsage { bytes, entries } = base_db::cache_usage(&folder);
+        Ok(CacheInfo { folder, bytes, limit_bytes: base_db::MAX_CACHE_BYTES, entries })
+    }
+
+    /// Deletes the cache's own files. Processes that are using it keep answering.
+    pub fn clear(&self) -> Result<(), Error> {
+        let folder = self.folder()?;
+        base_db::clear_cache(&folder).map_err(|error| Error::Cache(format!("{folder:?}: {error}")))
+    }
+
+    pub(crate) fn open(&self) -> FactCache {
+        self.folder().map(|folder| FactCache::on_disk(&folder)).unwrap_or_default()
+    }
+
+    fn folder(&self) -> Result<PathBuf, Error> {
+        match self {
+            CacheLocation::User => base_db::user_cache_folder().ok_or_else(|| {
+                Error::Cache("there is no home folder: set CODEGRAPH_CACHE_DIR".to_owned())
+            }),
+            CacheLocation::Folder(folder) => Ok(folder.clone()),
+            CacheLocation::Memory => Err(Error::Cache("it is kept in memory only".to_owned())),
+        }
+    }
+}

@@ -1,0 +1,228 @@
+//! How many threads share one database while the files change.
+//!
+//! A request takes the lock, catches up with the disk, takes a snapshot and lets go of the lock.
+//! Another request's write may then cancel it, and it tries again. After a few tries it keeps the
+//! lock while it runs, and a file that changed under it is kept in memory, so it always ends.
+
+use std::mem;
+use std::panic::{self, AssertUnwindSafe};
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread::{self, ThreadId};
+use std::time::{Duration, Instant};
+
+use base_db::{FactCache, Vfs, Workers};
+use parking_lot::{Mutex, MutexGuard};
+use rustc_hash::FxHashMap;
+
+use crate::analyzer::LANGUAGES;
+use crate::snapshot::panic_message;
+use crate::{Error, Host, Progress, RequestOptions, Snapshot, WorkspaceOptions};
+
+/// How often a request may be cancelled by writes before it shuts them out.
+const SHARED_ATTEMPTS: usize = 2;
+/// How often it may then fail with no stale file to blame, as it does if a query keeps panicking.
+const UNEXPLAINED_ATTEMPTS: usize = 8;
+/// How often a waiting request reports progress and looks for its cancellation.
+const WAIT_TICK: Duration = Duration::from_millis(80);
+/// Salsa frees memory only while nothing runs, which a server with no edits has to arrange.
+const REQUESTS_PER_TRIM: usize = 16;
+
+pub(super) struct Engine {
+    pub(super) root: PathBuf,
+    options: WorkspaceOptions,
+    cache: Arc<FactCache>,
+    /// `None` before the first request, and after a panic that may have left it inconsistent.
+    state: Mutex<Option<State>>,
+    /// Kept apart from the state, so that an editor never waits for indexing.
+    overlays: Mutex<Overlays>,
+    files_started: AtomicUsize,
+    files_total: AtomicUsize,
+}
+
+struct State {
+    host: Host,
+    vfs: Vfs,
+    /// Every write that finished before this moment has been applied.
+    fresh_as_of: Option<Instant>,
+    requests: usize,
+}
+
+#[derive(Default)]
+struct Overlays {
+    open: FxHashMap<String, Arc<str>>,
+    /// Those that the state has yet to see; `None` for one that was cleared.
+    changed: FxHashMap<String, Option<Arc<str>>>,
+}
+
+impl Engine {
+    pub(super) fn new(root: PathBuf, options: &WorkspaceOptions) -> Engine {
+        Engine {
+            root,
+            options: options.clone(),
+            cache: Arc::new(options.cache.open()),
+            state: Mutex::default(),
+            overlays: Mutex::default(),
+            files_started: AtomicUsize::new(0),
+            files_total: AtomicUsize::new(0),
+        }
+    }
+
+    pub(super) fn request<T>(
+        &self,
+        options: &RequestOptions,
+        mut ask: impl FnMut(&Snapshot) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let waiter = Waiter::new(options);
+        let mut stale = Vec::new();
+        for _ in 0..SHARED_ATTEMPTS {
+            let snapshot = self.prepare(&mut *self.lock(&waiter)?, &waiter, &stale)?;
+            match ask(&snapshot) {
+                Err(Error::Outdated) => stale = snapshot.take_stale_paths(),
+                answer => return answer,
+            }
+        }
+        let mut state = self.lock(&waiter)?;
+        let mut unexplained = 0;
+        while unexplained < UNEXPLAINED_ATTEMPTS {
+            let snapshot = self.prepare(&mut state, &waiter, &stale)?;
+            match ask(&snapshot) {
+                Err(Error::Outdated) => stale = snapshot.take_stale_paths(),
+                answer => return answer,
+            }
+            unexplained += usize::from(stale.is_empty());
+        }
+        Err(Error::Outdated)
+    }
+
+    pub(super) fn set_overlay(&self, path: &str, text: Option<String>) {
+        let Some(path) = base_db::clean_path(path) else { return };
+        let text = text.map(Arc::<str>::from);
+        let mut overlays = self.overlays.lock();
+        match &text {
+            Some(text) => overlays.open.insert(path.clone(), Arc::clone(text)),
+            None => overlays.open.remove(&path),
+        };
+        overlays.changed.insert(path, text);
+    }
+
+    /// Writes the cache, with the files' stamps if at least `min_new_stamps` are new.
+    pub(super) fn save(&self, min_new_stamps: usize) {
+        if let Some(state) = &mut *self.state.lock() {
+            state.vfs.save_stamps(min_new_stamps);
+        }
+        self.cache.flush();
+    }
+
+    fn lock(&self, waiter: &Waiter<'_>) -> Result<MutexGuard<'_, Option<State>>, Error> {
+        while !waiter.options.cancellation.is_cancelled() {
+            match self.state.try_lock_for(WAIT_TICK) {
+                Some(state) => return Ok(state),
+                None => waiter.report(self.progress()),
+            }
+        }
+        Err(Error::Cancelled)
+    }
+
+    /// A snapshot that is fresh enough for `waiter`, and that has the `stale` files in memory.
+    fn prepare(
+        &self,
+        slot: &mut Option<State>,
+        waiter: &Waiter<'_>,
+        stale: &[String],
+    ) -> Result<Snapshot, Error> {
+        let prepare = || {
+            let state = slot.get_or_insert_with(|| self.new_state());
+            // Requests that queued up during one refresh share the next.
+            let is_fresh = state.fresh_as_of.is_some_and(|moment| moment > waiter.since);
+            if !is_fresh {
+                state.vfs.release_held();
+                state.requests += 1;
+                if state.requests.is_multiple_of(REQUESTS_PER_TRIM) {
+                    state.host.trim_memory();
+                }
+            }
+            if !is_fresh || !stale.is_empty() {
+                stale.iter().for_each(|path| state.vfs.hold(path));
+                self.refresh(state, waiter)?;
+            }
+            Ok(state.host.snapshot().with_cancellation(waiter.options.cancellation.clone()))
+        };
+        panic::catch_unwind(AssertUnwindSafe(prepare)).unwrap_or_else(|payload| {
+            *slot = None;
+            Err(Error::Internal(panic_message(&*payload)))
+        })
+    }
+
+    fn new_state(&self) -> State {
+        let WorkspaceOptions { watch, threads, .. } = self.options;
+        let (root, cache) = (self.root.clone(), Arc::clone(&self.cache));
+        let mut vfs =
+            Vfs::new(root.clone(), cache.clone(), LANGUAGES, Workers::new(threads), watch);
+        for (path, text) in &self.overlays.lock().open {
+            vfs.set_overlay(path.clone(), Some(Arc::clone(text)));
+        }
+        State { host: Host::with_root(Some(root), cache), vfs, fresh_as_of: None, requests: 0 }
+    }
+
+    fn refresh(&self, state: &mut State, waiter: &Waiter<'_>) -> Result<(), Error> {
+        let State { host, vfs, fresh_as_of, .. } = state;
+        let started = Instant::now();
+        *fresh_as_of = None;
+        for (path, text) in mem::take(&mut self.overlays.lock().changed) {
+            vfs.set_overlay(path, text);
+        }
+        self.files_total.store(0, Ordering::Relaxed);
+        self.files_started.store(0, Ordering::Relaxed);
+        let cancellation = &waiter.options.cancellation;
+        let proceed = |total| {
+            self.files_total.store(total, Ordering::Relaxed);
+            self.files_started.fetch_add(1, Ordering::Relaxed);
+            waiter.report(self.progress());
+            !cancellation.is_cancelled()
+        };
+        let refresh = vfs.refresh(&host.analyzer, &proceed);
+        let refresh = refresh.map_err(|error| Error::no_folder(&self.root, &error))?;
+        let (changed, loaded) = (refresh.changes.len(), started.elapsed());
+        host.write(refresh.changes);
+        if let Some(skipped) = refresh.skipped_folders {
+            host.db.set_survey(vfs.config_problems(), skipped);
+        }
+        tracing::debug!(changed, ?loaded, total = ?started.elapsed(), "refreshed");
+        if cancellation.is_cancelled() {
+            return Err(Error::Cancelled);
+        }
+        *fresh_as_of = Some(started);
+        Ok(())
+    }
+
+    fn progress(&self) -> Progress {
+        let total = self.files_total.load(Ordering::Relaxed);
+        Progress { done: self.files_started.load(Ordering::Relaxed).min(total), total }
+    }
+}
+
+/// A request, while it waits for the database.
+struct Waiter<'a> {
+    options: &'a RequestOptions,
+    since: Instant,
+    thread: ThreadId,
+    last_report: Mutex<Instant>,
+}
+
+impl Waiter<'_> {
+    fn new(options: &RequestOptions) -> Waiter<'_> {
+        let since = Instant::now();
+        Waiter { options, since, thread: thread::current().id(), last_report: Mutex::new(since) }
+    }
+
+    /// Passes `progress` on, if this is the requesting thread and a report is due.
+    fn report(&self, progress: Progress) {
+        let Some(report) = &self.options.progress else { return };
+        if thread::current().id() == self.thread && self.last_report.lock().elapsed() >= WAIT_TICK {
+            *self.last_report.lock() = Instant::now();
+            report(progress);
+        }
+    }
+}

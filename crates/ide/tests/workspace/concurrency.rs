@@ -1,0 +1,79 @@
+//! Many threads at once.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc;
+use std::thread;
+
+use codegraph_ide::{CancellationToken, Change, Error, Host, RequestOptions};
+
+use crate::{Project, ask, text};
+
+#[test]
+fn every_client_reads_its_own_writes_during_a_storm() {
+    let project = &Project::new(&[("storm.py", "")]);
+    let workspace = &project.open();
+    let is_over = &AtomicBool::new(false);
+    thread::scope(|scope| {
+        scope.spawn(|| {
+            for n in (0u64..).take_while(|_| !is_over.load(Ordering::Relaxed)) {
+                project.write("storm.py", format!("def storm_{n}(): pass\n"));
+            }
+        });
+        let client = |id| {
+            scope.spawn(move || {
+                let path = format!("client_{id}/a.py");
+                for round in 0..25 {
+                    let written = format!("def f_{id}_{round}(): pass\n");
+                    project.write(&path, &written);
+                    let read = ask(workspace, |it| text(it, "storm.py").and(text(it, &path)));
+                    assert_eq!(read, written);
+                }
+            })
+        };
+        let clients: Vec<_> = (0..8).map(client).collect();
+        let results: Vec<_> = clients.into_iter().map(|client| client.join()).collect();
+        is_over.store(true, Ordering::Relaxed);
+        assert!(results.iter().all(Result::is_ok));
+    });
+}
+
+#[test]
+fn a_waiting_request_reports_progress_and_can_be_cancelled() {
+    let project = Project::new(&[("a.py", "")]);
+    let workspace = &project.open();
+    let (has_lock, wait_for_lock) = mpsc::channel();
+    let (release, wait_for_release) = mpsc::channel::<()>();
+    thread::scope(|scope| {
+        // A request that keeps failing ends up shutting the others out.
+        scope.spawn(move || {
+            let mut runs = 0;
+            ask(workspace, |_| {
+                runs += 1;
+                if runs < 3 {
+                    return Err(Error::Outdated);
+                }
+                has_lock.send(()).unwrap();
+                Ok(wait_for_release.recv())
+            })
+        });
+        wait_for_lock.recv().unwrap();
+        let token = CancellationToken::new();
+        let options = RequestOptions::default().with_cancellation(token.clone());
+        let options = options.with_progress(move |_| token.cancel());
+        assert_eq!(workspace.request(&options, |_| Ok(())), Err(Error::Cancelled));
+        drop(release);
+    });
+}
+
+#[test]
+fn a_change_makes_the_snapshot_of_another_thread_outdated() {
+    let mut host = Host::new();
+    host.apply(Change::from_iter([("a.py", "old")]));
+    let snapshot = host.snapshot();
+    let reader = thread::spawn(move || {
+        std::iter::repeat_with(|| text(&snapshot, "a.py")).find(|it| it.as_deref() != Ok("old"))
+    });
+    host.apply(Change::from_iter([("a.py", "new")]));
+    assert_eq!(reader.join().unwrap(), Some(Err(Error::Outdated)));
+    assert_eq!(text(&host.snapshot(), "a.py").unwrap(), "new");
+}
