@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::conventions;
 use super::gitignore::{self, GIT, GITIGNORE, Ignores, OuterIgnores};
-use super::path::split;
+use super::path::{join, split};
 use super::read::{is_missing, open, read_open, read_text};
 use crate::config::{CONFIG_FILE, Config};
 use crate::{LanguageTag, Role, SkipReason};
@@ -113,8 +113,13 @@ impl Policy {
         let mut reason = None;
         if !path.is_empty() {
             let is_source = |name: &str| matches!(self.role(name, || None), Some(Role::Source(_)));
-            let (_, name) = split(path);
-            reason = conventions::skip_by_listing(name, listing, scope.at_project_top, is_source);
+            let (parent, name) = split(path);
+            // A project that ignores its dependencies would have ignored `build` if it were output.
+            let holds_scripts = name == "build"
+                && scope.ignores.ignores(&join(parent, "node_modules"), true)
+                && listing.iter().any(|name| is_source(name));
+            let may_be_output = scope.at_project_top && !holds_scripts;
+            reason = conventions::skip_by_listing(name, listing, may_be_output, is_source);
             if listing.contains(&GIT) {
                 if scope.in_repository && gitignore::is_worktree(&folder) {
                     reason = Some(SkipReason::Worktree);

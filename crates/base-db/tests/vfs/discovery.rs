@@ -99,6 +99,14 @@ fn source_packages_with_the_names_of_output_are_kept() {
         "#]],
     );
     check(
+        "build/release.js dist/app.js",
+        &[(".gitignore", "node_modules/")],
+        expect![[r#"
+            build/release.js
+            dist/ (build output)
+        "#]],
+    );
+    check(
         "go.mod build/ci/run.go",
         &[],
         expect![[r#"
