@@ -18,7 +18,13 @@ fn a_root_that_is_no_project_gets_one_clear_line() {
         error.unwrap_err().to_string().replace(root.to_str().unwrap(), "ROOT") + "\n"
     };
     let paths = [root.join("missing"), root.join("notes.txt"), root.clone(), "/".into()];
-    expect![[r#""#]].assert_eq(&paths.map(|path| error(&path)).concat());
+    expect![[r#"
+        cannot open the folder "ROOT/missing": it does not exist
+        cannot open the folder "ROOT/notes.txt": it is not a folder
+        no source files in a supported language were found in "ROOT"
+        "/" is a home folder or a file system root, not a project: name a project's folder
+    "#]]
+    .assert_eq(&paths.map(|path| error(&path)).concat());
 }
 
 #[test]
@@ -46,7 +52,37 @@ fn status_says_what_is_missing_and_why() {
     let workspace = project.open();
     workspace.set_overlay("./draft.py", "");
     workspace.set_overlay("../outside.py", "");
-    expect![[r#""#]].assert_debug_eq(&ask(&workspace, Snapshot::status));
+    expect![[r#"
+        Status {
+            files: 4,
+            languages: [
+                LanguageCount {
+                    language: "python",
+                    files: 4,
+                },
+            ],
+            skipped: [
+                SkippedFile {
+                    path: "blob.py",
+                    reason: "binary",
+                },
+                SkippedFile {
+                    path: "node_modules/",
+                    reason: "installed dependencies",
+                },
+            ],
+            unsaved: [
+                "draft.py",
+            ],
+            config_problems: [
+                ConfigProblem {
+                    line: 2,
+                    message: "exclude must be a list of patterns",
+                },
+            ],
+        }
+    "#]]
+    .assert_debug_eq(&ask(&workspace, Snapshot::status));
 }
 
 #[test]
