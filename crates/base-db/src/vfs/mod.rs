@@ -131,8 +131,11 @@ impl Vfs {
         let paths = outermost(mem::take(&mut self.dirty));
         let (sightings, folders_changed) = self.walk(&paths);
         let mut changes = self.remove_unseen(&paths, &sightings);
-        let saved =
-            is_first.then(|| SavedStamps::load(&self.cache, &self.root)).unwrap_or_default();
+        let saved = if is_first {
+            SavedStamps::load(&self.cache, &self.root)
+        } else {
+            SavedStamps::default()
+        };
         changes.extend(self.load(sightings, &written, &saved, analyzer, proceed));
         changes.sort_by(|a, b| a.path.cmp(&b.path));
         let skipped = |(path, folder): (&String, &Folder)| {
