@@ -90,6 +90,8 @@ fn did_you_mean(suggestions: &[String]) -> String {
         [] => String::new(),
         _ => format!("; did you mean {}?", base_db::printable(&suggestions.join(", "))),
     }
+}
+
 impl Error {
     pub(crate) fn no_folder(path: &Path, error: &std::io::Error) -> Error {
         let reason = match error.kind() {
@@ -99,8 +101,4 @@ impl Error {
         };
         Error::NoFolder { path: path.to_owned(), reason }
     }
-}
-
-fn in_folder(root: &Option<PathBuf>) -> String {
-    root.as_ref().map(|root| format!(" in {root:?}")).unwrap_or_default()
 }

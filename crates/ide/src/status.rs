@@ -17,6 +17,8 @@ pub struct Status {
     pub languages: Vec<LanguageCount>,
     /// Files and folders that were found and not indexed, by path.
     pub skipped: Vec<SkippedFile>,
+    /// Indexed files in which some syntax was not understood, by path.
+    pub partly_parsed: Vec<SkippedFile>,
     /// The paths of editor buffers that differ from the disk, in order.
     pub unsaved: Vec<String>,
     /// Mistakes in `codegraph.json`. The rest of that file still applies.
@@ -33,7 +35,7 @@ pub struct LanguageCount {
     pub files: usize,
 }
 
-/// A file or folder that is not indexed.
+/// A file or folder that is not indexed, or not all of it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct SkippedFile {
@@ -68,6 +70,10 @@ fn status(db: &dyn Db) -> Status {
     }
     for (path, reason) in base_db::skipped_folders(db) {
         status.skipped.push(SkippedFile { path: format!("{path}/"), reason: reason.to_string() });
+    }
+    for (file, problem) in hir_lite::files_with_problems(db) {
+        let path = file.path(db).to_owned();
+        status.partly_parsed.push(SkippedFile { path, reason: problem.to_string() });
     }
     status.skipped.sort_by(|a, b| a.path.cmp(&b.path));
     let count = |(language, files): (&str, _)| LanguageCount { language: language.into(), files };

@@ -71,6 +71,7 @@ fn status_says_what_is_missing_and_why() {
                     reason: "installed dependencies",
                 },
             ],
+            partly_parsed: [],
             unsaved: [
                 "draft.py",
             ],
