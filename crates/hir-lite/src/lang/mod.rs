@@ -146,6 +146,8 @@ pub(crate) struct Spec {
     pub(crate) sees_outer_methods: bool,
     /// A call never means a field, and a plain use never means a method.
     pub(crate) methods_apart_from_fields: bool,
+    /// Even so, a plain use means a method when nothing else has the name.
+    pub(crate) methods_are_values: bool,
     /// Callables may share a name, and one whose parameters do not fit a call is passed over.
     pub(crate) overloads: bool,
     /// An argument's label must be its parameter's, and they come in order.
@@ -181,6 +183,7 @@ impl Spec {
         implicit_this: false,
         sees_outer_methods: true,
         methods_apart_from_fields: false,
+        methods_are_values: false,
         overloads: false,
         labels_required: false,
         virtual_methods: true,

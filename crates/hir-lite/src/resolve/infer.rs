@@ -68,8 +68,24 @@ impl<'db> Resolver<'db> {
         self.cached(
             |this| &mut this.meanings,
             (code.root.file, expr),
-            |this| this.meaning_with(code, expr, None),
+            |this| this.meaning_with(code, expr, None).or_else(|| this.method_as_value(code, expr)),
         )
+    }
+
+    /// Where methods are apart from fields, a name that no field has can still mean a method.
+    fn method_as_value(&mut self, code: Code<'db>, expr: ExprId) -> Found<'db> {
+        let query = |name, scope| Query::new(name, Want::Function, code.root.at(scope));
+        match code.bodies[expr] {
+            _ if !self.spec.methods_are_values => Found::Nothing,
+            Expr::Name { name, want: Want::Value, scope, .. } => {
+                self.lookup(Scope::Inside(code.root.at(scope)), query(name, scope))
+            }
+            Expr::Member { base, name, want: Want::Value, scope } => {
+                let base = self.infer(code, base);
+                self.member(&base, query(name, scope))
+            }
+            _ => Found::Nothing,
+        }
     }
 
     pub(super) fn meaning_with(

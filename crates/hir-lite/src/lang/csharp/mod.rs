@@ -22,6 +22,7 @@ static SPEC: Spec = Spec {
     prelude: include_str!("prelude.cs"),
     implicit_this: true,
     methods_apart_from_fields: true,
+    methods_are_values: true,
     overloads: true,
     sees_global_namespace: true,
     top_type: Some(Name::known("Object")),

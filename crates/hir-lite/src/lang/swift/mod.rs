@@ -27,6 +27,7 @@ static SPEC: Spec = Spec {
     prelude: include_str!("prelude.swift"),
     implicit_this: true,
     methods_apart_from_fields: true,
+    methods_are_values: true,
     overloads: true,
     labels_required: true,
     sees_global_namespace: true,
