@@ -55,7 +55,16 @@ impl<'db> Resolver<'db> {
             }
             Some(_) => Found::Nothing,
         };
-        found = found.or_else(|| self.named_import(scope, side, query));
+        found = match &found {
+            Found::Items(own)
+                if own[0].item.flags.contains(Flags::FALLBACK)
+                    && imports_of(scope, side, Some(query.name))
+                        .any(|index| !scope.tree.imports[index].is_fallback) =>
+            {
+                self.named_import(scope, side, query).or_else(|| found)
+            }
+            _ => found.or_else(|| self.named_import(scope, side, query)),
+        };
         if let Some(namespace) = scope.namespace {
             let beside = self.spec.package_per_folder.then_some(scope.file);
             found = found.or_else(|| self.namespace_member(namespace, beside, query));

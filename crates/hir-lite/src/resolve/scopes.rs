@@ -34,7 +34,10 @@ impl<'db> Resolver<'db> {
             {
                 return Found::Value(Ty::Param(GenericParam { owner: item, index }).into_static());
             }
-            if item == start && matches!(scope, Scope::Header(_)) {
+            // The signature of a method that is defined outside its type sees that type's members.
+            let is_attached =
+                item.kind.is_callable() && item.receiver.is_some() && self.spec.implicit_this;
+            if item == start && matches!(scope, Scope::Header(_)) && !is_attached {
                 continue;
             }
             let found = self.declared_in(item, item == start, query);

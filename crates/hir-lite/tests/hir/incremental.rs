@@ -33,7 +33,10 @@ fn warm(text: &str) -> Fixture {
     let fixture = Fixture::new(text);
     ask(&fixture);
     let executed = fixture.executed();
-    assert_eq!(["parse", "def_count", "family_of"].map(|query| runs(&executed, query) > 0), [true; 3]);
+    assert_eq!(
+        ["parse", "def_count", "family_of"].map(|query| runs(&executed, query) > 0),
+        [true; 3]
+    );
     fixture
 }
 
@@ -85,7 +88,8 @@ fn a_definition_keeps_its_identity_when_another_is_inserted_above() {
 
 #[test]
 fn calls_resolve_again_when_a_missing_module_appears_but_not_after_a_callee_body_edit() {
-    let mut fixture = Fixture::new("//- main.py\nfrom tools import grind\ndef run():\n    grind()\n");
+    let mut fixture =
+        Fixture::new("//- main.py\nfrom tools import grind\ndef run():\n    grind()\n");
     let run = definitions(&fixture.db, Name::new("run"))[0];
     assert_eq!(calls(&fixture.db, run).len(), 0);
 

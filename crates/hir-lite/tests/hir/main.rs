@@ -2,6 +2,12 @@
 
 #[cfg(feature = "default")]
 mod broken;
+#[cfg(feature = "c")]
+mod c;
+#[cfg(feature = "cpp")]
+mod cpp;
+#[cfg(feature = "go")]
+mod go;
 mod incremental;
 #[cfg(feature = "typescript")]
 mod javascript;
@@ -11,6 +17,8 @@ mod php;
 mod python;
 #[cfg(feature = "ruby")]
 mod ruby;
+#[cfg(feature = "rust")]
+mod rust;
 #[cfg(feature = "svelte")]
 mod svelte;
 #[cfg(feature = "typescript")]
@@ -30,9 +38,12 @@ fn check_edges(fixture: &str, expect: Expect) {
     let db = &Fixture::new(fixture).db;
     let mut text = String::new();
     for &file in all_files(db) {
-        let mut calls: Vec<Edge> = file_edges(db, file).into_iter().filter(|edge| edge.kind.is_call()).collect();
+        let mut calls: Vec<Edge> =
+            file_edges(db, file).into_iter().filter(|edge| edge.kind.is_call()).collect();
         calls.sort_by_key(|edge| edge.span(db).name.start);
-        for edge in calls.iter().flat_map(|edge| std::iter::once(*edge).chain(dispatch_targets(db, edge))) {
+        for edge in
+            calls.iter().flat_map(|edge| std::iter::once(*edge).chain(dispatch_targets(db, edge)))
+        {
             let to = edge.to.item(db);
             let from = format!("{}:{}", file.path(db), edge.span(db).line);
             let place = format!("{}:{}", to.file.path(db), to.span(db).name_line);

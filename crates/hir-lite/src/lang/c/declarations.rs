@@ -44,21 +44,38 @@ impl Lowering<'_> {
             return self.anonymous_type(b, kind, node, body);
         };
         let extent = node.parent().filter(|_| alias.is_some()).unwrap_or(node);
-        self.define(b, (kind, path.name), extent, |b| {
-            b.body_opens(body);
-            b.flag(
-                Flags::TRANSPARENT,
-                kind == Kind::Enum && !node.has("class") && !node.has("struct"),
-            );
-            // A specialisation is for arguments that are not known here.
-            b.flag(Flags::FALLBACK, path.arguments.is_some());
-            for base in node.child("base_class_clause").into_iter().flat_map(Node::children) {
-                let base = self.ty(b, base);
-                b.supertype(base);
+        let define = |b: &mut Builder<'_>| {
+            self.define(b, (kind, path.name), extent, |b| {
+                b.body_opens(body);
+                b.flag(
+                    Flags::TRANSPARENT,
+                    kind == Kind::Enum && !node.has("class") && !node.has("struct"),
+                );
+                // A specialisation is for arguments that are not known here.
+                b.flag(Flags::FALLBACK, path.arguments.is_some());
+                for base in node.child("base_class_clause").into_iter().flat_map(Node::children) {
+                    let base = self.ty(b, base);
+                    b.supertype(base);
+                }
+                self.children(b, body);
+            })
+        };
+        match path.qualifiers.last() {
+            // `struct Outer::Inner { .. }`
+            Some(&outer) if !self.is_namespace(outer) => {
+                b.define(Kind::Extension, QualifiedName::read(outer).name, extent, |b| {
+                    self.attach(b, &path);
+                    define(b);
+                });
             }
-            self.children(b, body);
-        });
+            _ => define(b),
+        }
         TypeRef::named(path.name.text, [])
+    }
+
+    /// Only what this file says can tell `space::name` from `Class::name`.
+    pub(super) fn is_namespace(&self, qualifier: Node<'_>) -> bool {
+        self.namespaces.binary_search(&qualifier.text()).is_ok()
     }
 
     /// Its members belong to the scope around it, which is where they are looked for.

@@ -24,10 +24,8 @@ impl Lowering<'_> {
         let Some(mut name) = declarator.name.map(QualifiedName::read) else {
             return self.children(b, node);
         };
-        // Only this file can tell `space::f` from `Class::f`.
-        let is_namespace =
-            |qualifier: &Node<'_>| self.namespaces.binary_search(&qualifier.text()).is_ok();
-        if name.qualifiers.last().is_some_and(is_namespace) {
+
+        if name.qualifiers.last().is_some_and(|&qualifier| self.is_namespace(qualifier)) {
             let mut namespaces = name.segments();
             namespaces.pop();
             name.qualifiers.clear();

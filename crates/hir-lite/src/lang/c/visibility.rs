@@ -3,6 +3,7 @@
 use base_db::{Db, File};
 use rustc_hash::FxHashSet;
 
+use super::FAMILY;
 use crate::def::ItemRef;
 use crate::facts::{Flags, Kind, Origin};
 use crate::index::places;
@@ -31,47 +32,59 @@ enum Tier {
 }
 
 pub(super) fn distance(db: &dyn Db, from: File, to: ItemRef<'_>) -> Option<u32> {
-    let (from_path, to_path) = (from.path(db), to.file.path(db));
+    let tier = tier(db, from, to)?;
+    // Only in C++ can the types of arguments outweigh nearness.
+    let may_outrank = to.kind == Kind::Function && to.params.iter().any(|param| !param.variadic);
+    let is_replaced = || {
+        let is_macro =
+            |item: &ItemRef<'_>| item.kind == Kind::Macro && !item.flags.contains(Flags::FALLBACK);
+        namesakes(db, from, to.name).filter(is_macro).any(|item| includes(db, from, item.file))
+    };
+    (!may_outrank || !is_replaced())
+        .then(|| tier as u32 * TIER + nearness(from.path(db), to.file.path(db)))
+}
+
+fn tier(db: &dyn Db, from: File, to: ItemRef<'_>) -> Option<Tier> {
+    let (from_source, to_source) = (is_source(from.path(db)), is_source(to.file.path(db)));
     let is_prototype = to.flags.contains(Flags::DECLARATION);
     let is_internal = to.flags.contains(INTERNAL)
         || to.ancestors().any(|item| item.kind == Kind::Namespace && item.text.is_empty());
-    let has_linkage =
-        !is_internal && !is_prototype && (to.kind.is_callable() || to.kind == Kind::Variable);
-    // Only in C++ can the types of arguments outweigh nearness.
-    if to.kind == Kind::Function
-        && to.params.iter().any(|param| !param.variadic)
-        && is_replaced_by_macro(db, from, to.name)
-    {
-        return None;
-    }
-    let tier = if from == to.file
-        || (!has_linkage || !is_source(to_path)) && includes(db, from, to.file)
-    {
-        if is_prototype { Tier::IncludedPrototype } else { Tier::Included }
+    let is_linked = to_source
+        && !is_internal
+        && !is_prototype
+        && (to.kind.is_callable() || to.kind == Kind::Variable);
+    if from == to.file || !is_linked && includes(db, from, to.file) {
+        Some(if is_prototype { Tier::IncludedPrototype } else { Tier::Included })
     } else if lang::is_test_file(db, to.file) && !lang::is_test_file(db, from) {
-        return None;
-    } else if is_source(to_path) {
+        None
+    } else if is_linked {
+        (!from_source || !is_declared_only_elsewhere(db, from, to.name)).then_some(Tier::Linked)
+    } else if to_source {
         // An opaque type is declared in a header and defined in a source file.
-        has_linkage
-            .then_some(Tier::Linked)
-            .or((to.kind.is_type() && !is_internal && !is_source(from_path))
-                .then_some(Tier::Elsewhere))?
+        (to.kind.is_type() && !is_internal && !from_source).then_some(Tier::Elsewhere)
     } else {
-        (!is_source(from_path) || to.kind.is_type()).then_some(Tier::Elsewhere)?
-    };
-    Some(tier as u32 * TIER + nearness(from_path, to_path))
+        (!from_source || to.kind.is_type()).then_some(Tier::Elsewhere)
+    }
 }
 
-fn is_replaced_by_macro(db: &dyn Db, from: File, name: Name) -> bool {
+/// Then the name in `from` comes from the system's headers, and the workspace's is a stand-in.
+fn is_declared_only_elsewhere(db: &dyn Db, from: File, name: Name) -> bool {
+    let mut prototypes = namesakes(db, from, name)
+        .filter(|item| item.flags.contains(Flags::DECLARATION) && item.kind != Kind::Method)
+        .peekable();
+    prototypes.peek().is_some() && !prototypes.any(|prototype| includes(db, from, prototype.file))
+}
+
+/// What has the name in `from` or in any header.
+fn namesakes(db: &dyn Db, from: File, name: Name) -> impl Iterator<Item = ItemRef<'_>> {
+    let is_header = |file: File| {
+        !is_source(file.path(db))
+            && lang::of_file(db, file).is_some_and(|it| it.spec().family == FAMILY.family)
+    };
     let files = crate::defining_files(db, name)
         .into_iter()
-        .filter(|&file| file == from || !is_source(file.path(db)));
-    let mut items = files.flat_map(|file| ItemRef::root(db, file).file_items_named(name));
-    items.any(|item| {
-        item.kind == Kind::Macro
-            && !item.flags.contains(Flags::FALLBACK)
-            && (item.file == from || includes(db, from, item.file))
-    })
+        .filter(move |&file| file == from || is_header(file));
+    files.flat_map(move |file| ItemRef::root(db, file).file_items_named(name))
 }
 
 fn is_source(path: &str) -> bool {
@@ -106,7 +119,9 @@ pub(super) fn included_file(db: &dyn Db, from: File, included: &str) -> Option<F
 }
 
 fn includes(db: &dyn Db, from: File, header: File) -> bool {
-    direct_includes(db, from).contains(&header) || all_includes(db, from).contains(&header)
+    from == header
+        || direct_includes(db, from).contains(&header)
+        || all_includes(db, from).contains(&header)
 }
 
 #[salsa::tracked]

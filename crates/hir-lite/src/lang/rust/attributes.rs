@@ -4,9 +4,11 @@ use crate::facts::{Flags, TextRange};
 use crate::syntax::Node;
 
 /// The configuration that wins when a name has a definition for each of several: 64-bit Linux.
-/// Every cargo feature is on, and any other option is off.
+/// Any other option is off, and so are cargo features, but for those that crates turn on by custom.
 const USUAL_CONFIGURATION: &[(&str, &str)] = &[
     ("unix", ""),
+    ("feature", "alloc"),
+    ("feature", "std"),
     ("debug_assertions", ""),
     ("panic", "unwind"),
     ("target_arch", "x86_64"),
@@ -101,7 +103,7 @@ impl ConfigOption<'_> {
             ("all", Some(operands)) => options(operands).all(ConfigOption::holds),
             ("any", Some(operands)) => options(operands).any(ConfigOption::holds),
             ("not", Some(operands)) => !options(operands).all(ConfigOption::holds),
-            ("feature" | "target_has_atomic", _) => true,
+            ("target_has_atomic", _) => true,
             _ => USUAL_CONFIGURATION.contains(&(self.name, self.value)),
         }
     }

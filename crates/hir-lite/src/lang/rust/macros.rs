@@ -47,8 +47,16 @@ fn item_list(b: &mut Builder<'_>, tokens: Node<'_>, flags: Flags) {
         };
         (is_clean || has_items()).then(|| items::lower_items(b, root, flags))
     });
-    if parsed.is_none() {
-        scan(b, tokens);
+    if parsed.is_some() {
+        return;
+    }
+    // `name! { label: { items }, .. }`
+    let blocks = tokens
+        .children_of("token_tree")
+        .filter(|group| group.has("{") && group.has("fn") && !tokens.has("fn"));
+    match blocks.clone().next() {
+        Some(_) => blocks.for_each(|block| item_list(b, block, flags)),
+        None => _ = scan(b, tokens),
     }
 }
 

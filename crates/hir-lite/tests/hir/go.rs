@@ -1,0 +1,229 @@
+use expect_test::expect;
+
+use crate::{check_edges, check_outline};
+
+#[test]
+fn definitions_of_every_form() {
+    check_outline(
+        r#"
+//- shop.go
+package shop
+
+type Till[T any] struct {
+	Drawer
+	cash, cards int
+}
+type (
+	Payer interface{ Pay() }
+	Cents = int
+	Hook  func()
+)
+const (
+	Open State = iota
+	Shut
+)
+var first, second = pair()
+
+func (t *Till[T]) Ring() {
+	local := 1
+}
+"#,
+        expect![[r#"
+            shop.go:3-6 struct Till
+            shop.go:4-4 field Till.Drawer
+            shop.go:5-5 field Till.cash
+            shop.go:5-5 field Till.cards
+            shop.go:8-8 interface Payer
+            shop.go:8-8 method Payer.Pay
+            shop.go:9-9 type Cents
+            shop.go:10-10 struct Hook
+            shop.go:13-13 constant Open
+            shop.go:14-14 constant Shut
+            shop.go:16-16 variable first
+            shop.go:16-16 variable second
+            shop.go:18-20 method Till.Ring
+        "#]],
+    );
+}
+
+#[test]
+fn packages_of_nested_and_replaced_modules() {
+    check_edges(
+        r#"
+//- app/go.mod
+module example.com/app
+replace other.org/kit => ../kit
+//- app/main.go
+package main
+
+import (
+	"net/http"
+	"example.com/app/go-store/v2"
+	. "example.com/app/http"
+	"other.org/kit"
+)
+
+func main() {
+	store.Open()
+	tools.Fix()
+	Get()
+	http.Get()
+}
+//- app/go-store/v2/store.go
+package store
+func Open() {}
+//- app/http/http.go
+package http
+func Get() {}
+//- kit/go.mod
+module fork.org/kit
+//- kit/kit.go
+package tools
+func Fix() {}
+"#,
+        expect![[r#"
+            app/main.go:11 -> app/go-store/v2/store.go:2 Open (exact call)
+            app/main.go:12 -> kit/kit.go:2 Fix (exact call)
+            app/main.go:13 -> app/http/http.go:2 Get (exact call)
+        "#]],
+    );
+}
+
+#[test]
+fn a_package_is_its_folder_and_its_name() {
+    check_edges(
+        r#"
+//- north/a.go
+package main
+type pump struct{}
+func (p pump) start() { prime() }
+func prime() {}
+//- north/a_test.go
+package main_test
+func prime() {}
+func TestPrime() { prime() }
+//- south/a.go
+package main
+type pump struct{}
+func (p pump) start() {}
+func run(p pump, prime func()) {
+	p.start()
+	func() { prime() }()
+}
+"#,
+        expect![[r#"
+            north/a.go:3 -> north/a.go:4 prime (exact call)
+            north/a_test.go:3 -> north/a_test.go:2 prime (exact call)
+            south/a.go:5 -> south/a.go:3 pump.start (inferred call)
+        "#]],
+    );
+}
+
+#[test]
+fn types_flow_through_results_containers_and_embedding() {
+    check_edges(
+        r#"
+//- a.go
+package a
+type Base struct{}
+func (Base) Wake() {}
+type Node struct{ *Base }
+type Nodes []Node
+type Box[T any] struct{ item T }
+func (b Box[E]) Get() E { return b.item }
+func load() (*Node, error) { return nil, nil }
+func first[T any](items []T) T { return items[0] }
+func run(nodes Nodes, named map[string]*Node, feed chan Node, box Box[Node], any interface{}) {
+	node, _ := load()
+	node.Wake()
+	for _, each := range nodes { each.Wake() }
+	if one, ok := named[""]; ok { one.Wake() }
+	(<-feed).Wake()
+	box.Get().Wake()
+	first[Node](nil).Wake()
+	switch value := any.(type) {
+	case Node:
+		value.Wake()
+	default:
+		value.Wake()
+	}
+}
+"#,
+        expect![[r#"
+            a.go:11 -> a.go:8 load (exact call)
+            a.go:12 -> a.go:3 Base.Wake (inferred call)
+            a.go:13 -> a.go:3 Base.Wake (inferred call)
+            a.go:14 -> a.go:3 Base.Wake (inferred call)
+            a.go:15 -> a.go:3 Base.Wake (inferred call)
+            a.go:16 -> a.go:7 Box.Get (inferred call)
+            a.go:16 -> a.go:3 Base.Wake (inferred call)
+            a.go:17 -> a.go:9 first (exact call)
+            a.go:17 -> a.go:3 Base.Wake (inferred call)
+            a.go:20 -> a.go:3 Base.Wake (inferred call)
+        "#]],
+    );
+}
+
+#[test]
+fn interfaces_and_stored_functions_dispatch() {
+    check_edges(
+        r#"
+//- a.go
+package a
+type Sink interface { Put(int); Close() }
+type File struct{}
+func (f *File) Put(int) {}
+func (f *File) Close() {}
+type Half struct{}
+func (h Half) Put(int) {}
+type Job struct{ done func() }
+func cheer() {}
+var job = Job{done: cheer}
+func run(sink Sink) {
+	sink.Put(1)
+	job.done()
+}
+"#,
+        expect![[r#"
+            a.go:10 -> a.go:9 cheer (dispatch callback)
+            a.go:12 -> a.go:2 Sink.Put (inferred call)
+            a.go:12 -> a.go:4 File.Put (dispatch override)
+            a.go:13 -> a.go:8 Job.done (inferred call)
+            a.go:13 -> a.go:9 cheer (dispatch callback)
+        "#]],
+    );
+}
+
+#[test]
+fn the_usual_platform_wins() {
+    check_edges(
+        r#"
+//- a_darwin.go
+package a
+func poll() {}
+//- a_linux.go
+package a
+func poll() {}
+//- b.go
+//go:build !linux && (arm || cgo)
+
+package a
+func lock() {}
+//- c.go
+//go:build linux
+
+package a
+func lock() {}
+//- run.go
+package a
+func run() {
+	poll()
+	lock()
+}
+"#,
+        expect![[r#"
+            run.go:3 -> a_linux.go:2 poll (exact call)
+            run.go:4 -> c.go:4 lock (exact call)
+        "#]],
+    );
+}
