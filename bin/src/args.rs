@@ -54,6 +54,13 @@ pub(crate) enum Command {
         _yes: bool,
     },
 
+    /// Show the cache that all projects share, or clear it
+    Cache {
+        /// What to do
+        #[arg(default_value = "show")]
+        action: CacheAction,
+    },
+
     /// Serve an agent: the Model Context Protocol, on standard input and output
     Mcp(McpArgs),
 

@@ -37,6 +37,13 @@ fn complete_paths(question: &mut Question, root: &Path) -> anyhow::Result<()> {
             *path = absolute.into();
         }
     }
+    if let Question::Affected(affected) = question
+        && affected.stdin
+    {
+        let input = io::read_to_string(io::stdin()).context("cannot read standard input")?;
+        let paths = input.trim_start_matches('\u{feff}').split(['\n', '\r', '\0']);
+        affected.files.extend(paths.filter(|path| !path.trim().is_empty()).map(Into::into));
+    }
     Ok(())
 }
 

@@ -5,10 +5,11 @@ use std::path::Path;
 use std::process::ExitCode;
 use std::time::Instant;
 
-use ide::{Snapshot, Workspace, WorkspaceOptions};
+use ide::{CacheLocation, Snapshot, Workspace, WorkspaceOptions};
 use indicatif::HumanCount;
 use serde_json::json;
 
+use crate::args::CacheAction;
 use crate::{ask, terminal};
 
 pub(crate) fn index(root: &Path, json: bool) -> anyhow::Result<ExitCode> {
@@ -32,4 +33,11 @@ pub(crate) fn index(root: &Path, json: bool) -> anyhow::Result<ExitCode> {
     }
     terminal::print(&text)?;
     Ok(ExitCode::SUCCESS)
+}
+
+pub(crate) fn run(action: CacheAction, json: bool) -> anyhow::Result<()> {
+    if let CacheAction::Clear = action {
+        CacheLocation::User.clear()?;
+    }
+    Ok(terminal::print(&mcp::cache(json)?)?)
 }

@@ -38,6 +38,10 @@ pub fn serve(
     let answer = |mut call: ToolCall, request_options: &RequestOptions| {
         // Explore has a default of its own, which is lower in a small project.
         let mut limit = ceiling;
+        if let Question::Explore(explore) = &mut call.question {
+            explore.max_chars = explore.max_chars.or(options.max_chars);
+            limit = explore.max_chars.map_or(limit, |asked| limit.max(asked.get()));
+        }
         let root = options.root.join(call.project.unwrap_or_default());
         let request = Request { question: call.question, options: answers };
         let mut reply = projects.ask(&root, &request, request_options);

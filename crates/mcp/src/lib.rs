@@ -14,6 +14,6 @@ mod share;
 pub use crate::agent::{ServeOptions, serve};
 pub use crate::projects::Projects;
 pub use crate::protocol::tools::ToolList;
-pub use crate::question::Question;
+pub use crate::question::{Question, cache};
 pub use crate::request::{AnswerOptions, Host, Outcome, Reply, Request};
 pub use crate::share::{Listener, Sockets};

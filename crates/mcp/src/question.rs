@@ -8,12 +8,15 @@ mod context;
 mod explore;
 pub(crate) mod export;
 mod json;
+mod project;
+mod symbols;
 
 use ide::Error;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::context::Context;
 pub(crate) use self::explore::Word;
+pub use self::project::cache;
 use crate::Reply;
 
 /// The help heading of the arguments that a tool does not offer.
@@ -23,6 +26,50 @@ pub(crate) const COMMAND_LINE_ONLY: &str = "Command line only";
 #[derive(clap::Subcommand, Serialize, Deserialize)]
 #[serde(tag = "name", content = "arguments", rename_all = "camelCase")]
 pub enum Question {
+    /// Show how something works: the call path, and the source that matters
+    ///
+    /// Use this first, instead of searching and reading files: to understand a feature, follow a
+    /// flow, find where something happens, or prepare a change. The source is verbatim, current and
+    /// has line numbers, so there is no need to read it again.
+    ///
+    /// The best query is a few symbol names. Name both ends of a flow (`Router.dispatch
+    /// render_page`) and qualify common names (`Parser.parse`). A guessed name is fine: the nearest
+    /// real ones come back. A query may also hold paths (`router.py`, `router.py:120`,
+    /// `router.py:100-180`), an error message or stack trace, or a question in plain words. Tests
+    /// are left out unless the query mentions them.
+    ///
+    /// A file marked `skeleton` or `focused` shows some functions as signatures only. To get one of
+    /// those bodies, or anything under "Not shown", ask again with its name.
+    Explore(explore::Explore),
+
+    /// Find definitions by exact, prefix, camel-case or fuzzy name
+    #[command(name = "query", alias = "search")]
+    Search(symbols::Search),
+
+    /// Show one symbol with what it calls and what calls it, or a file's outline or lines
+    Node(symbols::Node),
+
+    /// List every call of a symbol with its line, also those through a supertype
+    Callers(symbols::Calls),
+
+    /// List every call that a symbol makes, with its line
+    Callees(symbols::Calls),
+
+    /// Show what depends on a symbol, by distance, and the tests that reach it
+    Impact(symbols::Impact),
+
+    /// Show the shortest call paths from one symbol to another, or where the trail ends
+    Trace(symbols::Trace),
+
+    /// List the test files that a change reaches, the most direct first
+    Affected(project::Affected),
+
+    /// List the indexed files
+    Files(project::Files),
+
+    /// Show what is indexed, what was skipped and why, and which process holds the database
+    Status {},
+
     /// Print every definition and call, as one JSON object a line
     Export,
 }
@@ -31,6 +78,8 @@ impl Question {
     /// Whether the answer is for a program to read, even when JSON was not asked for.
     pub fn is_answered_with_data(&self) -> bool {
         match self {
+            Question::Affected(it) => it.quiet,
+            Question::Trace(it) => it.format == symbols::TraceFormat::Mermaid,
             Question::Export => true,
             _ => false,
         }
@@ -39,12 +88,27 @@ impl Question {
     /// The arguments that are paths: absolute, or relative to the project's root.
     pub fn paths_mut(&mut self) -> &mut [String] {
         match self {
+            Question::Node(it) => it.file.as_mut_slice(),
+            Question::Callers(it) | Question::Callees(it) => it.subject.file.as_mut_slice(),
+            Question::Impact(it) => it.subject.file.as_mut_slice(),
+            Question::Affected(it) => &mut it.files,
+            Question::Files(it) => it.path.as_mut_slice(),
             _ => &mut [],
         }
     }
 
     pub(crate) fn answer(&self, context: &Context<'_>) -> Result<Reply, Error> {
         match self {
+            Question::Explore(it) => it.answer(context),
+            Question::Search(it) => it.answer(context),
+            Question::Node(it) => it.answer(context),
+            Question::Callers(it) => it.callers(context),
+            Question::Callees(it) => it.callees(context),
+            Question::Impact(it) => it.answer(context),
+            Question::Trace(it) => it.answer(context),
+            Question::Affected(it) => it.answer(context),
+            Question::Files(it) => it.answer(context),
+            Question::Status {} => project::status(context),
             Question::Export => export::answer(context),
         }
     }

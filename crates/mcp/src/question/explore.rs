@@ -1,8 +1,49 @@
 //! The arguments of `explore`.
 
+use std::num::NonZeroUsize;
 
+use ide::{Error, ExploreOptions};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use super::json::ToJson;
+use super::{COMMAND_LINE_ONLY, Context};
+use crate::Reply;
+
+#[derive(clap::Args, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Explore {
+    /// Symbol names, paths, an error message, or a question in plain words
+    #[arg(required = true)]
+    #[serde(serialize_with = "Word::serialize_all", deserialize_with = "Word::deserialize_all")]
+    query: Vec<Word>,
+
+    /// The most files to show source from [default: as many as the answer needs]
+    #[arg(long, value_name = "N")]
+    max_files: Option<NonZeroUsize>,
+
+    /// The most characters in the answer [default: 13000 to 24000, by the project's size]
+    #[arg(long, value_name = "N")]
+    pub(crate) max_chars: Option<NonZeroUsize>,
+
+    /// Say on standard error why each symbol was shown or left out
+    #[arg(long, help_heading = COMMAND_LINE_ONLY)]
+    #[serde(default)]
+    explain: bool,
+}
+
+impl Explore {
+    pub(super) fn answer(&self, context: &Context<'_>) -> Result<Reply, Error> {
+        let mut options = ExploreOptions::default();
+        options.max_files = self.max_files.map(NonZeroUsize::get);
+        options.max_chars = self.max_chars.map(NonZeroUsize::get);
+        options.adaptive = context.options.adaptive;
+        options.explain = self.explain;
+        let answer = context.snapshot.explore(&Word::join(&self.query), &options)?;
+        let reply =
+            context.reply_with(answer.found, || answer.markdown.clone(), || answer.to_json());
+        Ok(Reply { remarks: answer.explanation.into_iter().collect(), ..reply })
+    }
+}
 
 /// Part of a text that needs no quotes in a shell, and is one string everywhere else.
 #[derive(Clone)]

@@ -21,8 +21,45 @@ macro_rules! objects {
 
 objects! {
     Location { path, line }
+    Site { location, kind, resolution, text, through }
+    Match { symbol, signature }
 
+    Answer { markdown, found, notices, flow, files, used_by, not_shown }
+    FlowStep { name, location, via }
+    AnswerFile { path, view, unsaved, spans }
+    AnswerSpan { name, first_line, last_line, detail }
+    Mention { name, location }
 
+    Search { query, matches, has_more }
+
+    Nodes { name, definitions, nodes }
+    Node { symbol, signature, doc, bases, implementations, members, callers, callees, code }
+    Outline { path, entries, problem }
+    OutlineEntry { symbol, signature, children }
+    Excerpt { path, first_line, lines, total_lines, is_unsaved, problem }
+
+    Calls { name, definitions, results, unresolved }
+    CallsOf { symbol, groups, total_sites, other_uses }
+    CallGroup { symbol, sites, overrides }
+    UnresolvedCall { caller, location, text }
+
+    Impact { name, definitions, is_ambiguous, dependents, tests, unresolved_calls }
+    Dependent { symbol, distance, link, on, location }
+    Affected { tests, changed_files, unindexed, loose_ends }
+    AffectedTest { path, chain }
+
+    Trace { from, to, paths, trail_ends, unresolved, target_callers, stopped_after }
+    CallPath { steps }
+    Step { symbol, site }
+
+    Files { folder, files, deeper }
+    ListedFile { path, language, is_test }
+
+    Status { files, languages, skipped, partly_parsed, unsaved, config_problems }
+    LanguageCount { language, files }
+    SkippedFile { path, reason }
+    ConfigProblem { line, message }
+    CacheInfo { folder, bytes, limit_bytes, entries }
 }
 
 impl ToJson for ide::Symbol {
@@ -55,7 +92,7 @@ macro_rules! scalars {
 scalars! {
     bool, u32, u64, usize, String => |it| it;
     std::path::PathBuf => |it| it.to_string_lossy();
-    ide::Resolution, ide::UseKind => |it| it.as_str();
+    ide::Detail, ide::FileView, ide::Link, ide::Resolution, ide::UseKind => |it| it.as_str();
 }
 
 impl<T: ToJson> ToJson for Option<T> {

@@ -1,0 +1,138 @@
+//! The arguments of the questions about files and the project as a whole.
+
+use std::num::NonZeroUsize;
+use std::process;
+
+use ide::{AffectedOptions, CacheLocation, Error, FilesFormat, FilesOptions};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::json::ToJson;
+use super::{COMMAND_LINE_ONLY, Context};
+use crate::{Host, Outcome, Reply};
+
+#[derive(clap::Args, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Affected {
+    /// The files or folders that changed
+    #[arg(value_name = "FILE", required_unless_present_any = ["since", "stdin"])]
+    pub files: Vec<String>,
+
+    /// A git revision, such as HEAD or main: start from the symbols that have changed since
+    #[arg(long, value_name = "REV")]
+    since: Option<String>,
+
+    /// Read more changed files from standard input, one a line
+    #[arg(long, help_heading = COMMAND_LINE_ONLY)]
+    pub stdin: bool,
+
+    /// Print only the paths of the test files
+    #[arg(short, long, help_heading = COMMAND_LINE_ONLY)]
+    pub(super) quiet: bool,
+}
+
+impl Affected {
+    pub(super) fn answer(&self, context: &Context<'_>) -> Result<Reply, Error> {
+        if self.files.is_empty() && self.since.is_none() && !self.stdin {
+            return Ok(Reply::new(
+                Outcome::Failed,
+                "say what changed, with `files` or `since`".into(),
+            ));
+        }
+        let mut options = AffectedOptions::default();
+        options.files = self.files.iter().map(|path| context.relative(path)).collect();
+        options.since.clone_from(&self.since);
+        let affected = context.snapshot.affected(&options)?;
+        if !self.quiet {
+            return Ok(context.reply(&affected));
+        }
+        let paths = || affected.tests.iter().map(|test| test.path.clone() + "\n").collect();
+        let mut reply = context.reply_with(affected.found(), paths, || affected.to_json());
+        let unindexed = affected.unindexed.iter();
+        reply.remarks.extend(
+            unindexed.map(|it| format!("{it:?} is not indexed source: it may affect more tests")),
+        );
+        Ok(reply)
+    }
+}
+
+#[derive(clap::Args, Default, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Files {
+    /// Only the files in this folder of the project
+    #[arg(value_name = "FOLDER")]
+    pub(super) path: Option<String>,
+
+    /// Only the files that match this glob, such as `*.tsx` or `api/**/routes.*`
+    #[arg(long, value_name = "GLOB")]
+    pattern: Option<String>,
+
+    /// By folder, one path a line, or by language
+    #[arg(long, default_value = "tree")]
+    format: Format,
+
+    /// How many levels of folders to open
+    #[arg(long, value_name = "N")]
+    max_depth: Option<NonZeroUsize>,
+}
+
+#[derive(Clone, Copy, Default, clap::ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+enum Format {
+    #[default]
+    Tree,
+    Flat,
+    Grouped,
+}
+
+impl Files {
+    pub(super) fn answer(&self, context: &Context<'_>) -> Result<Reply, Error> {
+        let mut options = FilesOptions::default();
+        options.path = context.file(self.path.as_deref());
+        options.pattern.clone_from(&self.pattern);
+        options.max_depth = self.max_depth.map(NonZeroUsize::get);
+        options.format = match self.format {
+            Format::Tree => FilesFormat::Tree,
+            Format::Flat => FilesFormat::Flat,
+            Format::Grouped => FilesFormat::Grouped,
+        };
+        Ok(context.reply(&context.snapshot.files(&options)?))
+    }
+}
+
+pub(super) fn status(context: &Context<'_>) -> Result<Reply, Error> {
+    let status = context.snapshot.status()?;
+    let (root, pid) = (context.root.display().to_string(), process::id());
+    let cache = CacheLocation::User.info();
+    let text = || {
+        let host = match context.host {
+            Host::Editor => "an editor's language server",
+            Host::Agent => "an agent's MCP server",
+            Host::Command => "this command",
+        };
+        let cache = cache.as_ref().map_or_else(Error::to_string, describe_cache);
+        let head =
+            format!("Project: {root}\nDatabase: in {host} (process {pid})\nCache: {cache}\n");
+        let room = context.options.ceiling.map(|it| it.saturating_sub(head.chars().count()));
+        head + &status.render(room)
+    };
+    let json = || {
+        let mut json = status.to_json();
+        json["root"] = root.clone().into();
+        json["host"] = json!({ "kind": context.host, "pid": pid });
+        json["cache"] = cache.as_ref().ok().map(ToJson::to_json).into();
+        json
+    };
+    Ok(context.reply_with(status.files > 0, text, json))
+}
+
+/// Answers `codegraph cache`, which is about no project.
+pub fn cache(json: bool) -> Result<String, Error> {
+    let info = CacheLocation::User.info()?;
+    Ok(if json { info.to_json().to_string() } else { describe_cache(&info) })
+}
+
+fn describe_cache(info: &ide::CacheInfo) -> String {
+    let [used, limit] = [info.bytes, info.limit_bytes].map(|it| it as f64 / f64::from(1 << 20));
+    format!("{}, {} entries, {used:.1} of {limit:.0} MiB", info.folder.display(), info.entries)
+}
