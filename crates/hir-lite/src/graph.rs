@@ -5,7 +5,7 @@ use base_db::{Db, File};
 use crate::facts::{self, SiteId, SiteSpan};
 use crate::index::{self, Key};
 use crate::resolve::Resolver;
-use crate::{Def, Flags, Kind, Name, hierarchy};
+use crate::{Def, Flags, Kind, Name, hierarchy, paths};
 
 /// A place where one definition uses another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -206,6 +206,13 @@ fn uses_named(db: &dyn Db, file: File, name: Name) -> Uses {
 #[salsa::tracked(lru = 1024)]
 pub(crate) fn names_of(db: &dyn Db, def: Def, _: ()) -> Vec<Name> {
     let item = def.item(db);
+    if item.kind == Kind::File {
+        // A module or a component goes by the name of its file, or by that of its folder.
+        let path = def.file.path(db);
+        let mut names = [paths::stem(path), paths::file_name(paths::folder(path))].to_vec();
+        names.dedup();
+        return names.into_iter().map(Name::new).collect();
+    }
     let mut names = vec![item.name];
     let named = hierarchy::container(db, def).filter(|_| item.kind == Kind::Constructor);
     names.extend(named.map(|ty| ty.item(db).name).filter(|&name| name != item.name));
