@@ -1,0 +1,90 @@
+//! Finds what can be clicked in an answer's text, so that no editor plugin has to parse it.
+
+use std::ops;
+
+use ide::{Answer, Error};
+use lsp_types::{Location, Position, Range, Uri};
+use serde::Serialize;
+
+use crate::convert::{Scope, width};
+
+const FILE_HEADING: &str = "#### ";
+
+/// A stretch of the answer, and the line that it stands for.
+#[derive(Serialize)]
+pub(super) struct Link {
+    range: Range,
+    location: Location,
+}
+
+impl Link {
+    pub(super) fn moved_down(mut self, lines: u32) -> Link {
+        self.range.start.line += lines;
+        self.range.end.line += lines;
+        self
+    }
+}
+
+/// Bytes of one line of the answer that stand for a line, counted from one, of a file.
+struct Mention {
+    bytes: ops::Range<usize>,
+    uri: Uri,
+    line: u32,
+}
+
+/// The path in each file's heading, the number before each line of source, and each `path:line`
+/// outside source.
+pub(super) fn links(scope: &Scope<'_>, answer: &Answer) -> Result<Vec<Link>, Error> {
+    let mut links = Vec::new();
+    let mut files = answer.files.iter().peekable();
+    let mut shown = None;
+    for (row, text) in (0..).zip(answer.markdown.lines()) {
+        let mentions = if let Some((digits, _)) = text.split_once('\t')
+            && let (Ok(line), Some(uri)) = (digits.parse(), shown.clone())
+        {
+            vec![Mention { bytes: 0..digits.len(), uri, line }]
+        } else if let Some(heading) = text.strip_prefix(FILE_HEADING)
+            && let Some(file) = files.next_if(|file| heading.starts_with(&file.path))
+        {
+            let uri = shown.insert(scope.file(&file.path)?.uri).clone();
+            let line = file.spans.first().map_or(1, |span| span.first_line);
+            vec![Mention {
+                bytes: FILE_HEADING.len()..FILE_HEADING.len() + file.path.len(),
+                uri,
+                line,
+            }]
+        } else {
+            locations(scope, text)?
+        };
+        links.extend(mentions.into_iter().map(|Mention { bytes, uri, line }| {
+            let column =
+                |end| text[..end].chars().map(|c| width(c, scope.world.settings.unit)).sum();
+            let [start, end] = [bytes.start, bytes.end].map(|it| Position::new(row, column(it)));
+            let target = Position::new(line.saturating_sub(1), 0);
+            let location = Location::new(uri, Range::new(target, target));
+            Link { range: Range::new(start, end), location }
+        }));
+    }
+    Ok(links)
+}
+
+/// A path may hold spaces and brackets, so it is the longest text before the colon that is a file.
+fn locations(scope: &Scope<'_>, text: &str) -> Result<Vec<Mention>, Error> {
+    let mut mentions = Vec::new();
+    let mut from = 0;
+    for (colon, _) in text.match_indices(':') {
+        let digits = text[colon + 1..].bytes().take_while(u8::is_ascii_digit).count();
+        let end = colon + 1 + digits;
+        let Ok(line) = text[colon + 1..end].parse() else { continue };
+        let after_breaks = text[from..colon].match_indices([' ', '`', '(', '"']);
+        for start in [from].into_iter().chain(after_breaks.map(|(at, _)| from + at + 1)) {
+            match scope.file(&text[start..colon]) {
+                Err(Error::UnknownFile(_)) => continue,
+                file => mentions.push(Mention { bytes: start..end, uri: file?.uri, line }),
+            }
+            break;
+        }
+        from = end;
+    }
+    Ok(mentions)
+}
