@@ -61,6 +61,16 @@ pub(crate) enum Command {
         action: CacheAction,
     },
 
+    /// Serve an editor: the Language Server Protocol, on standard input and output
+    Lsp {
+        /// Offer only explore, beside a language's own server
+        #[arg(long)]
+        no_navigation: bool,
+        /// Ignored: some editors always pass it
+        #[arg(long = "stdio", hide = true)]
+        _stdio: bool,
+    },
+
     /// Serve an agent: the Model Context Protocol, on standard input and output
     Mcp(McpArgs),
 

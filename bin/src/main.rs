@@ -42,6 +42,7 @@ fn run(Args { command, project, json }: Args) -> anyhow::Result<ExitCode> {
         Command::Question(question) => return ask::run(question, &root(None)?, json),
         Command::Index { folder, .. } => return cache::index(&root(folder)?, json),
         Command::Cache { action } => cache::run(action, json)?,
+        Command::Lsp { no_navigation, .. } => return Ok(servers::lsp(!no_navigation)?),
         Command::Mcp(args) | Command::Serve { args, .. } => servers::mcp(root(None)?, &args)?,
         Command::Install(args) => install::run(Action::Install, &args, &root(None)?)?,
         Command::Uninstall(args) => install::run(Action::Uninstall, &args, &root(None)?)?,

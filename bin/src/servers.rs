@@ -1,6 +1,7 @@
 //! Runs the servers on standard input and output, for as long as their client lives.
 
 use std::path::PathBuf;
+use std::process::ExitCode;
 use std::{io, mem};
 
 use mcp::{Host, Projects, ServeOptions};
@@ -20,6 +21,19 @@ pub(crate) fn mcp(root: PathBuf, args: &McpArgs) -> io::Result<()> {
     let result = mcp::serve(&projects, &options, io::stdin().lock(), io::stdout());
     mem::forget(projects.close());
     result
+}
+
+pub(crate) fn lsp(navigation: bool) -> io::Result<ExitCode> {
+    exit_with_parent();
+    let sockets = environment::sockets();
+    let options = lsp::Options { navigation, adaptive: environment::adaptive_explore() };
+    let exit = lsp::serve(options, move |workspace| {
+        Box::new(sockets.as_ref().and_then(|sockets| sockets.listen(workspace, Host::Editor)))
+    })?;
+    Ok(match exit {
+        lsp::Exit::AfterShutdown => ExitCode::SUCCESS,
+        lsp::Exit::WithoutShutdown => ExitCode::FAILURE,
+    })
 }
 
 /// The input does not end when the client is killed if another of its children inherited the pipe.
