@@ -9,7 +9,7 @@ use super::ty::{Env, Head, Ty};
 use super::{Query, Resolver};
 use crate::facts::{Reach, TypeRef, Want};
 use crate::index::{self, Key};
-use crate::{Def, Flags, ItemRef, Name};
+use crate::{Def, Flags, ItemRef, Name, paths};
 
 /// The extensions and attached methods whose receiver is spelled `name`, whichever type that is.
 #[salsa::tracked(lru = 1024)]
@@ -18,6 +18,30 @@ fn extensions_named(db: &dyn Db, name: Name, _: ()) -> Vec<Def> {
         .into_iter()
         .flat_map(|file| ItemRef::root(db, file).file_items());
     items.filter(|item| index::extended_name(item) == Some(name)).map(ItemRef::def).collect()
+}
+
+/// The parts of a partial type that one of them sees. First comes the one that stands for them all:
+/// no test, and in a file named after the type if there is one.
+#[salsa::tracked(lru = 1024)]
+fn partial_type(db: &dyn Db, part: Def, _: ()) -> Vec<Def> {
+    let (Some(resolver), item) = (Resolver::new(db, part.file), part.item(db)) else {
+        return Vec::new();
+    };
+    let outer = item
+        .parent()
+        .and_then(|parent| parent.namespace)
+        .unwrap_or(resolver.spec.global_namespace());
+    let parts =
+        item.file_items_named(item.name).chain(resolver.contributed(outer, item.name, None, item));
+    let mut parts: Vec<_> = parts
+        .filter(|other| other.namespace == item.namespace && other.flags.contains(Flags::PARTIAL))
+        .collect();
+    parts.sort_by_cached_key(|part| {
+        let path = part.file.path(db);
+        let is_namesake = paths::stem(path).replace('_', "").eq_ignore_ascii_case(&part.text);
+        (part.is_test(db), !is_namesake, path, part.id)
+    });
+    parts.into_iter().map(ItemRef::def).collect()
 }
 
 impl<'db> Resolver<'db> {
@@ -54,7 +78,7 @@ impl<'db> Resolver<'db> {
             Head::Foreign(_) => Ty::plain(head),
         };
         let mut supertypes = Vec::new();
-        for (holder, env) in self.holders(&instance, |holder| !holder.supertypes.is_empty()) {
+        for (holder, env) in self.holders(&instance, None, |holder| !holder.supertypes.is_empty()) {
             for supertype in self.listed_supertypes(holder) {
                 supertypes.push(self.substitute(&supertype, &env));
             }
@@ -84,10 +108,11 @@ impl<'db> Resolver<'db> {
     pub(super) fn holders(
         &mut self,
         instance: &Ty<'db>,
+        member: Option<Name>,
         test: impl Fn(ItemRef<'db>) -> bool,
     ) -> Vec<(ItemRef<'db>, Env<'db>)> {
         let Some(head) = instance.head() else { return Vec::new() };
-        let parts = instance.item().map(|item| self.parts(item)).unwrap_or_default();
+        let parts = instance.item().map(|item| self.parts(item, member)).unwrap_or_default();
         let mut holders: Vec<_> = parts
             .into_iter()
             .filter(|&part| test(part))
@@ -125,9 +150,8 @@ impl<'db> Resolver<'db> {
             .filter(|&item| test(item) && self.in_family(item.file))
             .collect();
         if extensions.len() > 1 {
-            extensions.sort_by_cached_key(|item| {
-                crate::paths::distance(self.file.path(db), item.file.path(db))
-            });
+            extensions
+                .sort_by_cached_key(|item| paths::distance(self.file.path(db), item.file.path(db)));
         }
         let builtin = self.prelude().into_iter().flat_map(ItemRef::children);
         extensions.extend(builtin.filter(|&item| {
@@ -136,13 +160,10 @@ impl<'db> Resolver<'db> {
         extensions
     }
 
-    /// Every definition of a partial type, or else of a type that its file declares twice.
-    pub(super) fn parts(&self, item: ItemRef<'db>) -> Vec<ItemRef<'db>> {
-        let is_part = |other: &ItemRef<'db>| {
-            other.namespace == item.namespace && other.flags.contains(Flags::PARTIAL)
-        };
-        let outer = item.parent().and_then(|parent| parent.namespace);
-        if !item.flags.contains(Flags::PARTIAL) || self.is_builtin(item) {
+    /// Every definition of a partial type, or else of a type that its file declares twice. A type
+    /// may have thousands, so with a `member` the index picks those that may define it.
+    fn parts(&self, item: ItemRef<'db>, member: Option<Name>) -> Vec<ItemRef<'db>> {
+        if !self.is_partial(item) {
             let is_twin = |other: &ItemRef<'db>| {
                 other.parent == item.parent
                     && other.kind == item.kind
@@ -153,20 +174,26 @@ impl<'db> Resolver<'db> {
                 .filter(|other| *other != item && !item.text.is_empty() && is_twin(other));
             return std::iter::once(item).chain(twins).collect();
         }
-        let mut parts: Vec<_> = item.file_items_named(item.name).filter(is_part).collect();
-        let elsewhere =
-            self.contributed(outer.unwrap_or(self.spec.global_namespace()), item.name, None, item);
-        parts.extend(elsewhere.into_iter().filter(is_part));
-        parts.sort_by_key(|part| (part.file.path(self.db), part.id));
+        let key = item
+            .namespace
+            .zip(member)
+            .map(|(namespace, name)| Key::Contributes { namespace, name });
+        let files = key.map(|key| index::files_with(self.db, key));
+        let parts = partial_type(self.db, item.def(), ()).iter();
         parts
+            .filter(|part| files.as_ref().is_none_or(|files| files.contains(&part.file)))
+            .map(|part| part.item(self.db))
+            .collect()
     }
 
     /// The part that stands for a partial type.
     pub(super) fn first_part(&self, item: ItemRef<'db>) -> ItemRef<'db> {
-        if !item.flags.contains(Flags::PARTIAL) {
-            return item;
-        }
-        self.parts(item).into_iter().min_by_key(|part| part.is_test(self.db)).unwrap_or(item)
+        let first = self.is_partial(item).then(|| partial_type(self.db, item.def(), ()).first());
+        first.flatten().map_or(item, |part| part.item(self.db))
+    }
+
+    fn is_partial(&self, item: ItemRef<'db>) -> bool {
+        item.flags.contains(Flags::PARTIAL) && !self.is_builtin(item)
     }
 
     /// `ty` seen as one of its supertypes, or as itself.

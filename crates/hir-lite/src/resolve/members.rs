@@ -2,7 +2,7 @@
 
 use super::scopes::Scope;
 use super::ty::{Env, Head, Ty};
-use super::{Candidate, Found, Query, Resolver};
+use super::{Candidate, Found, Module, Query, Resolver};
 use crate::facts::{Expr, Want};
 use crate::index::{self, Key};
 use crate::{Flags, ItemRef, Kind, Name};
@@ -16,10 +16,11 @@ impl<'db> Resolver<'db> {
                 let exported =
                     this.default_export(*module, Query::new(query.name, Want::Value, query.from));
                 let exported = this.type_of_found(&exported);
-                if matches!(exported, Ty::Module(_)) {
-                    Found::Nothing
-                } else {
-                    this.member(&exported, query)
+                match (module, exported) {
+                    // Installed packages add to namespaces too.
+                    (Module::Namespace { .. }, _) => Found::Outside,
+                    (_, Ty::Module(_)) => Found::Nothing,
+                    (_, exported) => this.member(&exported, query),
                 }
             }),
             Ty::Static(instance) => this.static_member(instance, Query { on_type: true, ..query }),
@@ -135,7 +136,7 @@ impl<'db> Resolver<'db> {
         name: Option<Name>,
     ) -> Vec<Candidate<'db>> {
         let mut members = Vec::new();
-        for (holder, env) in self.holders(instance, |holder| !held(holder, name).is_empty()) {
+        for (holder, env) in self.holders(instance, name, |holder| !held(holder, name).is_empty()) {
             let env = Env { this: this.clone(), ..env };
             members.extend(
                 held(holder, name).into_iter().map(|item| Candidate { item, env: env.clone() }),

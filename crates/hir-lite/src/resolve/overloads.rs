@@ -26,6 +26,10 @@ impl<'db> Resolver<'db> {
         call: Call<'db>,
         skips_first: bool,
     ) -> Candidate<'db> {
+        // Without overloading, only bare signatures compete: the likeliest body is the one that runs.
+        if !self.spec.overloads && !candidates[0].item.flags.contains(Flags::DECLARATION) {
+            return candidates[0].clone();
+        }
         let functions = candidates
             .iter()
             .filter(|candidate| candidates.len() > 1 && is_function(candidate.item));

@@ -188,3 +188,17 @@ export const loud = shout();
         "#]],
     );
 }
+
+#[test]
+fn a_required_class_is_constructed() {
+    check_edges(
+        r#"
+//- gate.js
+module.exports = class Gate { open() {} };
+//- main.js
+const Barrier = require("./gate");
+new Barrier().open();
+"#,
+        expect![[r#""#]],
+    );
+}

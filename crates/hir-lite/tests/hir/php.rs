@@ -197,3 +197,26 @@ class Pool {
         "#]],
     );
 }
+
+#[test]
+fn shapes_and_inherited_doc_comments() {
+    check_edges(
+        r#"
+//- a.php
+<?php
+class Leaf { public function fall() {} }
+interface Tree { /** @return Leaf[] */ public function leaves(): array; }
+class Oak implements Tree {
+    public function leaves(): array { return []; }
+    /** @phpstan-param array{top: Leaf, 1?: Leaf} $parts */
+    public function shed(array $parts) {
+        $this->leaves()[0]->fall();
+        $parts['top']->fall();
+        [, $second] = $parts;
+        $second->fall();
+    }
+}
+"#,
+        expect![[r#""#]],
+    );
+}

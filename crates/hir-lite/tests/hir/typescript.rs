@@ -294,6 +294,7 @@ function greet(pet: unknown) {
   if (!(pet instanceof Dog)) return;
   pet.speak();
 }
+class Home { pet: unknown; wake() { this.pet instanceof Cat && this.pet.speak(); } }
 "#,
         expect![[r#"
             a.ts:4 -> a.ts:2 Dog.speak (inferred call)
@@ -419,5 +420,46 @@ function after() { before(); }
         expect![[r#"
             a.ts:3 -> a.ts:1 before (exact call)
         "#]],
+    );
+}
+
+#[test]
+fn an_overloaded_function_is_its_implementation() {
+    check_edges(
+        r#"
+//- a.ts
+function wrap(text: string): string;
+function wrap(size: number): number;
+function wrap(value: unknown, spare?: unknown) {}
+wrap("text");
+"#,
+        expect![[r#""#]],
+    );
+}
+
+#[test]
+fn a_patch_to_a_global_is_no_definition() {
+    check_edges(
+        r#"
+//- setup.ts
+console.warn = () => {};
+//- a.ts
+export function report() { console.warn(); }
+"#,
+        expect![[r#""#]],
+    );
+}
+
+#[test]
+fn arrow_functions_in_a_field_keep_this() {
+    check_edges(
+        r#"
+//- a.ts
+class Board {
+  cache = { clear: () => this.clear(), reset() { this.clear(); } };
+  clear() {}
+}
+"#,
+        expect![[r#""#]],
     );
 }

@@ -83,3 +83,23 @@ export default defineComponent({
         "#]],
     );
 }
+
+#[test]
+fn nuxt_imports_composables_by_itself() {
+    check_edges(
+        r#"
+//- nuxt.config.ts
+export default {};
+//- composables/cart.ts
+export function useCart() { return { add() {} }; }
+//- lib/other.ts
+export function helper() {}
+//- pages/index.vue
+<script setup>
+useCart().add();
+helper();
+</script>
+"#,
+        expect![[r#""#]],
+    );
+}

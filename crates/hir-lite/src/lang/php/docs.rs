@@ -1,6 +1,7 @@
 //! The types in PHPDoc comments, which is where PHP says what a collection holds.
 
 use super::{LIST, types};
+use crate::Name;
 use crate::facts::{Flags, Kind, TypeRef};
 use crate::lang::doc_comment::{DocComment, MAX_TYPE_NESTING, split_outside_brackets};
 use crate::lower::Builder;
@@ -17,7 +18,7 @@ impl<'t> Doc<'t> {
     pub(super) fn ty(&self, tag: &str, variable: Option<&str>) -> TypeRef {
         let names_it = |rest: Token<'_>| match variable_in(rest) {
             Some(named) => variable.is_none_or(|variable| variable == named.text),
-            None => tag != "@param",
+            None => tag != "param",
         };
         self.typed(tag)
             .find(|&(_, rest)| names_it(rest))
@@ -27,7 +28,7 @@ impl<'t> Doc<'t> {
 
     /// `@var Type $name` before a statement.
     pub(super) fn variables(&self, b: &mut Builder<'_>) {
-        for (ty, rest) in self.typed("@var") {
+        for (ty, rest) in self.typed("var") {
             if let Some(variable) = variable_in(rest) {
                 let value = b.typed(parse(ty.text, 0));
                 b.bind(variable.text, value);
@@ -36,7 +37,7 @@ impl<'t> Doc<'t> {
     }
 
     pub(super) fn generics(&self, b: &mut Builder<'_>) {
-        for (name, rest) in self.typed("@template").chain(self.typed("@template-covariant")) {
+        for (name, rest) in self.typed("template").chain(self.typed("template-covariant")) {
             let bound = rest.strip_prefix("of ").map(|bound| parse(first_type(bound).0.text, 0));
             b.generic(name.text, bound.unwrap_or_default());
         }
@@ -44,7 +45,7 @@ impl<'t> Doc<'t> {
 
     /// A supertype with the arguments that `@extends Base<T>` gives it.
     pub(super) fn with_arguments(&self, supertype: TypeRef) -> TypeRef {
-        let documented = ["@extends", "@implements"].into_iter().flat_map(|tag| self.typed(tag));
+        let documented = ["extends", "implements"].into_iter().flat_map(|tag| self.typed(tag));
         documented
             .map(|(ty, _)| parse(ty.text, 0))
             .find(|ty| ty.name() == supertype.name())
@@ -53,7 +54,7 @@ impl<'t> Doc<'t> {
 
     /// What `__get` and `__call` provide: `@property`, `@mixin`, and a facade's `@see`.
     pub(super) fn magic_members(&self, b: &mut Builder<'_>) {
-        for (ty, rest) in self.typed("@property").chain(self.typed("@property-read")) {
+        for (ty, rest) in self.typed("property").chain(self.typed("property-read")) {
             if let Some(name) = variable_in(rest).and_then(|variable| variable.strip_prefix("$")) {
                 b.define(Kind::Field, name, name.range, |b| {
                     b.flag(Flags::FALLBACK, true);
@@ -65,14 +66,16 @@ impl<'t> Doc<'t> {
             .item()
             .supertypes
             .iter()
-            .any(|base| base.name() == Some(crate::Name::known("Facade")));
-        for (ty, _) in self.typed("@mixin").chain(self.typed("@see").filter(|_| is_facade)) {
+            .any(|base| base.name() == Some(Name::known("Facade")));
+        for (ty, _) in self.typed("mixin").chain(self.typed("see").filter(|_| is_facade)) {
             b.supertype(parse(ty.text, 0));
         }
     }
 
-    fn typed<'a>(&'a self, tag: &'a str) -> impl Iterator<Item = (Token<'t>, Token<'t>)> + 'a {
-        self.0.tagged(tag).map(first_type)
+    /// A checker's own form of a tag says more, so it comes first.
+fn typed(&self, tag: &str) -> impl Iterator<Item = (Token<'t>, Token<'t>)> {
+        let forms = ["@phpstan-", "@psalm-", "@"].into_iter();
+        forms.flat_map(move |form| self.0.tagged(form).filter_map(move |rest| rest.strip_prefix(tag))).filter(|rest| rest.text.starts_with([' ', '\t'])).map(|rest| first_type(rest.trim()))
     }
 }
 
@@ -103,7 +106,17 @@ fn parse_one(text: &str, depth: usize) -> TypeRef {
     if let Some(element) = text.strip_suffix("[]") {
         return TypeRef::named(LIST, [parse(element, depth)]);
     }
-    if let Some(inner) = text.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')) {
+    if let Some(("array" | "list", entries)) = text.strip_suffix('}').and_then(|rest| rest.split_once('{')) {
+    let entries = split_outside_brackets(entries, ',').enumerate().map(|(index, entry)| {
+        let key = split_outside_brackets(entry, ':').next().unwrap_or_default();
+        match entry[key.len()..].strip_prefix(':') {
+            Some(ty) => (Name::new(key.trim_matches([' ', '?', '\''])), parse(ty, depth)),
+            None => (Name::new(&index.to_string()), parse(entry, depth)),
+        }
+    });
+    return TypeRef::Record(entries.collect());
+}
+if let Some(inner) = text.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')) {
         return parse(inner, depth);
     }
     let (name, args) =

@@ -20,8 +20,11 @@ pub(super) fn expr(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
         "variable_name" if b.local(node.text()).is_some() => b.name(node),
         "variable_name" | "string" | "nowdoc" => ExprId::UNKNOWN,
         "name" | "qualified_name" | "relative_name" => types::path(b, node, Want::Value),
-        "member_access_expression"
-        | "nullsafe_member_access_expression"
+        "member_access_expression" if is_own_property(node) => {
+    let declared = member(b, node, Want::Value);
+    b.both(b.local(node.text()).unwrap_or_default(), declared)
+}
+"member_access_expression" | "nullsafe_member_access_expression"
         | "scoped_property_access_expression" => member(b, node, Want::Value),
         "class_constant_access_expression" => {
             let class = node.first().map_or(ExprId::UNKNOWN, |class| class_value(b, class));
@@ -50,8 +53,9 @@ pub(super) fn expr(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
         "array_creation_expression" => array(b, node),
         "subscript_expression" => {
             let items = optional_expr(b, node.first());
-            optional_expr(b, node.children().nth(1));
-            b.implied_member(items, ELEMENT)
+            let key = node.children().nth(1);
+optional_expr(b, key);
+entry(b, items, key.map_or("", Node::text))
         }
         "binary_expression" => binary(b, node),
         "conditional_expression" => {
@@ -82,6 +86,18 @@ pub(super) fn expr(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
             ExprId::UNKNOWN
         }
     }
+}
+
+/// `$this->name`, which can be narrowed like a variable.
+pub(super) fn is_own_property(node: Node<'_>) -> bool {
+    node.kind() == "member_access_expression" && node.first().is_some_and(|object| object.text() == "$this")
+}
+
+/// An array's entry: that of this key if the array has a known shape, or else any.
+fn entry(b: &mut Builder<'_>, items: ExprId, key: &str) -> ExprId {
+    let own = b.implied_member(items, key.trim_matches(['\'', '"']));
+    let any = b.implied_member(items, ELEMENT);
+    b.or(own, any)
 }
 
 /// What stands before `::` or after `new`.
@@ -234,10 +250,17 @@ pub(super) fn assign(b: &mut Builder<'_>, target: Node<'_>, value: ExprId) {
     match target.kind() {
         "variable_name" if b.assign(target.text(), value) => {}
         "variable_name" => b.bind(target.text(), value),
-        "list_literal" | "by_ref" => {
-            let part =
-                if target.kind() == "by_ref" { value } else { b.implied_member(value, ELEMENT) };
-            target.children().for_each(|inner| assign(b, inner, part));
+        "by_ref" => target.children().for_each(|inner| assign(b, inner, value)),
+        "list_literal" => {
+            let mut index = 0;
+            for part in target.all_children() {
+                if part.kind() == "," {
+                    index += 1;
+                } else if part.is_named() {
+                    let value = if target.has("=>") { ExprId::UNKNOWN } else { entry(b, value, &index.to_string()) };
+                    assign(b, part, value);
+                }
+            }
         }
         _ => {
             let owner = target.field("object").or(target.field("scope"));

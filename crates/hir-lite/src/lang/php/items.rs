@@ -142,7 +142,7 @@ pub(super) fn trait_aliases(b: &mut Builder<'_>, node: Node<'_>) {
 
 pub(super) fn values(b: &mut Builder<'_>, node: Node<'_>) {
     let doc = Doc::above(b, node);
-    let ty = types::declared(b, node.field("type"), doc.ty("@var", None));
+    let ty = types::declared(b, node.field("type"), doc.ty("var", None));
     let in_class = b.kind().is_type();
     for element in node.children() {
         let (kind, name, value) = match element.kind() {
@@ -183,7 +183,7 @@ fn function(b: &mut Builder<'_>, node: Node<'_>) {
         let Some(variable) = parameter_name(parameter) else { continue };
         attributes(b, parameter);
         let ty =
-            types::declared(b, parameter.field("type"), doc.ty("@param", Some(variable.text())));
+            types::declared(b, parameter.field("type"), doc.ty("param", Some(variable.text())));
         let (variadic, optional) =
             (parameter.kind() == "variadic_parameter", parameter.field("default_value").is_some());
         let label = variable.first().map(|name| Name::new(name.text()));
@@ -199,10 +199,16 @@ fn function(b: &mut Builder<'_>, node: Node<'_>) {
             b.item_at(field).ty = ty;
         }
     }
-    b.item().ty = types::declared(b, node.field("return_type"), doc.ty("@return", None));
+    b.item().ty = types::declared(b, node.field("return_type"), doc.ty("return", None));
     match node.field("body") {
         Some(body) => {
             b.body_opens(body);
+            // A method with no type of its own has the one that it inherits with its doc comment.
+            if !b.item().ty.is_known() && !b.item_at(class).supertypes.is_empty() {
+                let parents = b.super_();
+                let inherited = b.implied_call(parents, node.field("name").map_or("", Node::text));
+                b.returns(inherited);
+            }
             statement(b, body);
         }
         None => b.flag(Flags::DECLARATION, true),

@@ -85,3 +85,17 @@ function array_shift($items) {}
  * @return T
  */
 function end($items) {}
+
+/**
+ * @template T
+ * @param T[] $items
+ * @return T
+ */
+function reset($items) {}
+
+/**
+ * @template T
+ * @param T[] ...$lists
+ * @return T[]
+ */
+function array_merge(...$lists) {}

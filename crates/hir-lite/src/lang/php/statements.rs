@@ -1,7 +1,7 @@
 //! Statements. A variable lasts to the end of its function, so blocks open no scope.
 
 use super::docs::Doc;
-use super::exprs::{assign, expr, optional_expr};
+use super::exprs::{assign, expr, is_own_property, optional_expr};
 use super::{ELEMENT, items, types};
 use crate::facts::ExprId;
 use crate::lower::Builder;
@@ -22,7 +22,7 @@ pub(super) fn statement(b: &mut Builder<'_>, node: Node<'_>) {
                 .and_then(|it| it.field("left"));
             optional_expr(b, node.first());
             if let Some(variable) = assigned.filter(|target| target.kind() == "variable_name") {
-                let documented = b.typed(doc.ty("@var", Some(variable.text())));
+                let documented = b.typed(doc.ty("var", Some(variable.text())));
                 b.assign(variable.text(), documented);
             }
         }
@@ -100,7 +100,7 @@ fn narrow<'s>(
         }
         ("instanceof", true) => {
             if let Some((variable, class)) = condition.field("left").zip(condition.field("right"))
-                && variable.kind() == "variable_name"
+                && (variable.kind() == "variable_name" || is_own_property(variable))
             {
                 let wide = b.local(variable.text()).unwrap_or_default();
                 let class = b.typed(types::named(class.text(), Vec::new()));

@@ -2,7 +2,7 @@
 
 use super::items::{Declaration, Visibility};
 use super::patterns::Binding;
-use super::script::{Script, bare};
+use super::script::{Script, bare, is_own_field};
 use super::{commonjs, imports};
 use crate::facts::ExprId;
 use crate::syntax::Node;
@@ -158,7 +158,7 @@ impl Script<'_, '_> {
             ("instanceof", true) => {
                 if let Some((variable, class)) =
                     condition.field("left").zip(condition.field("right"))
-                    && let Some(wide) = self.local(variable.text())
+                    && let Some(wide) = self.local(variable.text()).or(is_own_field(variable).then_some(ExprId::UNKNOWN))
                 {
                     let narrow = self.typed(super::types::unsited_path(class));
                     let narrowed = self.both(narrow, wide);

@@ -84,7 +84,8 @@ impl Script<'_, '_> {
     fn members(&mut self, body: Node<'_>) {
         self.body_opens(body);
         let items: Vec<_> = body.children().map(|member| self.add_member(member)).collect();
-        let mut decorators = Vec::new();
+        let instance = self.this();
+let mut decorators = Vec::new();
         for (member, item) in body.children().zip(items) {
             match (item, member.kind()) {
                 (Some(item), _) => self.within(item, |it| {
@@ -92,7 +93,7 @@ impl Script<'_, '_> {
                         it.cover(decorator);
                         it.decorator(decorator);
                     }
-                    it.member_body(member);
+                    it.member_body(member, instance);
                 }),
                 (None, "decorator") => decorators.push(member),
                 (None, "index_signature") => {
@@ -135,15 +136,16 @@ impl Script<'_, '_> {
         Some(self.add_child(kind, name, member.range()))
     }
 
-    fn member_body(&mut self, member: Node<'_>) {
+    fn member_body(&mut self, member: Node<'_>, instance: ExprId) {
         self.flag(Flags::STATIC, member.has("static") || member.has("static get"));
         let is_private =
             member.child("accessibility_modifier").is_some_and(|access| access.text() == "private");
         self.flag(Flags::FINAL, is_private);
-        let this = self.this();
+        let (kind, value) = (self.kind(), member.field("value"));
+        // An object is a type of its own, but the arrow functions in it keep the class's `this`.
+        let this = if kind == Kind::Object { instance } else { self.this() };
         self.bind("this", this);
         self.decorators(member);
-        let (kind, value) = (self.kind(), member.field("value"));
         if member.field("parameters").is_some() {
             self.method(member, Expected { this, ..Expected::default() });
         } else if kind == Kind::Field {

@@ -4,11 +4,14 @@ use super::classes::{CONSTRUCTOR, method_kind};
 use super::functions::{self, Expected};
 use super::imports::{self, Loaded};
 use super::items::Declaration;
-use super::script::{Script, bare, member_parts};
+use super::script::{Script, bare, is_own_field, member_parts};
 use super::{DEFAULT, objects, types};
 use crate::Name;
 use crate::facts::{Flags, ItemId, Kind, Origin, Reach, TextRange, TypeRef};
 use crate::syntax::{Node, Token};
+
+/// What is assigned to a property of these is a global.
+const GLOBAL_OBJECTS: [&str; 3] = ["window", "global", "globalThis"];
 
 pub(super) fn is_used_in(root: Node<'_>) -> bool {
     root.descendants().any(|node| {
@@ -36,8 +39,7 @@ pub(super) fn is_constructor(name: &str, function: Node<'_>) -> bool {
         statement
             .children()
             .flat_map(targets)
-            .filter_map(member_parts)
-            .any(|(object, _)| object.kind() == "this")
+            .any(is_own_field)
     };
     name.starts_with(char::is_uppercase)
         && function.kind() != "arrow_function"
@@ -311,10 +313,16 @@ impl Script<'_, '_> {
         let path = types::path(class.unwrap_or(owner))?;
         let defined =
             self.defined(self.current(), path[0].text).map(|item| self.item_at(item).kind);
-        let is_definition =
-            class.is_some() || defined.is_some_and(|kind| !kind.is_value()) || !self.in_code();
-        if !is_definition {
-            return None;
+        let is_own = defined.is_some_and(|kind| !kind.is_value());
+        // Anywhere else it replaces a method for a while, or stores a callback.
+        let extends_another_file = !self.state.is_typed && self.current() == ItemId::ROOT && (class.is_some() || !self.in_code());
+        match path[..] {
+            _ if is_own => {}
+            [global] if GLOBAL_OBJECTS.contains(&global.text) && self.current() == ItemId::ROOT => {
+                return Some(self.add_child(Kind::Function, name, range));
+            }
+            _ if extends_another_file && path[0].text != "console" => {}
+            _ => return None,
         }
         let method = self.add_child(kind, name, range);
         let bare_name = path.last()?.text;

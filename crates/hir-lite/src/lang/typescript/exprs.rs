@@ -3,7 +3,7 @@
 use super::classes::CONSTRUCTOR;
 use super::imports;
 use super::patterns::Binding;
-use super::script::{Script, bare, unquoted};
+use super::script::{Script, bare, is_own_field, unquoted};
 use crate::facts::{Arg, ExprId, ItemId, Kind, Role, Want};
 use crate::syntax::{Node, Token};
 
@@ -47,8 +47,9 @@ impl Script<'_, '_> {
             "super" => self.super_(),
             "member_expression" => {
                 let object = self.optional_expr(node.field("object"));
-                node.field("property")
-                    .map_or(ExprId::UNKNOWN, |property| self.member(object, property))
+                let member = node.field("property").map_or(ExprId::UNKNOWN, |property| self.member(object, property));
+let narrowed = is_own_field(node).then(|| self.local(node.text())).flatten();
+self.both(narrowed.unwrap_or_default(), member)
             }
             "subscript_expression" => self.subscript(node),
             "call_expression" => self.call_expression(node),

@@ -58,7 +58,7 @@ impl Doc<'_> {
     /// The type in braces after each use of a tag, and what follows it.
     fn typed(&self, tag: &'static str) -> impl Iterator<Item = (&str, &str)> {
         let rests = self.0.into_iter().flat_map(move |comment| comment.tagged(tag));
-        rests.filter_map(|rest| rest.text.strip_prefix('{')?.split_once('}'))
+        rests.filter_map(|rest| rest.text.trim_start().strip_prefix('{')?.split_once('}'))
     }
 }
 

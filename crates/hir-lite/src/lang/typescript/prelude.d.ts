@@ -10,7 +10,9 @@ type Omit<T, K> = T;
 type Exclude<T, U> = T;
 type Extract<T, U> = T;
 
-interface Number {}
+interface Number {
+  toString(): String;
+}
 interface Boolean {}
 interface RegExp {}
 interface String {
@@ -41,6 +43,9 @@ type AsyncGenerator<T> = Iterable<T>;
 declare class Array<T> extends Iterable<T> {
   $indexed: T;
   static from<U>(items: Iterable<U>): U[];
+  push(): Number;
+  includes(): Boolean;
+  indexOf(): Number;
   at(): T;
   pop(): T;
   shift(): T;
@@ -71,6 +76,9 @@ type ArrayLike<T> = Array<T>;
 
 declare class Set<T> extends Iterable<T> {
   constructor(items?: Iterable<T>);
+  add(): this;
+  has(): Boolean;
+  delete(): Boolean;
   keys(): Iterable<T>;
   values(): Iterable<T>;
   forEach(visit: (item: T) => void): void;
@@ -79,6 +87,7 @@ type ReadonlySet<T> = Set<T>;
 
 declare class Map<K, V> extends Iterable<[K, V]> {
   get(key: K): V;
+  set(): this;
   keys(): Iterable<K>;
   values(): Iterable<V>;
   entries(): Iterable<[K, V]>;

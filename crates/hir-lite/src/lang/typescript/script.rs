@@ -149,6 +149,11 @@ pub(super) fn unquoted(node: Node<'_>) -> Token<'_> {
     node.first().filter(|_| is_literal).unwrap_or(node).into()
 }
 
+/// `this.name`, which can be narrowed like a local.
+pub(super) fn is_own_field(node: Node<'_>) -> bool {
+    member_parts(node).is_some_and(|(object, _)| object.kind() == "this")
+}
+
 /// The object and the property of `a.b`.
 pub(super) fn member_parts(node: Node<'_>) -> Option<(Node<'_>, Node<'_>)> {
     (node.kind() == "member_expression")
