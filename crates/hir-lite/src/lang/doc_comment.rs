@@ -26,7 +26,7 @@ impl<'t> DocComment<'t> {
                 .text
                 .match_indices(tag)
                 .map(move |(start, _)| comment.split_at(start + tag.len()).1);
-            
+
             rests.map(|rest| rest.split_once("\n").map_or(rest, |(line, _)| line).trim())
         })
     }

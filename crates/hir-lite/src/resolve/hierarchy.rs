@@ -45,7 +45,7 @@ impl<'db> Resolver<'db> {
     pub(crate) fn declared_members(&mut self, item: ItemRef<'db>) -> Vec<ItemRef<'db>> {
         self.refuel();
         let holders =
-            self.holders(&Ty::generic(item), |_| true).into_iter().map(|(holder, _)| holder);
+            self.holders(&Ty::generic(item), None, |_| true).into_iter().map(|(holder, _)| holder);
         let members = holders.flat_map(|holder| {
             if holder.kind.is_callable() { vec![holder] } else { holder.children().collect() }
         });

@@ -72,7 +72,9 @@ const hash = require("hash");
 exports.hash = function () { return hash(); };
 exports.twice = function () { return exports.hash(); };
 "#,
-        expect![[""]],
+        expect![[r#"
+            a.js:3 -> a.js:2 hash (exact call)
+        "#]],
     );
 }
 
@@ -100,7 +102,7 @@ server.bind = function () { new Pipe().end(); };
             a.js:3 -> a.js:1 Stream.constructor (inferred call)
             a.js:6 -> a.js:2 Stream.close (inferred call)
             a.js:7 -> a.js:2 Stream.close (inferred call)
-            a.js:10 -> a.js:11 server.bind (guess call)
+            a.js:10 -> a.js:11 server.bind (inferred call)
             a.js:11 -> a.js:3 Pipe (exact construction)
             a.js:11 -> a.js:3 Pipe.constructor (inferred call)
             a.js:11 -> a.js:5 Pipe.end (inferred call)
@@ -199,6 +201,9 @@ module.exports = class Gate { open() {} };
 const Barrier = require("./gate");
 new Barrier().open();
 "#,
-        expect![[r#""#]],
+        expect![[r#"
+            main.js:2 -> gate.js:1 Gate (exact construction)
+            main.js:2 -> gate.js:1 Gate.open (inferred call)
+        "#]],
     );
 }

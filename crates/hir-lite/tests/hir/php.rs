@@ -128,11 +128,10 @@ class Clock extends Base {
 "#,
         expect![[r#"
             a.php:2 -> a.php:2 Base (exact construction)
-            a.php:4 -> mixins.php:3 Clock.tick (guess call)
-            a.php:4 -> mixins.php:4 Watch.tick (guess call)
-            a.php:4 -> mixins.php:3 Clock.tick (guess override)
+            a.php:4 -> mixins.php:3 Clock.tick (exact call)
+            a.php:4 -> mixins.php:4 Watch.tick (dispatch override)
             a.php:6 -> a.php:2 Base.reset (inferred call)
-            a.php:7 -> mixins.php:3 Clock.tick (inferred call)
+            a.php:7 -> mixins.php:4 Watch.tick (inferred call)
             a.php:8 -> a.php:2 Base.make (inferred call)
             a.php:8 -> a.php:4 Clock.tock (inferred call)
         "#]],
@@ -217,6 +216,11 @@ class Oak implements Tree {
     }
 }
 "#,
-        expect![[r#""#]],
+        expect![[r#"
+            a.php:8 -> a.php:5 Oak.leaves (inferred call)
+            a.php:8 -> a.php:2 Leaf.fall (inferred call)
+            a.php:9 -> a.php:2 Leaf.fall (inferred call)
+            a.php:11 -> a.php:2 Leaf.fall (inferred call)
+        "#]],
     );
 }

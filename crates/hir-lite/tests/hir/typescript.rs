@@ -300,6 +300,7 @@ class Home { pet: unknown; wake() { this.pet instanceof Cat && this.pet.speak();
             a.ts:4 -> a.ts:2 Dog.speak (inferred call)
             a.ts:5 -> a.ts:1 Cat.speak (inferred call)
             a.ts:7 -> a.ts:2 Dog.speak (inferred call)
+            a.ts:9 -> a.ts:1 Cat.speak (inferred call)
         "#]],
     );
 }
@@ -317,8 +318,8 @@ function afterBlock(first = emit()) { { const emit = () => {}; } emit(); }
 "#,
         expect![[r#"
             a.ts:4 -> a.ts:4 viaHoisting.emit (exact call)
-            a.ts:5 -> a.ts:5 afterBlock.emit (exact call)
-            a.ts:5 -> a.ts:5 afterBlock.emit (exact call)
+            a.ts:5 -> a.ts:1 emit (exact call)
+            a.ts:5 -> a.ts:1 emit (exact call)
         "#]],
     );
 }
@@ -360,6 +361,7 @@ function watch(clock: Clock, changed: Signal<Clock>) {
 "#,
         expect![[r#"
             b.ts:3 -> a.ts:2 Clock.tick (inferred call)
+            b.ts:4 -> a.ts:4 Signal.never (exact call)
             b.ts:5 -> a.ts:2 Clock.tick (inferred call)
         "#]],
     );
@@ -433,7 +435,9 @@ function wrap(size: number): number;
 function wrap(value: unknown, spare?: unknown) {}
 wrap("text");
 "#,
-        expect![[r#""#]],
+        expect![[r#"
+            a.ts:4 -> a.ts:3 wrap (exact call)
+        "#]],
     );
 }
 
@@ -460,6 +464,9 @@ class Board {
   clear() {}
 }
 "#,
-        expect![[r#""#]],
+        expect![[r#"
+            a.ts:2 -> a.ts:3 Board.clear (inferred call)
+            a.ts:2 -> a.ts:2 cache.clear (inferred call)
+        "#]],
     );
 }

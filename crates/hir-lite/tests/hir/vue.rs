@@ -100,6 +100,8 @@ useCart().add();
 helper();
 </script>
 "#,
-        expect![[r#""#]],
+        expect![[r#"
+            composables/cart.ts:1 -> composables/cart.ts:1 useCart.add (dispatch callback)
+        "#]],
     );
 }

@@ -62,20 +62,22 @@ impl<'t> Doc<'t> {
                 });
             }
         }
-        let is_facade = b
-            .item()
-            .supertypes
-            .iter()
-            .any(|base| base.name() == Some(Name::known("Facade")));
+        let is_facade =
+            b.item().supertypes.iter().any(|base| base.name() == Some(Name::known("Facade")));
         for (ty, _) in self.typed("mixin").chain(self.typed("see").filter(|_| is_facade)) {
             b.supertype(parse(ty.text, 0));
         }
     }
 
     /// A checker's own form of a tag says more, so it comes first.
-fn typed(&self, tag: &str) -> impl Iterator<Item = (Token<'t>, Token<'t>)> {
+    fn typed(&self, tag: &str) -> impl Iterator<Item = (Token<'t>, Token<'t>)> {
         let forms = ["@phpstan-", "@psalm-", "@"].into_iter();
-        forms.flat_map(move |form| self.0.tagged(form).filter_map(move |rest| rest.strip_prefix(tag))).filter(|rest| rest.text.starts_with([' ', '\t'])).map(|rest| first_type(rest.trim()))
+        forms
+            .flat_map(move |form| {
+                self.0.tagged(form).filter_map(move |rest| rest.strip_prefix(tag))
+            })
+            .filter(|rest| rest.text.starts_with([' ', '\t']))
+            .map(|rest| first_type(rest.trim()))
     }
 }
 
@@ -106,17 +108,19 @@ fn parse_one(text: &str, depth: usize) -> TypeRef {
     if let Some(element) = text.strip_suffix("[]") {
         return TypeRef::named(LIST, [parse(element, depth)]);
     }
-    if let Some(("array" | "list", entries)) = text.strip_suffix('}').and_then(|rest| rest.split_once('{')) {
-    let entries = split_outside_brackets(entries, ',').enumerate().map(|(index, entry)| {
-        let key = split_outside_brackets(entry, ':').next().unwrap_or_default();
-        match entry[key.len()..].strip_prefix(':') {
-            Some(ty) => (Name::new(key.trim_matches([' ', '?', '\''])), parse(ty, depth)),
-            None => (Name::new(&index.to_string()), parse(entry, depth)),
-        }
-    });
-    return TypeRef::Record(entries.collect());
-}
-if let Some(inner) = text.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')) {
+    if let Some(("array" | "list", entries)) =
+        text.strip_suffix('}').and_then(|rest| rest.split_once('{'))
+    {
+        let entries = split_outside_brackets(entries, ',').enumerate().map(|(index, entry)| {
+            let key = split_outside_brackets(entry, ':').next().unwrap_or_default();
+            match entry[key.len()..].strip_prefix(':') {
+                Some(ty) => (Name::new(key.trim_matches([' ', '?', '\''])), parse(ty, depth)),
+                None => (Name::new(&index.to_string()), parse(entry, depth)),
+            }
+        });
+        return TypeRef::Record(entries.collect());
+    }
+    if let Some(inner) = text.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')) {
         return parse(inner, depth);
     }
     let (name, args) =

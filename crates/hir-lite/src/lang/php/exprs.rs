@@ -21,10 +21,11 @@ pub(super) fn expr(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
         "variable_name" | "string" | "nowdoc" => ExprId::UNKNOWN,
         "name" | "qualified_name" | "relative_name" => types::path(b, node, Want::Value),
         "member_access_expression" if is_own_property(node) => {
-    let declared = member(b, node, Want::Value);
-    b.both(b.local(node.text()).unwrap_or_default(), declared)
-}
-"member_access_expression" | "nullsafe_member_access_expression"
+            let declared = member(b, node, Want::Value);
+            b.both(b.local(node.text()).unwrap_or_default(), declared)
+        }
+        "member_access_expression"
+        | "nullsafe_member_access_expression"
         | "scoped_property_access_expression" => member(b, node, Want::Value),
         "class_constant_access_expression" => {
             let class = node.first().map_or(ExprId::UNKNOWN, |class| class_value(b, class));
@@ -54,8 +55,8 @@ pub(super) fn expr(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
         "subscript_expression" => {
             let items = optional_expr(b, node.first());
             let key = node.children().nth(1);
-optional_expr(b, key);
-entry(b, items, key.map_or("", Node::text))
+            optional_expr(b, key);
+            entry(b, items, key.map_or("", Node::text))
         }
         "binary_expression" => binary(b, node),
         "conditional_expression" => {
@@ -90,7 +91,8 @@ entry(b, items, key.map_or("", Node::text))
 
 /// `$this->name`, which can be narrowed like a variable.
 pub(super) fn is_own_property(node: Node<'_>) -> bool {
-    node.kind() == "member_access_expression" && node.first().is_some_and(|object| object.text() == "$this")
+    node.kind() == "member_access_expression"
+        && node.first().is_some_and(|object| object.text() == "$this")
 }
 
 /// An array's entry: that of this key if the array has a known shape, or else any.
@@ -257,7 +259,11 @@ pub(super) fn assign(b: &mut Builder<'_>, target: Node<'_>, value: ExprId) {
                 if part.kind() == "," {
                     index += 1;
                 } else if part.is_named() {
-                    let value = if target.has("=>") { ExprId::UNKNOWN } else { entry(b, value, &index.to_string()) };
+                    let value = if target.has("=>") {
+                        ExprId::UNKNOWN
+                    } else {
+                        entry(b, value, &index.to_string())
+                    };
                     assign(b, part, value);
                 }
             }

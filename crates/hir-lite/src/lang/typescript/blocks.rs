@@ -158,7 +158,9 @@ impl Script<'_, '_> {
             ("instanceof", true) => {
                 if let Some((variable, class)) =
                     condition.field("left").zip(condition.field("right"))
-                    && let Some(wide) = self.local(variable.text()).or(is_own_field(variable).then_some(ExprId::UNKNOWN))
+                    && let Some(wide) = self
+                        .local(variable.text())
+                        .or(is_own_field(variable).then_some(ExprId::UNKNOWN))
                 {
                     let narrow = self.typed(super::types::unsited_path(class));
                     let narrowed = self.both(narrow, wide);

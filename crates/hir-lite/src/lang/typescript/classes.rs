@@ -85,7 +85,7 @@ impl Script<'_, '_> {
         self.body_opens(body);
         let items: Vec<_> = body.children().map(|member| self.add_member(member)).collect();
         let instance = self.this();
-let mut decorators = Vec::new();
+        let mut decorators = Vec::new();
         for (member, item) in body.children().zip(items) {
             match (item, member.kind()) {
                 (Some(item), _) => self.within(item, |it| {

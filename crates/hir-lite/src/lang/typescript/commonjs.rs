@@ -35,12 +35,7 @@ fn targets(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
 
 /// A function with a capital that sets fields of `this`.
 pub(super) fn is_constructor(name: &str, function: Node<'_>) -> bool {
-    let sets_field = |statement: Node<'_>| {
-        statement
-            .children()
-            .flat_map(targets)
-            .any(is_own_field)
-    };
+    let sets_field = |statement: Node<'_>| statement.children().flat_map(targets).any(is_own_field);
     name.starts_with(char::is_uppercase)
         && function.kind() != "arrow_function"
         && function.fields("body").flat_map(Node::children).any(sets_field)
@@ -315,7 +310,9 @@ impl Script<'_, '_> {
             self.defined(self.current(), path[0].text).map(|item| self.item_at(item).kind);
         let is_own = defined.is_some_and(|kind| !kind.is_value());
         // Anywhere else it replaces a method for a while, or stores a callback.
-        let extends_another_file = !self.state.is_typed && self.current() == ItemId::ROOT && (class.is_some() || !self.in_code());
+        let extends_another_file = !self.state.is_typed
+            && self.current() == ItemId::ROOT
+            && (class.is_some() || !self.in_code());
         match path[..] {
             _ if is_own => {}
             [global] if GLOBAL_OBJECTS.contains(&global.text) && self.current() == ItemId::ROOT => {

@@ -47,9 +47,11 @@ impl Script<'_, '_> {
             "super" => self.super_(),
             "member_expression" => {
                 let object = self.optional_expr(node.field("object"));
-                let member = node.field("property").map_or(ExprId::UNKNOWN, |property| self.member(object, property));
-let narrowed = is_own_field(node).then(|| self.local(node.text())).flatten();
-self.both(narrowed.unwrap_or_default(), member)
+                let member = node
+                    .field("property")
+                    .map_or(ExprId::UNKNOWN, |property| self.member(object, property));
+                let narrowed = is_own_field(node).then(|| self.local(node.text())).flatten();
+                self.both(narrowed.unwrap_or_default(), member)
             }
             "subscript_expression" => self.subscript(node),
             "call_expression" => self.call_expression(node),
