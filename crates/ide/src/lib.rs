@@ -2,6 +2,23 @@
 //!
 //! A [`Workspace`] follows a folder on disk and a [`Host`] takes files from memory. Both answer
 //! through a [`Snapshot`]. Paths are relative to the root, with `/` between components.
+//!
+//! ```
+//! use codegraph_ide::{Change, ExploreOptions, Host};
+//!
+//! let mut host = Host::new();
+//! host.apply(Change::from_iter([
+//!     ("app.py", "from db import load\n\ndef main():\n    load()\n"),
+//!     ("db.py", "def load():\n    return 42\n"),
+//! ]));
+//!
+//! let answer = host.snapshot().explore("main load", &ExploreOptions::default())?;
+//! assert!(answer.markdown.contains("return 42"));
+//! # Ok::<(), codegraph_ide::Error>(())
+//! ```
+//!
+//! Each language is a Cargo feature, and all are on by default. Cancellation and the recovery from
+//! bugs both unwind, so build with `panic = "unwind"`.
 
 #![deny(missing_docs)]
 
@@ -41,3 +58,8 @@ pub use crate::request::{CancellationToken, Progress, RequestOptions};
 pub use crate::snapshot::Snapshot;
 pub use crate::status::{LanguageCount, SkippedFile, Status};
 pub use crate::workspace::{Workspace, WorkspaceOptions};
+
+/// Runs the manual's examples as tests.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/library.md")]
+struct Manual;

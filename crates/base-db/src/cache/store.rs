@@ -2,9 +2,9 @@
 //! rather than signals when it is damaged. Each value has a checksum, since SQLite has none.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
-use std::time::Duration;
+use std::sync::{Arc, Once};
+use std::time::{Duration, Instant};
 use std::{fs, io};
 
 use parking_lot::Mutex;
@@ -41,6 +41,7 @@ pub(super) struct Store {
     generation: AtomicU32,
     read_failures: AtomicU32,
     write_failures: AtomicU32,
+    warned: Once,
     unsettled: AtomicBool,
 }
 
@@ -53,6 +54,7 @@ impl Store {
             generation: AtomicU32::new(0),
             read_failures: AtomicU32::new(0),
             write_failures: AtomicU32::new(0),
+            warned: Once::new(),
             unsettled: AtomicBool::new(false),
         }
     }
@@ -119,8 +121,15 @@ impl Store {
                 }
                 Err(_) if !is_current => {}
                 Err(error) => {
-                    tracing::warn!("the cache in {:?} failed: {error}", self.folder);
-                    failures.fetch_add(1, Ordering::Relaxed);
+                    tracing::debug!("the cache in {:?} failed: {error}", self.folder);
+                    if failures.fetch_add(1, Ordering::Relaxed) + 1 == MAX_FAILURES {
+                        self.warned.call_once(|| {
+                            tracing::warn!(
+                                "going on without the cache in {:?}: {error}",
+                                self.folder
+                            );
+                        });
+                    }
                     if is_damage(&error) {
                         idle.clear();
                         self.generation.fetch_add(1, Ordering::Relaxed);
@@ -150,7 +159,7 @@ fn connect(folder: &Path) -> rusqlite::Result<Connection> {
     let connection = Connection::open(folder.join(FILES[0]))?;
     connection.busy_timeout(BUSY_TIMEOUT)?;
     // SQLite does not wait when two processes both turn the log on: the loser has to ask again.
-    let started = std::time::Instant::now();
+    let started = Instant::now();
     loop {
         match connection.execute_batch(SETUP) {
             Err(error) if is_busy(&error) && started.elapsed() < BUSY_TIMEOUT => {

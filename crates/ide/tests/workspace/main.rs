@@ -1,10 +1,13 @@
 //! `Host` and `Workspace` as a user of the library meets them.
 
 mod concurrency;
+mod oracle;
+mod properties;
 mod requests;
+mod soak;
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use codegraph_ide::{CacheLocation, Error, RequestOptions, Snapshot, Workspace, WorkspaceOptions};
 use tempfile::TempDir;
@@ -38,7 +41,7 @@ impl Project {
 
     fn write(&self, path: &str, bytes: impl AsRef<[u8]>) {
         let path = self.root().join(path);
-        fs::create_dir_all(path.parent().unwrap_or(Path::new(""))).unwrap();
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, bytes).unwrap();
     }
 }
