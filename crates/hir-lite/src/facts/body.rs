@@ -65,6 +65,8 @@ pub(crate) enum Expr {
         context: ExprId,
     },
     LambdaInput(ExprId, LambdaInput),
+    /// A member of whatever type is expected here, by which a call can choose among overloads.
+    Contextual(Name),
     /// A value of the type that a call expects of the argument of this index.
     Expected(ExprId, u32),
     /// A value whose members can be named bare, inside another such value.

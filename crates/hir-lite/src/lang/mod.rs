@@ -115,6 +115,11 @@ pub(crate) trait Language: Sync {
         None
     }
 
+    /// Modules whose members are in scope in a file that does not import them.
+    fn ambient_modules(&self, _db: &dyn Db, _file: File) -> Vec<Module> {
+        Vec::new()
+    }
+
     /// A module that is a member of `parent` without being declared in it.
     fn submodule(&self, _db: &dyn Db, _parent: Module, _name: Name) -> Option<Module> {
         None

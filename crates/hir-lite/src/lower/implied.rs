@@ -1,6 +1,7 @@
 //! Builder helpers for statically typed languages, whose syntax leaves out what types already say.
 
 use super::Builder;
+use crate::Name;
 use crate::facts::{Arg, Expr, ExprId, Role, TextRange, TypeRef, Want};
 use crate::syntax::{Node, Token};
 
@@ -32,8 +33,13 @@ impl Builder<'_> {
         }
     }
 
-    /// A value of the type that a call expects of its argument `index`. That argument must be unknown
-    /// to the call, or each would wait for the other.
+    /// An argument that is a member of the type that the call expects.
+    pub(crate) fn contextual(&mut self, member: &str) -> ExprId {
+        self.push(Expr::Contextual(Name::new(member)))
+    }
+
+    /// A value of the type that a call expects of its argument `index`. That argument must not depend
+    /// on this value, or each would wait for the other.
     pub(crate) fn expected_by(&mut self, call: ExprId, index: usize) -> ExprId {
         self.push(Expr::Expected(call, index as u32))
     }

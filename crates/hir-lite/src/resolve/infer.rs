@@ -19,7 +19,7 @@ impl<'db> Resolver<'db> {
 
     fn infer_anew(&mut self, code: Code<'db>, expr: ExprId) -> Ty<'db> {
         match &code.bodies[expr] {
-            Expr::Unknown => Ty::Unknown,
+            Expr::Unknown | Expr::Contextual(_) => Ty::Unknown,
             Expr::Name { .. } | Expr::Member { .. } | Expr::Item(_) | Expr::Import(_) => {
                 let found = self.meaning(code, expr);
                 self.type_of_found(&found)

@@ -60,7 +60,9 @@ impl<'db> Resolver<'db> {
         } else {
             Found::Nothing
         };
-        if !self.spec.implicit_this || !(is_type || scope.receiver.is_some()) {
+        // A static function has its receiver as a parameter, not as `this`.
+        let has_this = scope.receiver.is_some() && !scope.flags.contains(Flags::STATIC);
+        if !self.spec.implicit_this || !(is_type || has_this) {
             return found;
         }
         found.or_else(|| {
@@ -85,6 +87,9 @@ impl<'db> Resolver<'db> {
             true => self.module_member(Module::Namespace { name: global, beside: None }, query),
             false => Found::Nothing,
         };
+        let ambient = self.language_of(scope.file).ambient_modules(self.db, scope.file).into_iter();
+        let found = ambient
+            .fold(found, |found, module| found.or_else(|| self.module_member(module, query)));
         found.or_else(|| self.builtin(query)).or_else(|| self.subnamespace(global, query))
     }
 
@@ -137,10 +142,14 @@ impl<'db> Resolver<'db> {
             let wrong_side = item.flags.contains(Flags::STATIC) != query.on_type;
             let for_tests =
                 item.flags.contains(Flags::TEST) && !query.from.flags.contains(Flags::TEST);
+            let is_read = item.kind.is_value() || item.kind == Kind::Property;
+            // Of a value and a function that share a name, a call means the function.
+            let wrong_use = self.spec.overloads && query.args.is_some() == is_read;
             let has_no_value = matches!(item.kind, Kind::Interface | Kind::TypeAlias);
             (
                 has_no_value && query.want == Want::Value,
                 wrong_side,
+                wrong_use,
                 item.flags.contains(Flags::DECLARATION),
                 for_tests,
                 item.flags.contains(Flags::FALLBACK),

@@ -9,6 +9,15 @@ mod cpp;
 #[cfg(feature = "go")]
 mod go;
 mod incremental;
+mod preludes;
+#[cfg(feature = "csharp")]
+mod csharp;
+#[cfg(feature = "java")]
+mod java;
+#[cfg(feature = "kotlin")]
+mod kotlin;
+#[cfg(feature = "swift")]
+mod swift;
 #[cfg(feature = "typescript")]
 mod javascript;
 #[cfg(feature = "php")]

@@ -6,8 +6,11 @@ mod items;
 mod namespaces;
 mod types;
 
+use base_db::{Db, File};
+
 use super::{Language, Spec};
 use crate::lower::Builder;
+use crate::resolve::Module;
 use crate::syntax::{Grammar, Node, Token};
 use crate::{Name, paths};
 
@@ -48,6 +51,10 @@ impl Language for CSharp {
             [".Test", "Tests", ".Specs"].iter().any(|suffix| folder.ends_with(suffix))
         };
         paths::folder(path).split('/').any(is_test_project) || paths::stem(path).ends_with("Tests")
+    }
+
+    fn ambient_modules(&self, db: &dyn Db, file: File) -> Vec<Module> {
+        namespaces::global_usings(db, file)
     }
 }
 

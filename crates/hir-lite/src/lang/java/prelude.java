@@ -1,10 +1,11 @@
 // The standard types that values of workspace types flow through, and that overloads tell apart.
 
 class Object {
-    String toString();
-    int hashCode();
-    boolean equals(Object other);
-    Class<?> getClass();
+    // With bodies, or no interface would have a single abstract method.
+    String toString() {}
+    int hashCode() {}
+    boolean equals(Object other) {}
+    Class<?> getClass() {}
 }
 class Class<T> {
     T cast(Object value);
@@ -22,6 +23,12 @@ interface Comparable<T> {}
 interface Serializable {}
 interface Appendable {}
 class Void {}
+class System {}
+class Thread {}
+class Math {
+    static <T> T min(T first, T second);
+    static <T> T max(T first, T second);
+}
 class Boolean implements Serializable {}
 class Number implements Serializable {}
 // Each number extends the one that it widens to, so the narrowest overload is the nearest.

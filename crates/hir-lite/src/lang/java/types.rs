@@ -1,5 +1,6 @@
 //! Written types and generic parameters.
 
+use crate::Name;
 use crate::facts::TypeRef;
 use crate::lower::Builder;
 use crate::syntax::{Node, Token};
@@ -12,7 +13,13 @@ pub(super) fn lower(b: &mut Builder<'_>, node: Node<'_>) -> TypeRef {
             b.type_path(&segments(node), args)
         }
         "integral_type" | "floating_point_type" | "boolean_type" | "void_type" => {
-            TypeRef::named(boxed(node.text()), [])
+            {
+                // Spelled in full, since a workspace may have a `Character` of its own.
+                TypeRef::Path {
+                    segments: ["java", "lang", boxed(node.text())].map(Name::new).into(),
+                    args: Box::default(),
+                }
+            }
         }
         "array_type" => {
             let element = within(b, node);

@@ -1,9 +1,10 @@
 // The standard types and functions that values of workspace types flow through.
 
 open class Any {
-    fun toString(): String
-    fun hashCode(): Int
-    fun equals(other: Any?): Boolean
+    // With bodies, or no interface would have a single abstract method.
+    fun toString(): String {}
+    fun hashCode(): Int {}
+    fun equals(other: Any?): Boolean {}
 }
 class Unit
 class Boolean
@@ -53,6 +54,8 @@ open class Exception : Throwable()
 open class RuntimeException : Exception()
 open class IOException : Exception()
 class KClass<T>
+object System
+class Thread
 
 fun CharSequence.trim(vararg chars: Any): String
 fun CharSequence.substring(vararg range: Any): String
@@ -79,6 +82,10 @@ fun <R> Any.withLock(block: () -> R): R
 fun <R> run(block: () -> R): R
 fun <T, R> with(receiver: T, block: T.() -> R): R
 fun <R> synchronized(lock: Any, block: () -> R): R
+fun check(condition: Boolean, message: () -> Any = {})
+fun require(condition: Boolean, message: () -> Any = {})
+fun error(message: Any)
+fun println(message: Any = "")
 fun repeat(times: Int, action: (Int) -> Unit)
 fun <T> requireNotNull(value: T, message: () -> Any = {}): T
 fun <T> checkNotNull(value: T, message: () -> Any = {}): T

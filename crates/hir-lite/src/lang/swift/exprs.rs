@@ -10,6 +10,8 @@ use crate::syntax::{Node, Token};
 
 /// `$0` to `$2` are bound in every closure without parameters; later ones are too rare to pay for.
 const SHORTHAND_PARAMETERS: u32 = 3;
+/// Where a closure keeps a value of its result type among the locals.
+const CLOSURE_RESULT: &str = "->";
 
 /// Lowers any node, be it an expression, a statement or a declaration.
 pub(super) fn lower(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
@@ -20,11 +22,16 @@ pub(super) fn optional(b: &mut Builder<'_>, node: Option<Node<'_>>) -> ExprId {
     node.map_or(ExprId::UNKNOWN, |node| lower(b, node))
 }
 
-/// Lowers what the current definition returns or is initialised with.
+/// Lowers what the current closure or definition returns or is initialised with.
 pub(super) fn result(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
-    let expected =
-        if needs_context(node) && !b.in_lambda() { b.item().ty.clone() } else { TypeRef::Unknown };
-    let expected = b.typed(expected);
+    let expected = match (needs_context(node), b.in_lambda()) {
+        (false, _) => ExprId::UNKNOWN,
+        (true, true) => b.local(CLOSURE_RESULT).unwrap_or_default(),
+        (true, false) => {
+            let declared = b.item().ty.clone();
+            b.typed(declared)
+        }
+    };
     expecting(b, node, expected)
 }
 
@@ -44,6 +51,11 @@ pub(super) fn expecting(b: &mut Builder<'_>, node: Node<'_>, expected: ExprId) -
         "simple_identifier" => b.name(identifier(node)),
         "self_expression" => b.this(),
         "super_expression" => b.super_(),
+        "navigation_expression" if is_key_path(node) => b.lambda(|b| {
+            let value = navigation(b, node, ExprId::UNKNOWN);
+            b.returns(value);
+        }),
+        "key_path_expression" => b.lambda_input(LambdaInput::Param(0)),
         "navigation_expression" => navigation(b, node, expected),
         "call_expression" => call(b, node, expected),
         "constructor_expression" => construction(b, node),
@@ -53,7 +65,7 @@ pub(super) fn expecting(b: &mut Builder<'_>, node: Node<'_>, expected: ExprId) -
             apply(b, Role::Call, callee, node.child("call_suffix").as_slice(), Vec::new())
         }
         "lambda_literal" => {
-            let closure = closure(b, node);
+            let closure = closure(b, node, ExprId::UNKNOWN);
             b.expect(closure, expected);
             closure
         }
@@ -131,11 +143,7 @@ fn statement(b: &mut Builder<'_>, node: Node<'_>) {
             let value = node.first().map_or(ExprId::UNKNOWN, |value| result(b, value));
             b.returns(value);
         }
-        "value_argument_label"
-        | "key_path_expression"
-        | "attribute"
-        | "availability_condition"
-        | "modifiers" => {}
+        "value_argument_label" | "attribute" | "availability_condition" | "modifiers" => {}
         _ if types::is_type(node) => _ = types::lower(b, node),
         _ if items::declaration(b, node, Flags::empty()) => {}
         _ => node.children().for_each(|child| _ = lower(b, child)),
@@ -184,12 +192,20 @@ fn operand(b: &mut Builder<'_>, node: Node<'_>, expected: ExprId) -> ExprId {
     operand(b, last, before)
 }
 
+/// A whole `\.a.b`, which stands for the closure `{ $0.a.b }`.
+fn is_key_path(node: Node<'_>) -> bool {
+    let continues = |outer: Node<'_>| {
+        outer.kind() != "value_argument" && outer.range().start == node.range().start
+    };
+    node.text().starts_with('\\') && !node.parent().is_some_and(continues)
+}
+
 fn navigation(b: &mut Builder<'_>, node: Node<'_>, expected: ExprId) -> ExprId {
     let base = node.first().map_or(ExprId::UNKNOWN, |target| operand(b, target, expected));
     let Some(suffix) = node.field("suffix").and_then(Node::first) else { return base };
     match suffix.text() {
         "self" => base,
-        _ if node.text().starts_with("\\.") => ExprId::UNKNOWN,
+
         text => match text.parse() {
             Ok(index) => b.nth(base, index),
             Err(_) => b.member(base, identifier(suffix)),
@@ -225,6 +241,7 @@ fn call(b: &mut Builder<'_>, node: Node<'_>, expected: ExprId) -> ExprId {
         "simple_identifier" if first.is_some_and(|it| it.has(":")) && function.text() != "Self" => {
             b.free_name(identifier(function), Want::Value)
         }
+        "lambda_literal" => closure(b, function, expected),
         "array_literal" if list.is_some() => {
             let element = optional(b, function.first());
             let element = b.implied_call(element, "init");
@@ -278,9 +295,17 @@ fn apply(
             "value_arguments" => {
                 for argument in part.children() {
                     let written = argument.field("value").unwrap_or(argument);
-                    let waits = written.text().starts_with('.');
-                    waiting.extend(waits.then_some((args.len(), written)));
-                    let value = if waits { ExprId::UNKNOWN } else { lower(b, written) };
+                    let value = match written.text().strip_prefix('.') {
+                        Some(rest) => {
+                            waiting.push((args.len(), written));
+                            b.contextual(
+                                rest.split(|c: char| !c.is_alphanumeric() && c != '_')
+                                    .next()
+                                    .unwrap_or(rest),
+                            )
+                        }
+                        None => lower(b, written),
+                    };
                     args.push(Arg { label: argument.field("name").map(label_of), ..value.into() });
                 }
             }
@@ -300,7 +325,7 @@ fn apply(
     call
 }
 
-fn closure(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
+fn closure(b: &mut Builder<'_>, node: Node<'_>, result: ExprId) -> ExprId {
     b.lambda(|b| {
         for capture in node.field("captures").into_iter().flat_map(Node::children) {
             if let (Some(name), Some(value)) = (capture.field("name"), after(capture, "=")) {
@@ -326,7 +351,9 @@ fn closure(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
         }
         let declared = signature.map(|signature| types::result(b, signature)).unwrap_or_default();
         let declared = b.typed(declared);
-        b.returns(declared);
+        let result = b.or(declared, result);
+        b.bind(CLOSURE_RESULT, result);
+        b.returns(result);
         node.children()
             .filter(|part| matches!(part.kind(), "statements" | "ERROR"))
             .for_each(|it| flow::returning(b, it));

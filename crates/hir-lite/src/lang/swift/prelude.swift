@@ -60,52 +60,55 @@ protocol Collection<Element>: Sequence<Element> {
     func randomElement() -> Element
 }
 struct Array<Element>: Collection<Element> {
-    init(_ elements: Sequence<Element>)
-    subscript(index: Int) -> Element { get }
-    func append(_ element: Element)
-    func remove(at index: Int) -> Element
-    func removeFirst() -> Element
-    func removeLast() -> Element
-    func removeAll(where predicate: (Element) -> Bool)
-    func popLast() -> Element
+    init(_ elements: Sequence<Element>) {}
+    subscript(index: Int) -> Element {}
+    func append(_ element: Element) {}
+    func remove(at index: Int) -> Element {}
+    func removeFirst() -> Element {}
+    func removeLast() -> Element {}
+    func removeAll(where predicate: (Element) -> Bool) {}
+    func popLast() -> Element {}
 }
 struct Set<Element>: Collection<Element> {
-    init(_ elements: Sequence<Element>)
-    func insert(_ element: Element)
-    func contains(_ element: Element) -> Bool
+    init(_ elements: Sequence<Element>) {}
+    func insert(_ element: Element) {}
+    func contains(_ element: Element) -> Bool {}
 }
 struct Dictionary<Key, Value>: Collection<(key: Key, value: Value)> {
     var keys: [Key]
     var values: [Value]
-    subscript(key: Key) -> Value { get }
-    subscript(key: Key, default fallback: Value) -> Value { get }
-    func removeValue(forKey key: Key) -> Value
-    func mapValues<T>(_ transform: (Value) -> T) -> [Key: T]
+    subscript(key: Key) -> Value {}
+    subscript(key: Key, default fallback: Value) -> Value {}
+    func removeValue(forKey key: Key) -> Value {}
+    func mapValues<T>(_ transform: (Value) -> T) -> [Key: T] {}
 }
+struct ArraySlice<Element>: Collection<Element> {}
 struct AsyncStream<Element>: Sequence<Element> {}
 struct AsyncThrowingStream<Element, Failure>: Sequence<Element> {}
 
-enum Result<Success, Failure> {
+enum Result<Success, Failure: Error> {
     case success(Success)
     case failure(Failure)
-    init(catching body: () -> Success)
-    func get() -> Success
-    func map<T>(_ transform: (Success) -> T) -> Result<T, Failure>
-    func flatMap<T>(_ transform: (Success) -> Result<T, Failure>) -> Result<T, Failure>
-    func mapError<T>(_ transform: (Failure) -> T) -> Result<Success, T>
+    init(catching body: () -> Success) {}
+    func get() -> Success {}
+    func map<T>(_ transform: (Success) -> T) -> Result<T, Failure> {}
+    func flatMap<T>(_ transform: (Success) -> Result<T, Failure>) -> Result<T, Failure> {}
+    func mapError<T>(_ transform: (Failure) -> T) -> Result<Success, T> {}
 }
 struct Task<Success, Failure> {
     var value: Success
-    init(priority: Any = 0, operation: () -> Success)
+    init(priority: Any = 0, operation: () -> Success) {}
 }
 class DispatchQueue {
     static var main: DispatchQueue
-    static func global(qos: Any = 0) -> DispatchQueue
-    func sync<T>(execute work: () -> T) -> T
+    static func global(qos: Any = 0) -> DispatchQueue {}
+    func sync<T>(execute work: () -> T) -> T {}
 }
 
-func zip<A, B>(_ first: Sequence<A>, _ second: Sequence<B>) -> [(A, B)]
-func type<T>(of value: T) -> T.Type
-func min<T>(_ values: T...) -> T
-func max<T>(_ values: T...) -> T
-func XCTUnwrap<T>(_ value: T, _ message: String = "") -> T
+func assert(_ condition: Bool, _ message: String = "") {}
+func print(_ items: Any...) {}
+func zip<A, B>(_ first: Sequence<A>, _ second: Sequence<B>) -> [(A, B)] {}
+func type<T>(of value: T) -> T.Type {}
+func min<T>(_ values: T...) -> T {}
+func max<T>(_ values: T...) -> T {}
+func XCTUnwrap<T>(_ value: T, _ message: String = "") -> T {}

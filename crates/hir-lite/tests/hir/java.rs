@@ -1,0 +1,177 @@
+use expect_test::expect;
+
+use crate::{check_edges, check_outline};
+
+#[test]
+fn definitions_of_every_form() {
+    check_outline(
+        r#"
+//- Dock.java
+class Dock {
+    static final int BERTHS = 2;
+    private int boats, crews;
+    Dock() {}
+    @Deprecated
+    void moor() {
+        new Runnable() {
+            public void run() {}
+        };
+    }
+    enum Tide { LOW, HIGH { void turn() {} } }
+    record Rope(int length) {}
+    interface Crane { void lift(); }
+    @interface Rusty { int years(); }
+}
+"#,
+        expect![[r#"
+            Dock.java:1-15 class Dock
+            Dock.java:2-2 constant Dock.BERTHS
+            Dock.java:3-3 field Dock.boats
+            Dock.java:3-3 field Dock.crews
+            Dock.java:4-4 constructor Dock.Dock
+            Dock.java:5-10 method Dock.moor
+            Dock.java:8-8 method moor.run
+            Dock.java:11-11 enum Dock.Tide
+            Dock.java:11-11 variant Tide.LOW
+            Dock.java:11-11 variant Tide.HIGH
+            Dock.java:11-11 method HIGH.turn
+            Dock.java:12-12 class Dock.Rope
+            Dock.java:12-12 method Rope.length
+            Dock.java:12-12 field Rope.length
+            Dock.java:13-13 interface Dock.Crane
+            Dock.java:13-13 method Crane.lift
+            Dock.java:14-14 interface Dock.Rusty
+            Dock.java:14-14 method Rusty.years
+        "#]],
+    );
+}
+
+#[test]
+fn imports_win_over_the_package_and_the_nearest_module_over_others() {
+    check_edges(
+        r#"
+//- east/src/main/java/town/Clock.java
+package town;
+public class Clock { public static void chime() {} }
+//- west/src/main/java/town/Clock.java
+package town;
+public class Clock { public static void chime() {} }
+//- west/src/main/java/town/Map.java
+package town;
+public class Map { public void fold() {} }
+//- west/src/main/java/trip/Map.java
+package trip;
+public class Map {
+    public void fold() {}
+    public static int scale() { return 1; }
+}
+//- west/src/main/java/town/Guide.java
+package town;
+import trip.Map;
+import static trip.Map.scale;
+class Guide {
+    int zoom = scale();
+    void lead(Map map) {
+        map.fold();
+        Clock.chime();
+    }
+}
+"#,
+        expect![[r#"
+            west/src/main/java/town/Guide.java:5 -> west/src/main/java/trip/Map.java:4 Map.scale (exact call)
+            west/src/main/java/town/Guide.java:7 -> west/src/main/java/trip/Map.java:3 Map.fold (inferred call)
+            west/src/main/java/town/Guide.java:8 -> west/src/main/java/town/Clock.java:2 Clock.chime (exact call)
+        "#]],
+    );
+}
+
+#[test]
+fn fields_locals_and_super() {
+    check_edges(
+        r#"
+//- Bike.java
+class Wheel { void spin() {} }
+class Frame {
+    Frame(int size) {}
+    void spin() {}
+}
+class Cycle extends Frame {
+    Cycle() { super(1); }
+}
+class Bike extends Cycle {
+    private final Wheel spin = new Wheel();
+    void spin() {
+        spin.spin();
+        super.spin();
+        var spare = new Wheel();
+        spare.spin();
+    }
+}
+"#,
+        expect![[r#"
+            Bike.java:7 -> Bike.java:2 Frame (exact construction)
+            Bike.java:7 -> Bike.java:3 Frame.Frame (inferred call)
+            Bike.java:10 -> Bike.java:1 Wheel (exact construction)
+            Bike.java:12 -> Bike.java:1 Wheel.spin (inferred call)
+            Bike.java:13 -> Bike.java:4 Frame.spin (inferred call)
+            Bike.java:14 -> Bike.java:1 Wheel (exact construction)
+            Bike.java:15 -> Bike.java:1 Wheel.spin (inferred call)
+        "#]],
+    );
+}
+
+#[test]
+fn overloads_by_argument_type() {
+    check_edges(
+        r#"
+//- Pen.java
+class Pen {
+    void write(char letter) {}
+    void write(long number) {}
+    void write(String word) {}
+    void write(Object... things) {}
+    void all(String word, int[] numbers) {
+        write(word.charAt(0));
+        write(numbers[0]);
+        write(1 + "st");
+        write(word, word);
+    }
+}
+"#,
+        expect![[r#"
+            Pen.java:7 -> Pen.java:2 Pen.write (exact call)
+            Pen.java:8 -> Pen.java:3 Pen.write (exact call)
+            Pen.java:9 -> Pen.java:4 Pen.write (exact call)
+            Pen.java:10 -> Pen.java:5 Pen.write (exact call)
+        "#]],
+    );
+}
+
+#[test]
+fn generics_lambdas_and_library_receivers() {
+    check_edges(
+        r#"
+//- Hive.java
+import java.util.*;
+class Bee { void clear() {} }
+interface Visitor<T> { void visit(T item); }
+class Hive<T extends Bee> {
+    void each(Visitor<T> visitor) {}
+    void work(List<T> bees, Map<String, Bee> named, Object guest) {
+        each(bee -> bee.clear());
+        bees.stream().filter(bee -> true).forEach(Bee::clear);
+        named.get("queen").clear();
+        if (guest instanceof Bee bee) bee.clear();
+        bees.clear();
+    }
+}
+"#,
+        expect![[r#"
+            Hive.java:7 -> Hive.java:5 Hive.each (exact call)
+            Hive.java:7 -> Hive.java:2 Bee.clear (inferred call)
+            Hive.java:8 -> Hive.java:2 Bee.clear (dispatch callback)
+            Hive.java:9 -> Hive.java:2 Bee.clear (inferred call)
+            Hive.java:10 -> Hive.java:2 Bee.clear (inferred call)
+        "#]],
+    );
+}
