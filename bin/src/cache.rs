@@ -25,7 +25,8 @@ pub(crate) fn index(root: &Path, json: bool) -> anyhow::Result<ExitCode> {
     }
     status.config_problems.iter().for_each(terminal::complain);
     let seconds = start.elapsed().as_secs_f64();
-    let mut text = format!("Indexed {} files in {seconds:.2} s", HumanCount(files as u64));
+    let noun = if files == 1 { "file" } else { "files" };
+    let mut text = format!("Indexed {} {noun} in {seconds:.2} s", HumanCount(files as u64));
     if json {
         text = json!({ "files": files, "skipped": skipped, "seconds": seconds }).to_string();
     } else if skipped > 0 {

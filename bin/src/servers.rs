@@ -53,6 +53,6 @@ fn exit_with_parent() {
     });
 }
 
-/// Windows does not hand a pipe down by accident, so the end of the input is enough.
+/// Elsewhere, only the end of the input tells us.
 #[cfg(not(unix))]
 fn exit_with_parent() {}

@@ -3,6 +3,7 @@
 #![allow(clippy::print_stdout, reason = "a task's results go to the terminal")]
 
 mod bench;
+mod dist;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -16,11 +17,14 @@ enum Task {
     /// Measure answers, call edges and speed on the pinned corpus
     #[command(subcommand)]
     Bench(bench::Bench),
+    /// Build a release archive with the binary, shell completions and man pages
+    Dist(dist::Dist),
 }
 
 fn main() -> Result<()> {
     match Task::parse() {
         Task::Bench(bench) => bench.run(),
+        Task::Dist(dist) => dist.run(),
     }
 }
 

@@ -1,0 +1,12 @@
+//! Tests of the real binary, each in a sandbox with its own home, cache and sockets.
+
+mod command_line;
+mod install;
+mod mcp;
+mod questions;
+mod reference;
+mod sandbox;
+#[cfg(unix)]
+mod sharing;
+#[cfg(unix)]
+mod terminal;
