@@ -155,3 +155,45 @@ impl BufferParser {
         Summary::of(&facts)
     }
 }
+
+#[cfg(all(test, feature = "python"))]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::sample::Index;
+
+    use super::*;
+    use crate::facts::{Bodies, EncodedFacts, Section, SourceMap};
+
+    const SOURCE: &str = "import os\nclass A(B):\n    def f(self, x: list[int]):\n        g(x.y)\n";
+
+    fn damaged(bytes: &[u8], changes: &[(Index, u8)], cut: Index) -> Vec<u8> {
+        let mut bytes = bytes.to_vec();
+        for (at, byte) in changes {
+            *at.get_mut(&mut bytes) = *byte;
+        }
+        bytes.truncate(1 + cut.index(2 * bytes.len()));
+        bytes
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { failure_persistence: None, ..ProptestConfig::default() })]
+
+        /// The cache's checksums keep such bytes away; this is the second line of defence.
+        #[test]
+        fn stored_bytes_decode_to_what_was_stored_and_damaged_ones_do_not_panic(
+            changes in prop::collection::vec(any::<(Index, u8)>(), 1..8),
+            cut: Index,
+        ) {
+            let facts = lower_file(LanguageTag("python"), SOURCE, None);
+            let (summary, encoded) = (Summary::of(&facts), facts.encode());
+            prop_assert_eq!(&encoded.decode::<ItemTree>(Section::Items), &facts.items);
+            prop_assert_eq!(Summary::decode(&summary.encode()), Some(summary.clone()));
+
+            Summary::decode(&damaged(&summary.encode(), &changes, cut)).map(|it| it.entries().count());
+            let encoded = EncodedFacts(damaged(&encoded.0, &changes, cut).into());
+            encoded.decode::<ItemTree>(Section::Items);
+            encoded.decode::<Bodies>(Section::Bodies);
+            encoded.decode::<SourceMap>(Section::SourceMap);
+        }
+    }
+}

@@ -65,7 +65,8 @@ fn an_open_bracket_or_string_loses_nothing_after_it() {
     for (path, text) in samples() {
         let clean = structure(&path, &text);
         assert_eq!(clean.len(), 7, "{path}: {clean:?}");
-        for typed in HALF_TYPED {
+        // In Ruby an `if` is closed by `end`, which is no bracket.
+        for typed in HALF_TYPED.iter().filter(|it| !(path.ends_with(".rb") && it.starts_with("if"))) {
             let found = structure(&path, &text.replace("// HERE", typed).replace("# HERE", typed));
             let lost: Vec<_> = clean.iter().filter(|fact| !found.contains(fact)).collect();
             if !lost.is_empty() {
@@ -79,7 +80,7 @@ fn an_open_bracket_or_string_loses_nothing_after_it() {
 #[test]
 fn an_open_signature_loses_nothing_after_it() {
     for (path, text) in samples() {
-        let signature = text.lines().find(|line| line.contains("first(")).unwrap();
+        let signature = text.lines().find(|line| line.contains("first")).unwrap();
         let (head, tail) = signature.rsplit_once(')').unwrap();
         let found = structure(&path, &text.replace(signature, &format!("{head}{tail}")));
         for fact in structure(&path, &text).iter().filter(|fact| !fact.contains("first")) {

@@ -275,3 +275,32 @@ class B(A): ...
         "#]],
     );
 }
+
+#[test]
+fn a_copy_has_the_type_of_its_original() {
+    check_edges(
+        r#"
+//- a.py
+import copy
+from copy import deepcopy
+class Base:
+    def save(self): ...
+class Draft(Base):
+    def save(self):
+        copy.copy(self).check()
+        deepcopy(self).check()
+        self.__class__().check()
+        type(self)().check()
+        super(Base, self).save()
+    def check(self): ...
+"#,
+        expect![[r#"
+            a.py:7 -> a.py:12 Draft.check (inferred call)
+            a.py:8 -> a.py:12 Draft.check (inferred call)
+            a.py:9 -> a.py:12 Draft.check (inferred call)
+            a.py:10 -> a.py:12 Draft.check (inferred call)
+            a.py:11 -> a.py:4 Base.save (guess call)
+            a.py:11 -> a.py:6 Draft.save (guess call)
+        "#]],
+    );
+}

@@ -4,7 +4,7 @@ use super::items::parameter_name;
 use super::statements::{assignment, for_clause, narrow, protocol_call, statement};
 use super::types;
 use crate::Name;
-use crate::facts::{Arg, ExprId, LambdaInput};
+use crate::facts::{Arg, ExprId, Kind, LambdaInput, Want};
 use crate::lower::Builder;
 use crate::syntax::Node;
 
@@ -16,7 +16,14 @@ pub(super) fn expr(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
         "identifier" => b.name(node),
         "attribute" => {
             let base = optional(b, node.field("object"));
-            node.field("attribute").map_or(ExprId::UNKNOWN, |name| b.member(base, name))
+            match node.field("attribute") {
+                Some(name) if name.text() == "__class__" => {
+                    let type_of = b.implied_name("type", Want::Value);
+                    b.call(type_of, vec![base.into()])
+                }
+                Some(name) => b.member(base, name),
+                None => ExprId::UNKNOWN,
+            }
         }
         "call" => call(b, node),
         "subscript" => {
@@ -163,7 +170,10 @@ fn call(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
         return ExprId::UNKNOWN;
     };
     if function.text() == "super" {
-        return b.super_();
+        // `super(Other, self)` starts further up than the resolver can.
+        let class = b.enclosing(|item| item.kind == Kind::Class);
+        let is_own = |named: Node<'_>| class.is_some_and(|it| b.item_at(it).text == named.text());
+        return if list.first().is_none_or(is_own) { b.super_() } else { ExprId::UNKNOWN };
     }
     let callee = expr(b, function);
     let args = if list.kind() == "argument_list" {

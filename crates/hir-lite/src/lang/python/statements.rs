@@ -24,11 +24,11 @@ pub(super) fn statement(b: &mut Builder<'_>, node: Node<'_>) {
             let value = optional(b, node.first());
             b.returns(value);
         }
-        "if_statement" | "elif_clause" => branch(b, node),
-        "assert_statement" => {
+        "assert_statement" | "if_clause" => {
             block(b, node);
             node.first().into_iter().for_each(|condition| narrow(b, condition));
         }
+        "if_statement" | "elif_clause" => branch(b, node),
         "for_statement" => {
             for_clause(b, node);
             node.fields("body").chain(node.fields("alternative")).for_each(|body| block(b, body));
@@ -266,7 +266,7 @@ fn assign_attribute(b: &mut Builder<'_>, target: Node<'_>, value: ExprId, statem
         }
         None => {
             let field = b.add_item(class, Kind::Field, name.into(), statement.range());
-            // The class, or one that it derives from, may declare the name properly.
+            // The class may declare the name properly further down.
             b.item_at(field).flags |= Flags::FALLBACK;
             field
         }
