@@ -132,6 +132,9 @@ pub fn edges_at(db: &dyn Db, file: File, offset: u32) -> Vec<Edge> {
 /// The overrides that a call may run instead of its target, or the functions stored in the field
 /// that it calls.
 pub fn dispatch_targets(db: &dyn Db, edge: &Edge) -> Vec<Edge> {
+    if edge.resolution == Resolution::Guess {
+        return Vec::new();
+    }
     if edge.kind == EdgeKind::Call && edge.to.item(db).kind == Kind::Field {
         let stored = crate::stores::functions_in(db, edge.to, edge.from.file);
         if !stored.is_empty() {
