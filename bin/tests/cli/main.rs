@@ -2,6 +2,7 @@
 
 mod command_line;
 mod install;
+mod lsp;
 mod mcp;
 mod questions;
 mod reference;

@@ -1,0 +1,8 @@
+//! `codegraph lsp`, as an editor sees it.
+
+mod documents;
+mod editor;
+mod explore;
+mod folders;
+mod navigation;
+mod protocol;
