@@ -66,7 +66,10 @@ impl<'db> Resolver<'db> {
         };
         if is_function(candidates[0].item) {
             let skips_first = self.gives_receiver_first(call, candidates[0].item);
-            let chosen = self.choose(candidates, call, skips_first);
+            let mut chosen = self.choose(candidates, call, skips_first);
+            if skips_first && !self.spec.virtual_methods {
+                chosen = self.implementation_for_receiver(chosen.item, call).unwrap_or(chosen);
+            }
             return Callee {
                 named: Some(chosen.clone()),
                 runs: Some(chosen),
@@ -102,6 +105,22 @@ impl<'db> Resolver<'db> {
                 && self.spec.call_operator.is_some()
                 && self.run_by(&ty, call).is_some());
         if is_callable { field } else { found }
+    }
+
+    /// What `Interface::method(value)` runs, if the value's own type is known.
+    fn implementation_for_receiver(
+        &mut self,
+        method: ItemRef<'db>,
+        call: Call<'db>,
+    ) -> Option<Candidate<'db>> {
+        let interface = method.parent().filter(|parent| parent.kind == Kind::Interface)?;
+        let receiver = self.infer(call.code, call.args.first()?.value);
+        let mut own = self.own_members(&receiver, &receiver, Some(method.name)).into_iter();
+        own.find(|own| {
+            own.item.parent().is_some_and(|block| {
+                self.listed_supertypes(block).iter().any(|ty| ty.item() == Some(interface))
+            })
+        })
     }
 
     fn gives_receiver_first(&mut self, call: Call<'db>, function: ItemRef<'db>) -> bool {

@@ -68,6 +68,12 @@ impl<'db> Resolver<'db> {
                 ancestors.push(ancestor);
             }
         }
+        // Where types embed others instead of extending them, the shallower member wins.
+        if self.spec.structural_interfaces {
+            ancestors.sort_by_key(|ancestor| {
+                supertypes.iter().all(|direct| direct.head() != ancestor.head())
+            });
+        }
         ancestors.into()
     }
 

@@ -67,7 +67,16 @@ impl<'db> Resolver<'db> {
         }
         found.or_else(|| {
             let this = self.self_type(scope);
-            self.member(&this, query)
+            match self.member(&this, query) {
+                // A field may have the name of its type.
+                Found::Items(members)
+                    if query.want == Want::Type
+                        && matches!(members[0].item.kind, Kind::Field | Kind::Method) =>
+                {
+                    Found::Nothing
+                }
+                found => found,
+            }
         })
     }
 

@@ -211,6 +211,9 @@ void setup(struct ops *ops) { ops->read = &tape_read; }
 int fetch(struct device *device) { return device->ops->read(); }
 "#,
         expect![[r#"
+            core.c:2 -> ops.h:1 ops.read (inferred call)
+            core.c:2 -> disk.c:2 disk_read (dispatch callback)
+            core.c:2 -> disk.c:3 tape_read (dispatch callback)
             disk.c:5 -> disk.c:2 disk_read (dispatch callback)
             disk.c:6 -> disk.c:4 stray_read (dispatch callback)
             disk.c:7 -> disk.c:3 tape_read (dispatch callback)

@@ -174,3 +174,32 @@ void c() { hidden(); }
         "#]],
     );
 }
+
+#[test]
+fn macros_and_gaps_in_the_grammar_hide_no_call() {
+    check_edges(
+        r#"
+//- a.cpp
+int size() { return 0; }
+class dll_export Pool {
+    NOINLINE Pool(int options = {}) : count(size()) {}
+    Pool(int a, int b);
+    template <class T, ENABLE_IF(sizeof(T) > 1)>
+    void put(T item);
+    int count;
+};
+HOT Pool::Pool(int a, int b) : count(size()) {
+    LOCAL_VARIABLES
+    size();
+    TRY { put(1); }
+}
+template class POOL_API Holder<Pool>;
+"#,
+        expect![[r#"
+            a.cpp:3 -> a.cpp:1 size (exact call)
+            a.cpp:9 -> a.cpp:1 size (exact call)
+            a.cpp:11 -> a.cpp:1 size (exact call)
+            a.cpp:12 -> a.cpp:6 Pool.put (exact call)
+        "#]],
+    );
+}

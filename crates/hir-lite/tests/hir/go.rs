@@ -227,3 +227,23 @@ func run() {
         "#]],
     );
 }
+
+#[test]
+fn the_shallower_embedded_method_wins() {
+    check_edges(
+        r#"
+//- a.go
+package a
+type Deep struct{}
+func (Deep) Stop() {}
+type Middle struct{ Deep }
+type Near struct{}
+func (Near) Stop() {}
+type Outer struct { Middle; Near }
+func run(outer Outer) { outer.Stop() }
+"#,
+        expect![[r#"
+            a.go:8 -> a.go:6 Near.Stop (inferred call)
+        "#]],
+    );
+}

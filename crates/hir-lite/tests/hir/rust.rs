@@ -343,3 +343,29 @@ fn run() { found(); lost(); }
         "#]],
     );
 }
+
+#[test]
+fn later_code_types_a_local_and_a_trait_path_finds_the_impl() {
+    check_edges(
+        r#"
+//- lib.rs
+trait Ring { fn ring(&self); }
+struct Bell;
+impl Ring for Bell { fn ring(&self) {} }
+fn run() {
+    let late;
+    late = Bell;
+    late.ring();
+    let mut bells = Vec::new();
+    bells.push(late);
+    bells[0].ring();
+    Ring::ring(&Bell);
+}
+"#,
+        expect![[r#"
+            lib.rs:7 -> lib.rs:3 Bell.ring (inferred call)
+            lib.rs:10 -> lib.rs:3 Bell.ring (inferred call)
+            lib.rs:11 -> lib.rs:3 Bell.ring (exact call)
+        "#]],
+    );
+}

@@ -1,7 +1,8 @@
 //! Rust's expressions. Operators become calls of the prelude's methods.
 
 use super::{items, macros, patterns, types};
-use crate::facts::{Arg, ExprId, Flags, LambdaInput, Role, Want};
+use crate::Name;
+use crate::facts::{Arg, ExprId, Flags, LambdaInput, Role, TypeRef, Want};
 use crate::lower::Builder;
 use crate::syntax::Node;
 
@@ -10,7 +11,15 @@ const KEEPS_TYPE: [&str; 3] = ["clone", "project", "project_ref"];
 
 pub(super) fn lower(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
     match node.kind() {
-        "identifier" if node.text() != "Self" => b.name(node),
+        "identifier" if node.text() != "Self" => {
+            let named = b.name(node);
+            let unit = unit_struct(b, node);
+            b.or(unit, named)
+        }
+        "assignment_expression" => {
+            assignment(b, node);
+            ExprId::UNKNOWN
+        }
         "identifier" | "scoped_identifier" => types::value_path(b, node, Want::Value),
         "self" => b.local("self").unwrap_or_else(|| b.this()),
         "call_expression" => call(b, node),
@@ -155,10 +164,55 @@ fn call(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
     };
     let arguments = node.field("arguments").into_iter().flat_map(Node::children);
     let args = arguments.filter(|argument| argument.kind() != "attribute_item");
-    let args = args.map(|argument| Arg::from(lower(b, argument))).collect();
+    let args: Vec<_> = args.map(|argument| Arg::from(lower(b, argument))).collect();
+    if matches!(function.text(), "Vec::new" | "Vec::with_capacity") {
+        b.call(callee, args);
+        return b.builtin("Vec", &[]);
+    }
+    note_push(b, function, &args);
     b.site_for_local(callee, function);
     let result = b.call_as(Role::Call, callee, args, type_args);
     b.or(result, same_type)
+}
+
+/// A type's name that is neither called nor passed is the only value of that type.
+fn unit_struct(b: &mut Builder<'_>, name: Node<'_>) -> ExprId {
+    let is_type = name.text().starts_with(char::is_uppercase)
+        && (name.text().len() == 1 || name.text().contains(char::is_lowercase));
+    let is_value = name.parent().is_some_and(|parent| {
+        matches!(
+            parent.kind(),
+            "let_declaration"
+                | "assignment_expression"
+                | "field_expression"
+                | "reference_expression"
+        )
+    });
+    if !is_type || !is_value {
+        return ExprId::UNKNOWN;
+    }
+    b.typed(TypeRef::Returned(Box::new(TypeRef::ValueOf(Box::new([Name::new(name.text())])))))
+}
+
+/// Types a local that was declared without a value.
+fn assignment(b: &mut Builder<'_>, node: Node<'_>) {
+    let (place, value) = (lower_field(b, node, "left"), lower_field(b, node, "right"));
+    match node.field("left").map(Node::text) {
+        Some(name) if b.local(name) == Some(ExprId::UNKNOWN) => _ = b.assign(name, value),
+        _ => b.store(place, value),
+    }
+}
+
+/// A vector that starts empty takes its type from the first value that is pushed on it.
+fn note_push(b: &mut Builder<'_>, method: Node<'_>, args: &[Arg]) {
+    let (Some(vector), Some(name), [pushed]) = (method.field("value"), method.field("field"), args)
+    else {
+        return;
+    };
+    if name.text() == "push" && b.local(vector.text()) == Some(b.builtin("Vec", &[])) {
+        let filled = b.builtin("Vec", &[pushed.value]);
+        b.assign(vector.text(), filled);
+    }
 }
 
 fn field(b: &mut Builder<'_>, base: ExprId, name: Node<'_>) -> ExprId {
@@ -251,6 +305,7 @@ fn struct_literal(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
                 let field = field(b, literal, name);
                 let value = lower_field(b, initializer, "value");
                 b.expect(value, field);
+                b.store(field, value);
             }
             None => _ = lower(b, initializer),
         }

@@ -96,7 +96,10 @@ impl Declaration {
                 || draft.at(index + 2).kind == LexemeKind::Literal && (self.has_type || after.is_word())
                 // `int count GUARDED_BY(lock);`
                 || ends_declarator && is_name(before) && !name.starts_with("__") && follows_type(draft, index - 1));
-        if is_macro_like(name) && (follows_parameters || is_attribute) {
+        if is_macro_like(name) && close.is_some() && before.text == "," && after.text == ">" {
+            // The last parameter of a template.
+            draft.remove(index - 1..=last);
+        } else if is_macro_like(name) && (follows_parameters || is_attribute) {
             draft.remove(index..=last);
         } else if let Some(close) = close {
             if !self.has_type && unwrap_declarations(draft, index, close) {
@@ -210,7 +213,10 @@ fn function_head(draft: &mut Draft<'_>, index: usize, close: usize) {
 }
 
 fn in_code(draft: &mut Draft<'_>, index: usize, scope: Scope) {
-    let Some(close) = draft.arguments_end(index) else { return };
+    let Some(close) = draft.arguments_end(index) else {
+        return draft
+            .remove((scope == Scope::Code && is_whole_statement(draft, index)).then_some(index));
+    };
     let (name, before, after) = (draft.at(index), draft.before(index), draft.at(close + 1));
     // After a type, these are the parameters of a declaration.
     if before.is_word() && keyword(before.text) != Some(Keyword::Other) {
@@ -234,6 +240,16 @@ fn in_code(draft: &mut Draft<'_>, index: usize, scope: Scope) {
     {
         draft.write(end, ";");
     }
+}
+
+/// A macro without arguments or a semicolon: before a block, or alone on its line.
+fn is_whole_statement(draft: &Draft<'_>, index: usize) -> bool {
+    let (name, after) = (draft.at(index), draft.at(index + 1));
+    let ends_line =
+        || draft.bytes.get(name.range().end as usize).is_some_and(|byte| b"\r\n".contains(byte));
+    matches!(draft.before(index).text, ";" | "{" | "}")
+        && is_macro_like(name.text)
+        && (after.text == "{" || after.is_word() && ends_line())
 }
 
 /// Leaves one word of each argument that is a type: `owner_of(link, struct node, next)`.

@@ -1,6 +1,9 @@
 //! Removes the macros that stand among the words of a declaration: `class EXPORT Widget`.
 
-use super::{Draft, Keyword, is_macro_like, is_name, keyword};
+use super::{Draft, Keyword, gaps, is_macro_like, is_name, keyword};
+
+/// How the macros end that say how a definition is linked or compiled.
+const MARKER_SUFFIXES: [&str; 5] = ["_API", "_EXPORT", "_INLINE", "_CONSTEXPR", "_CALL"];
 
 /// Removes the annotations of compilers and of common code bases, which may stand anywhere.
 pub(super) fn remove_known(draft: &mut Draft<'_>) {
@@ -42,18 +45,12 @@ pub(super) fn remove_known(draft: &mut Draft<'_>) {
             {
                 Some(index)
             }
-            // The grammars know neither `new T*[n]` nor `case 1 ... 9`.
-            "*" if draft.at(index + 1).text == "["
-                && draft.before(index.wrapping_sub(1)).text == "new" =>
+            word if MARKER_SUFFIXES.iter().any(|suffix| word.ends_with(suffix))
+                && (draft.at(index + 1).is_word() || draft.at(index + 1).text == "~") =>
             {
                 Some(index)
             }
-            "." if draft.before(index.wrapping_sub(1)).text == "case"
-                && draft.at(index + 2).text == "." =>
-            {
-                Some(index + 3)
-            }
-            _ => None,
+            _ => gaps::removable(draft, index),
         };
         if let Some(last) = last {
             draft.remove(index..=last);
@@ -127,11 +124,19 @@ impl Run {
         let only_macros = names.iter().all(|&name| is_suspect(name))
             && (matches!((before, after), (";", "}" | "") | ("}", "") | ("]", "=" | "{" | ";"))
                 || starts_statement && after == "~");
+        // It has no type, and only it has a `:` after its parameters or repeats its class's name.
+        let is_constructor = after == "("
+            && (draft.at(draft.skip(self.end)).text == ":" && starts_statement
+                || draft.at(self.end.wrapping_sub(2)).text == "::"
+                    && draft.at(self.end.wrapping_sub(3)).text == draft.before(self.end).text);
+        let is_class = draft.at(self.start).text == "class";
         let room = match after {
             _ if only_macros => 0,
             _ if self.end - self.start == 1 => return,
+            _ if is_constructor => 1,
             "{" | ":" | "final"
-                if self.has_tag && names.first().is_some_and(|&first| is_suspect(first)) =>
+                if is_class
+                    || self.has_tag && names.first().is_some_and(|&first| is_suspect(first)) =>
             {
                 1
             }

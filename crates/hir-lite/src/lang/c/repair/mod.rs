@@ -4,6 +4,7 @@
 //! judged from their place and spelling, since facts must depend on one file's text alone.
 
 mod branches;
+mod gaps;
 mod macro_calls;
 mod macro_words;
 
