@@ -4,7 +4,7 @@ use std::fs::{self, Permissions};
 use std::io::{BufRead, BufReader, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::os::unix::net::{UnixListener, UnixStream};
-use std::process::Command;
+use std::process::{Command, Stdio};
 use std::thread;
 
 use serde_json::{Value, json};
@@ -54,6 +54,34 @@ fn the_first_server_answers_for_commands_and_later_servers() {
     assert_eq!(host(&sandbox), Some(first.process.id()));
     assert!(is_hosted_by(&mut second, first.process.id()));
     assert_eq!(sandbox.list("s").len(), 1);
+}
+
+#[test]
+fn a_server_gives_way_to_an_editor_and_takes_over_again() {
+    let sandbox = Sandbox::shop();
+    let mut agent = sandbox.mcp();
+    let mut command = sandbox.command("lsp");
+    let mut editor = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let root = url::Url::from_file_path(sandbox.path("project")).unwrap();
+    let start = json!({ "capabilities": {}, "rootUri": root.as_str() });
+    for mut message in [
+        json!({ "id": 1, "method": "initialize", "params": start }),
+        json!({ "method": "initialized", "params": {} }),
+        json!({ "id": "ready", "method": "workspace/symbol", "params": { "query": "total" } }),
+    ] {
+        message["jsonrpc"] = "2.0".into();
+        let body = message.to_string();
+        let input = editor.stdin.as_mut().unwrap();
+        write!(input, "Content-Length: {}\r\n\r\n{body}", body.len()).unwrap();
+    }
+    let mut strings = BufReader::new(editor.stdout.take().unwrap()).split(b'"');
+    assert!(strings.any(|string| string.unwrap() == b"ready"));
+
+    assert!(is_hosted_by(&mut agent, editor.id()));
+    assert_eq!(sandbox.list("s").len(), 1);
+    editor.kill().and_then(|()| editor.wait()).unwrap();
+    let own = agent.process.id();
+    assert!(is_hosted_by(&mut agent, own));
 }
 
 #[test]
