@@ -77,7 +77,10 @@ impl<'db> ItemRef<'db> {
     /// The names that qualify it, innermost first: its receiver type, then the items around it.
     pub fn qualifiers(self) -> impl Iterator<Item = &'db str> {
         let receiver = self.data().receiver.as_ref().filter(|_| self.kind != Kind::Extension);
-        let around = self.ancestors().skip(1).map(|item| item.data().text.as_str());
+        // A companion's members go by the name of its class.
+        let is_companion = |item: &ItemRef<'_>| item.kind == Kind::Object && item.flags.contains(Flags::TRANSPARENT);
+        let around = self.ancestors().skip(1).filter(move |item| !is_companion(item));
+        let around = around.map(|item| item.data().text.as_str());
         receiver
             .map(|receiver| receiver.text.as_str())
             .into_iter()

@@ -167,6 +167,8 @@ pub(crate) interfaces_need_import: bool,
     pub(crate) package_per_folder: bool,
     /// The global namespace is in scope in every package.
     pub(crate) sees_global_namespace: bool,
+    /// The prelude type in which a call can give all of a variadic parameter's arguments at once.
+    pub(crate) variadic_array: Option<Name>,
     /// The prelude type that every type extends.
     pub(crate) top_type: Option<Name>,
     /// The associated type or member whose members a value has too, after its own.
@@ -196,6 +198,7 @@ impl Spec {
 interfaces_need_import: false,
         package_per_folder: false,
         sees_global_namespace: false,
+        variadic_array: None,
         top_type: None,
         see_through: None,
         call_operator: None,

@@ -56,7 +56,7 @@ impl Builder<'_> {
 
     /// Calls a constructor of a type that is not spelled at `at`: `new(..)`.
     pub(crate) fn construct(&mut self, ty: &TypeRef, args: Vec<Arg>, at: impl Into<TextRange>) {
-        let TypeRef::Path { segments, .. } = ty else { return };
+        let TypeRef::Path { segments, args: type_args } = ty else { return };
         let (want, scope, start) = (Want::Type, self.context.item, at.into().start);
         let callee = segments.iter().fold(None, |base, &name| {
             Some(self.push(match base {
@@ -66,7 +66,7 @@ impl Builder<'_> {
         });
         if let Some(callee) = callee {
             self.add_site(callee, Role::Use, TextRange { start, end: start });
-            self.call(callee, args);
+            self.call_as(Role::Call, callee, args, type_args.to_vec());
         }
     }
 

@@ -2,8 +2,8 @@
 
 use super::calls::{Call, is_function};
 use super::ty::{Head, Ty};
-use super::{Candidate, Resolver};
-use crate::facts::{Arg, Expr, Param};
+use super::{Candidate, Query, Resolver};
+use crate::facts::{Arg, Expr, Param, Want};
 use crate::{Flags, ItemRef, Kind};
 
 /// How well an argument suits a parameter; a call's score is the sum. One clear mismatch outweighs
@@ -12,6 +12,8 @@ const SAME_TYPE: i32 = 40;
 const SUBTYPE: i32 = 30;
 const ANY_TYPE: i32 = 10;
 const NOT_KNOWN: i32 = 5;
+/// Which foreign type extends which cannot be seen.
+const PERHAPS_SUBTYPE: i32 = -10;
 /// Built-in types convert in ways that no prelude spells out in full.
 const PERHAPS_CONVERTED: i32 = -20;
 /// A definition for another configuration wins only where the usual one clearly does not fit.
@@ -50,14 +52,30 @@ impl<'db> Resolver<'db> {
             let Some(param) = param else { continue };
             let declared = self.param_type(item, param);
             let expected = self.substitute(&declared, &candidate.env);
-            score += if matches!(call.code.bodies[arg.value], Expr::Lambda { .. }) {
-                self.lambda_score(&expected)
-            } else {
-                let actual = self.infer(call.code, arg.value);
-                self.type_score(&actual, &expected)
+            score += match call.code.bodies[arg.value] {
+                Expr::Lambda { .. } => self.lambda_score(&expected),
+                Expr::Contextual(name) => {
+                    let has_it =
+                        self.member(&expected, Query::new(name, Want::Function, item)).is_hit()
+                            || self.member(&expected, Query::new(name, Want::Value, item)).is_hit();
+                    if has_it { SUBTYPE } else { NOT_KNOWN }
+                }
+                _ => {
+                    let actual = self.infer(call.code, arg.value);
+                    match self.array_element(&actual).filter(|_| item.params[param].variadic) {
+                        // An array given whole suits a variadic parameter as its own type would.
+                        Some(element) if self.type_score(&element, &expected) > 0 => SAME_TYPE,
+                        _ => self.type_score(&actual, &expected),
+                    }
+                }
             };
         }
         score
+    }
+
+    fn array_element(&self, ty: &Ty<'db>) -> Option<Ty<'db>> {
+        let is_array = ty.head().is_some_and(|head| Some(head.name()) == self.spec.variadic_array);
+        ty.args().first().filter(|_| is_array).cloned()
     }
 
     fn lambda_score(&mut self, expected: &Ty<'db>) -> i32 {
@@ -97,6 +115,9 @@ impl<'db> Resolver<'db> {
         else {
             let has_unseen_ancestors =
                 lineage.iter().any(|ty| matches!(ty.head(), Some(Head::Foreign(_))));
+            if has_unseen_ancestors && matches!(head, Head::Foreign(_)) {
+                return PERHAPS_SUBTYPE;
+            }
             let both_outside = actual.head().is_some_and(|actual| self.is_outside_type(actual))
                 && self.is_outside_type(head);
             let is_structural = !self.spec.overloads
@@ -136,7 +157,7 @@ impl<'db> Resolver<'db> {
             fits &= index.is_some() || arg.spread;
             if let Some(index) = index {
                 given[index] = true;
-                if arg.label.is_none() || self.spec.labels_required {
+                if arg.label.is_none() || self.spec.labels_required || index == next {
                     next = index + usize::from(!params[index].variadic);
                 }
             }

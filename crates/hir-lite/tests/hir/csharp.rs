@@ -89,8 +89,8 @@ class Weekly
 }
 "#,
         expect![[r#"
-            App/Chores/Weekly.cs:6 -> App/Tools.cs:10 Hedge.Trim (inferred call)
-            App/Chores/Weekly.cs:7 -> App/Tools.cs:9 Lawn.Trim (exact call)
+            App/Chores/Weekly.cs:6 -> App/Tools.cs:10 Shears.Trim (inferred call)
+            App/Chores/Weekly.cs:7 -> App/Tools.cs:9 Shears.Trim (exact call)
             App/Tools.cs:10 -> App/Tools.cs:11 Shears.Water (exact call)
         "#]],
     );
@@ -160,6 +160,35 @@ class Cafe
             Cafe.cs:14 -> Cafe.cs:7 Cafe.Wash (dispatch callback)
             Cafe.cs:15 -> Cafe.cs:1 Cup (exact construction)
             Cafe.cs:15 -> Cafe.cs:1 Cup.Cup (inferred call)
+        "#]],
+    );
+}
+
+#[test]
+fn params_named_arguments_and_out_variables() {
+    check_edges(
+        r#"
+//- Mill.cs
+class Sack { public void Tie() { } }
+class Mill
+{
+    void Grind<T>(T grain) { }
+    void Grind(params object[] grains) { }
+    void Weigh(int low, int high, int step) { }
+    void Work(object[] grains, Dictionary<string, Sack> sacks)
+    {
+        Grind(grains);
+        Grind(1);
+        Weigh(1, high: 2, 3);
+        if (sacks.TryGetValue("rye", out var sack)) sack.Tie();
+    }
+}
+"#,
+        expect![[r#"
+            Mill.cs:9 -> Mill.cs:5 Mill.Grind (exact call)
+            Mill.cs:10 -> Mill.cs:4 Mill.Grind (exact call)
+            Mill.cs:11 -> Mill.cs:6 Mill.Weigh (exact call)
+            Mill.cs:12 -> Mill.cs:1 Sack.Tie (inferred call)
         "#]],
     );
 }

@@ -175,3 +175,27 @@ class Hive<T extends Bee> {
         "#]],
     );
 }
+
+#[test]
+fn an_array_suits_varargs_and_a_method_beats_a_constant() {
+    check_edges(
+        r#"
+//- Choir.java
+class Choir {
+    static class Character {}
+    static final int sing = 0;
+    static void sing(String song) {}
+    static void sing(String... songs) {}
+    static void sing(char note) {}
+    void all(String[] songs, char note) {
+        sing(songs);
+        Choir.sing(note);
+    }
+}
+"#,
+        expect![[r#"
+            Choir.java:8 -> Choir.java:5 Choir.sing (exact call)
+            Choir.java:9 -> Choir.java:6 Choir.sing (exact call)
+        "#]],
+    );
+}

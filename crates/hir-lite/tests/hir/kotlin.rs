@@ -43,7 +43,7 @@ fun Cow.milk() {}
             Farm.kt:8-10 method Cow.chew slowly
             Farm.kt:9-9 function chew slowly.swallow
             Farm.kt:11-13 object Cow.Companion
-            Farm.kt:12-12 method Companion.calf
+            Farm.kt:12-12 method Cow.calf
             Farm.kt:15-20 enum Season
             Farm.kt:16-16 variant Season.SPRING
             Farm.kt:17-19 object Season.WINTER
@@ -91,7 +91,7 @@ class Well {
         expect![[r#"
             a/Pump.kt:5 -> a/Pump.kt:2 Pump (exact construction)
             c/Well.kt:6 -> b/Pump.kt:5 depth (exact call)
-            c/Well.kt:8 -> a/Pump.kt:5 Companion.fitted (exact call)
+            c/Well.kt:8 -> a/Pump.kt:5 Pump.fitted (exact call)
             c/Well.kt:9 -> a/Pump.kt:3 Pump.prime (inferred call)
             c/Well.kt:10 -> b/Pump.kt:3 Pump.prime (inferred call)
         "#]],
@@ -245,5 +245,49 @@ class Cuckoo : Clock(12)
             Clock.kt:10 -> Clock.kt:1 Clock (exact construction)
             Clock.kt:10 -> Clock.kt:1 Clock.constructor (inferred call)
         "#]],
+    );
+}
+
+#[test]
+fn bodies_on_one_line() {
+    check_outline(
+        r#"
+//- Mine.kt
+class Cart { companion object { fun empty() = Cart() } }
+object Shaft { val cart = Cart.empty() }
+interface Lamp { fun light() }
+val lamp = object : Lamp { override fun light() {} }
+"#,
+        expect![[r#"
+            Mine.kt:1-1 class Cart
+            Mine.kt:1-1 object Cart.Companion
+            Mine.kt:1-1 method Cart.empty
+            Mine.kt:2-2 object Shaft
+            Mine.kt:2-2 field Shaft.cart
+            Mine.kt:3-3 interface Lamp
+            Mine.kt:3-3 method Lamp.light
+            Mine.kt:4-4 variable lamp
+            Mine.kt:4-4 method lamp.light
+        "#]],
+    );
+}
+
+#[test]
+fn a_library_type_may_extend_another() {
+    check_edges(
+        r#"
+//- Views.kt
+import ui.Button
+import ui.View
+class Poster
+fun View.fade() {}
+fun Poster.tear() {}
+fun hide(button: Button, poster: Poster) {
+    button.fade()
+    button.tear()
+    poster.fade()
+}
+"#,
+        expect![[r#""#]],
     );
 }

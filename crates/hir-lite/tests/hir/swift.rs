@@ -173,3 +173,28 @@ func paint(tint: Tint, gloss: Gloss) {
         "#]],
     );
 }
+
+#[test]
+fn a_leading_dot_picks_the_overload() {
+    check_edges(
+        r#"
+//- Trip.swift
+struct Rail { static func night() -> Rail { fatalError() } }
+struct Road { static func scenic() -> Road { fatalError() } }
+struct Plan { var road: Road { fatalError() } }
+func go(_ way: Rail) {}
+func go(_ way: @autoclosure () -> Road) {}
+func leave(plans: [Plan]) -> Result<Void, Error> {
+    go(.scenic())
+    go(plans.map(\.road)[0])
+    return .success(())
+}
+"#,
+        expect![[r#"
+            Trip.swift:7 -> Trip.swift:5 go (exact call)
+            Trip.swift:7 -> Trip.swift:2 Road.scenic (inferred call)
+            Trip.swift:8 -> Trip.swift:5 go (exact call)
+            Trip.swift:8 -> Trip.swift:3 Plan.road (dispatch implied)
+        "#]],
+    );
+}

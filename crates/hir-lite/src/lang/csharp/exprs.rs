@@ -167,7 +167,19 @@ fn invocation(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
         types::arguments(b, function.field("name").unwrap_or(function)),
         arguments(b, node.field("arguments")),
     );
-    b.call_as(Role::Call, callee, args, type_args)
+    let call = b.call_as(Role::Call, callee, args, type_args);
+    for (index, argument) in
+        node.field("arguments").into_iter().flat_map(Node::children).enumerate()
+    {
+        // `out var name` has the type of its parameter.
+        if let Some(declared) =
+            argument.child("declaration_expression").filter(|it| it.has("implicit_type"))
+        {
+            let value = b.expected_by(call, index);
+            flow::pattern(b, declared, value);
+        }
+    }
+    call
 }
 
 pub(super) fn arguments(b: &mut Builder<'_>, list: Option<Node<'_>>) -> Vec<Arg> {

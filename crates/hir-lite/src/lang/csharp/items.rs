@@ -117,9 +117,8 @@ fn attach(b: &mut Builder<'_>, parameter: Node<'_>) {
     let ty = types::declared(b, parameter);
     let value = b.typed(ty.clone());
     parameter.field("name").inspect(|&name| b.bind(identifier(name).text, value));
-    let written = parameter.field("type");
-    let bare = written.and_then(|ty| types::segments(ty).pop()).or(written.map(Token::from));
-    b.receiver(ty, bare.map_or("", |bare| bare.text));
+    // It goes by the name of its static class.
+    b.receiver(ty, "");
 }
 
 fn delegate(b: &mut Builder<'_>, node: Node<'_>) {

@@ -28,6 +28,7 @@ static SPEC: Spec = Spec {
     methods_are_values: true,
     overloads: true,
     sees_global_namespace: true,
+    variadic_array: Some(Name::known("Array")),
     top_type: Some(Name::known("Object")),
     ..Spec::DEFAULT
 };

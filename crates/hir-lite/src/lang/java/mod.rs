@@ -24,6 +24,7 @@ static SPEC: Spec = Spec {
     implicit_this: true,
     methods_apart_from_fields: true,
     overloads: true,
+    variadic_array: Some(Name::known("Array")),
     top_type: Some(Name::known("Object")),
     ..Spec::DEFAULT
 };

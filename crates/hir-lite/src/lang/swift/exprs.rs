@@ -47,7 +47,7 @@ pub(super) fn expecting(b: &mut Builder<'_>, node: Node<'_>, expected: ExprId) -
         "simple_identifier" if node.text() == "Self" => {
             b.typed(TypeRef::Static(Box::new(TypeRef::SelfType)))
         }
-        "simple_identifier" if node.text() == "_" => ExprId::UNKNOWN,
+        "simple_identifier" if matches!(node.text(), "_" | "()") => ExprId::UNKNOWN,
         "simple_identifier" => b.name(identifier(node)),
         "self_expression" => b.this(),
         "super_expression" => b.super_(),

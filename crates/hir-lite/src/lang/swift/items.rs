@@ -124,11 +124,21 @@ fn params(b: &mut Builder<'_>, declaration: Node<'_>) {
             None => name,
         };
         let (ty, variadic) = (types::within(b, parameter), parameter.has("..."));
+        // The caller of an autoclosure gives its result, and the body sees the closure.
+        let is_autoclosure = parameter
+            .child("parameter_modifiers")
+            .is_some_and(|it| it.text().contains("@autoclosure"));
+        let (ty, closure) = match ty {
+            TypeRef::Function(function) if is_autoclosure => {
+                (function.result.clone(), Some(b.typed(TypeRef::Function(function))))
+            }
+            ty => (ty, None),
+        };
         let label = (label != "_").then(|| Name::new(label));
         let value = b.param(Param { label, ty, optional: default.is_some(), variadic });
         default.inspect(|&default| _ = exprs::expecting(b, default, value));
         let value = if variadic { b.builtin("Array", &[value]) } else { value };
-        b.bind(name, value);
+        b.bind(name, closure.unwrap_or(value));
     }
 }
 

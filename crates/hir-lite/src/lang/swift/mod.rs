@@ -6,6 +6,8 @@ mod items;
 mod modules;
 mod types;
 
+use std::borrow::Cow;
+
 use base_db::{Db, File};
 
 use super::{Language, Spec};
@@ -18,6 +20,16 @@ use crate::syntax::{Grammar, Node, Token};
 pub(super) struct Swift;
 
 static GRAMMAR: Grammar = Grammar::new(|| tree_sitter_swift::LANGUAGE.into());
+
+/// What the grammar cannot parse, and a stand-in of the same length: the empty tuple as an argument,
+/// and diagnostics among members.
+const STUMBLING_BLOCKS: &[(&str, &str)] = &[
+    ("(())", "(__)"),
+    (": (),", ": __,"),
+    (": ())", ": __)"),
+    ("  #error(\"", "  //rror(\""),
+    ("  #warning(\"", "  //arning(\""),
+];
 
 static SPEC: Spec = Spec {
     name: "swift",
@@ -43,6 +55,12 @@ impl Language for Swift {
 
     fn grammar(&self, _text: &str) -> &'static Grammar {
         &GRAMMAR
+    }
+
+    fn prepare<'t>(&self, text: &'t str) -> Cow<'t, str> {
+        STUMBLING_BLOCKS.iter().fold(Cow::Borrowed(text), |text, (written, read_as)| {
+            if text.contains(written) { Cow::Owned(text.replace(written, read_as)) } else { text }
+        })
     }
 
     fn lower(&self, root: Node<'_>, builder: &mut Builder<'_>) {
