@@ -1,0 +1,17 @@
+// What the extension uses of the server's additions to LSP. docs/lsp.md has the whole of them.
+
+import { type Location, type Range, RequestType } from "vscode-languageclient/node";
+
+export interface ExploreParams {
+  query: string;
+  uri?: string;
+}
+
+export interface Answer {
+  markdown: string;
+  links: { range: Range; location: Location }[];
+}
+
+export const exploreRequest = new RequestType<ExploreParams, Answer, void>("codegraph/explore");
+export const exploreActionKind = "source.codegraph.explore";
+export const showAnswerCommand = "codegraph.showAnswer";
