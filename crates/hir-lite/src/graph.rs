@@ -194,6 +194,25 @@ pub fn unresolved_calls(db: &dyn Db, name: Name) -> Vec<(Def, SiteSpan)> {
     calls.map(|&(from, site)| (from, site_span(db, from.file, site))).collect()
 }
 
+/// The sites of a name that lead to no known definition, calls or not, by path. Once a definition
+/// is deleted, its uses are among these.
+pub fn unbound_uses(db: &dyn Db, name: Name) -> Vec<(Def, SiteSpan)> {
+    let mut uses = Vec::new();
+    for file in index::files_with(db, Key::Mentions(name)) {
+        let (bodies, root) = (facts::bodies(db, file), Def::root(file).item(db));
+        let edges = &uses_named(db, file, name).edges;
+        let is_bound =
+            |id| edges.iter().any(|it| it.site == id && it.resolution != Resolution::Guess);
+        for id in bodies.site_ids() {
+            let site = bodies.site(id);
+            if bodies.site_name(site, root.tree) == Some(name) && !is_bound(id) {
+                uses.push((root.at(site.owner).def(), site_span(db, file, id)));
+            }
+        }
+    }
+    uses
+}
+
 #[salsa::tracked(lru = 4096)]
 fn uses_named(db: &dyn Db, file: File, name: Name) -> Uses {
     let (bodies, tree) = (facts::bodies(db, file), facts::item_tree(db, file));

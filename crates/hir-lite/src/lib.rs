@@ -30,7 +30,7 @@ pub use crate::def::{
 pub use crate::facts::{Flags, Item, ItemSpan, Kind, Problem, SiteId, SiteSpan, TextRange};
 pub use crate::graph::{
     Edge, EdgeKind, Resolution, calls, dispatch_targets, edges_at, file_edges, mention_count,
-    mentioning_files, references, unresolved_calls, uses_in, uses_of,
+    mentioning_files, references, unbound_uses, unresolved_calls, uses_in, uses_of,
 };
 pub use crate::hierarchy::{
     container, family, implementations, implementers, members, overridden, supertypes,

@@ -23,13 +23,24 @@ pub enum Error {
     /// The path is not an indexed file.
     #[error("{0:?} is not an indexed file")]
     UnknownFile(String),
-    /// A path that a user typed means no indexed file or folder, or several where one is needed.
-    #[error("{path:?} names no one indexed file or folder{}", did_you_mean(suggestions))]
+    /// A path that a user typed means no indexed file or folder.
+    #[error("{path:?} is not an indexed file or folder{}", did_you_mean(suggestions))]
     #[non_exhaustive]
     UnknownPath {
         /// The path, as it was typed.
         path: String,
         /// The paths that it may have meant, the likeliest first.
+        suggestions: Vec<String>,
+    },
+    /// A path that a user typed means several files, where one is needed.
+    #[error("{path:?} matches {files} files{}", did_you_mean(suggestions))]
+    #[non_exhaustive]
+    AmbiguousPath {
+        /// The path, as it was typed.
+        path: String,
+        /// How many files it means.
+        files: usize,
+        /// The first few of them.
         suggestions: Vec<String>,
     },
     /// Nothing of this name is defined.

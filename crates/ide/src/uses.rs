@@ -75,7 +75,8 @@ pub(crate) fn by_caller(db: &dyn Db, edges: Vec<Edge>) -> Vec<CallGroup> {
 }
 
 /// Groups edges from one definition by their target, in the order of the first site of each.
-pub(crate) fn by_target(db: &dyn Db, edges: Vec<Edge>) -> Vec<CallGroup> {
+pub(crate) fn by_target(db: &dyn Db, mut edges: Vec<Edge>) -> Vec<CallGroup> {
+    drop_constructed_types(&mut edges);
     let with_overrides = |(group, edges): (CallGroup, Vec<Edge>)| {
         let overrides = edges.iter().flat_map(|edge| hir_lite::dispatch_targets(db, edge));
         CallGroup { overrides: symbols(db, overrides.map(|edge| edge.to)), ..group }
@@ -136,9 +137,7 @@ pub(crate) fn outgoing(db: &dyn Db, def: Def) -> Vec<Edge> {
         None => item.file_items().filter(|&it| named_owner(it) == item).collect(),
     };
     let edges = owners.into_iter().flat_map(|owner| hir_lite::calls(db, owner.def()));
-    let mut edges: Vec<_> = edges.copied().filter(|it| it.kind.is_call() && is_fact(it)).collect();
-    drop_constructed_types(&mut edges);
-    edges
+    edges.copied().filter(is_fact).collect()
 }
 
 /// Where a site both constructs a type and calls its constructor, keeps the constructor.
@@ -149,7 +148,7 @@ fn drop_constructed_types(edges: &mut Vec<Edge>) {
 }
 
 /// An item, and then all that is written inside it.
-pub(crate) fn with_descendants(item: ItemRef<'_>) -> Vec<ItemRef<'_>> {
+fn with_descendants(item: ItemRef<'_>) -> Vec<ItemRef<'_>> {
     let mut items = vec![item];
     let mut next = 0;
     while let Some(&item) = items.get(next) {

@@ -30,8 +30,10 @@ pub enum Link {
     Start,
     /// It uses the other.
     Uses(UseKind),
-    /// It is a subtype or an override of the other.
+    /// It is a subtype of the other.
     Inherits,
+    /// It implements or overrides the other.
+    Overrides,
     /// It holds the other, which may run wherever this is used.
     Holds,
     /// Its text or its file name has the other's name. That is a lead, not a resolved use.
@@ -52,6 +54,7 @@ impl Link {
             Link::Uses(UseKind::Reference) => "uses",
             Link::Uses(UseKind::Import) => "imports",
             Link::Inherits => "inherits from",
+            Link::Overrides => "overrides",
             Link::Holds => "holds",
             Link::Mentions => "mentions",
         }

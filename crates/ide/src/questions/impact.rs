@@ -1,12 +1,12 @@
 //! What depends on a definition, by distance, and the tests nearest to it.
 
 use base_db::RootDatabase;
-use hir_lite::{Def, EdgeKind};
+use hir_lite::{Def, EdgeKind, Kind};
 
 use super::affected;
 use super::dependents::{Hop, Reached, Walk};
 use super::page::{self, Page};
-use super::subject::MAX_SUBJECTS;
+use super::subject::{MAX_SUBJECTS, with_members};
 use crate::{AffectedTest, Dependent, Error, Link, Snapshot, Symbol, SymbolQuery, uses};
 
 /// Callers and their callers: beyond that, most of a project depends on most of it.
@@ -79,30 +79,25 @@ impl Snapshot {
     }
 }
 
-/// A definition, and its members if it is a type.
-pub(super) fn with_members(db: &RootDatabase, def: Def) -> Vec<Def> {
-    let mut defs = vec![def];
-    if def.item(db).kind.is_type() {
-        defs.extend(hir_lite::members(db, def));
-    }
-    defs
-}
-
 fn dependents(db: &RootDatabase, reached: &Reached) -> Vec<Hop> {
     let def = reached.hop.def;
     let item = def.item(db);
-    if item.parent().is_none() || (reached.distance > 0 && item.is_test(db)) {
+    if reached.distance > 0 && item.is_test(db) {
         return Vec::new();
     }
     // An override has to follow a change of the method itself, not of what that method calls.
-    let heirs = match item.kind.is_type() {
-        true => hir_lite::implementers(db, def).to_vec(),
-        false if reached.distance == 0 => hir_lite::implementations(db, def).to_vec(),
-        false => Vec::new(),
+    let (heirs, link) = match item.kind.is_type() {
+        true => (hir_lite::implementers(db, def), Link::Inherits),
+        false if reached.distance == 0 => (hir_lite::implementations(db, def), Link::Overrides),
+        false => (&[][..], Link::Overrides),
     };
     let edges = uses::incoming(db, def);
-    let edges = edges.iter().filter(|edge| edge.kind != EdgeKind::Import);
-    let heirs = heirs.into_iter().map(|heir| Hop::to(heir, Link::Inherits));
+    // Naming a module is only the way to something in it, but a component's file is called.
+    let edges = edges.iter().filter(|edge| match item.kind {
+        Kind::File => edge.kind.is_call(),
+        _ => edge.kind != EdgeKind::Import,
+    });
+    let heirs = heirs.iter().map(|&heir| Hop::to(heir, link));
     heirs.chain(edges.map(|edge| Hop::along(db, edge))).collect()
 }
 

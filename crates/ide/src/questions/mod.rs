@@ -5,7 +5,6 @@ mod calls;
 mod dependents;
 mod files;
 mod impact;
-mod lookup;
 mod node;
 mod outline;
 mod page;

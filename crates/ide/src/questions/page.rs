@@ -57,7 +57,7 @@ impl Page {
     ) {
         let entries = entries.into_iter();
         let left_out = entries.len().saturating_sub(shown);
-        entries.take(shown).for_each(|entry| self.line(format_args!("  {entry}")));
+        entries.take(shown).for_each(|entry| self.line(format!("  {entry}").trim_end()));
         if left_out > 0 {
             self.line(format_args!("  … and {left_out} more"));
         }

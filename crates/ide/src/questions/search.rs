@@ -1,7 +1,7 @@
 //! Definitions by name: exact, by prefix, by the starts of its words, or misspelled.
 
-use super::lookup;
 use base_db::Db;
+use explore::lookup;
 use hir_lite::{ItemRef, Name};
 
 use super::page::{self, Page};

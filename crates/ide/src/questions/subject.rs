@@ -1,7 +1,7 @@
 //! From what a user typed to the definitions or files that a question is about.
 
-use super::lookup;
 use base_db::{Db, File};
+use explore::lookup;
 use hir_lite::{Def, Flags, ItemRef, Kind, paths};
 
 use crate::{Error, Snapshot, Symbol};
@@ -89,6 +89,9 @@ impl SymbolQuery {
 fn named(db: &dyn Db, name: &str) -> Result<Vec<Def>, Error> {
     let mut defs = lookup::definitions_named(db, name);
     if defs.is_empty() {
+        defs = components_named(db, name);
+    }
+    if defs.is_empty() {
         let suggestions = lookup::near_names(db, name, MAX_SUGGESTIONS);
         return Err(Error::UnknownSymbol { name: name.to_owned(), file: None, suggestions });
     }
@@ -97,6 +100,13 @@ fn named(db: &dyn Db, name: &str) -> Result<Vec<Def>, Error> {
         (item.is_test(db), def.file.path(db), item.ordinal())
     });
     Ok(defs)
+}
+
+/// The files that are components, and go by their stem.
+fn components_named(db: &dyn Db, name: &str) -> Vec<Def> {
+    let roots = hir_lite::all_files(db).iter().map(|&file| Def::root(file));
+    let is_called = |root| hir_lite::uses_of(db, root).iter().any(|edge| edge.kind.is_call());
+    roots.filter(|&root| paths::stem(root.file.path(db)) == name && is_called(root)).collect()
 }
 
 /// Drops what only repeats the name of another: a prototype, a constructor named after its type.
@@ -117,6 +127,16 @@ fn drop_stand_ins(db: &dyn Db, defs: &mut Vec<Def>) {
     defs.retain(|def| !stands_in(def.item(db)));
 }
 
+/// A definition, with its members if it is a type and its contents if it is a file.
+pub(super) fn with_members(db: &dyn Db, def: Def) -> Vec<Def> {
+    let item = def.item(db);
+    match item.kind {
+        Kind::File => item.file_items().map(ItemRef::def).collect(),
+        kind if kind.is_type() => [&[def], hir_lite::members(db, def)].concat(),
+        _ => vec![def],
+    }
+}
+
 /// The innermost definition around a line, or else the file.
 fn around_line(db: &dyn Db, file: File, line: u32) -> Def {
     let definitions = ItemRef::root(db, file).file_items().filter(|item| item.is_definition());
@@ -135,14 +155,13 @@ impl Snapshot {
 }
 
 pub(super) fn find_file(db: &dyn Db, typed: &str) -> Result<File, Error> {
-    let path = relative(db, typed);
-    let (files, is_folder) = (find_files(db, typed)?, !files_below(db, &path).is_empty());
-    match files[..] {
-        [file] if !is_folder => Ok(file),
-        _ => Err(Error::UnknownPath {
-            path: typed.to_owned(),
-            suggestions: paths_of(db, files.into_iter()),
-        }),
+    match find_files(db, typed)?[..] {
+        [file] => Ok(file),
+        ref files => {
+            let some = files.iter().take(MAX_SUGGESTIONS).map(|file| file.path(db).to_owned());
+            let (path, files) = (typed.to_owned(), files.len());
+            Err(Error::AmbiguousPath { path, files, suggestions: some.collect() })
+        }
     }
 }
 
@@ -158,7 +177,11 @@ pub(super) fn find_files(db: &dyn Db, typed: &str) -> Result<Vec<File>, Error> {
 
 /// The file at a path, or the files below it.
 pub(super) fn files_at(db: &dyn Db, path: &str) -> Vec<File> {
-    hir_lite::places::file_at(db, path).map_or_else(|| files_below(db, path), |file| vec![file])
+    if let Some(file) = hir_lite::places::file_at(db, path) {
+        return vec![file];
+    }
+    let files = hir_lite::all_files(db).iter().copied();
+    files.filter(|file| is_below(file.path(db), path)).collect()
 }
 
 pub(super) fn unknown_path(db: &dyn Db, typed: &str) -> Error {
@@ -171,11 +194,6 @@ pub(super) fn relative(db: &dyn Db, typed: &str) -> String {
     let path = inside.and_then(|path| path.to_str()).unwrap_or(typed);
     let path = path.replace(std::path::MAIN_SEPARATOR, "/");
     paths::join("", &path).filter(|_| !path.starts_with('/')).unwrap_or(path)
-}
-
-fn files_below(db: &dyn Db, folder: &str) -> Vec<File> {
-    let files = hir_lite::all_files(db).iter().copied();
-    files.filter(|file| is_below(file.path(db), folder)).collect()
 }
 
 pub(super) fn is_below(path: &str, folder: &str) -> bool {
@@ -200,8 +218,4 @@ fn near_paths(db: &dyn Db, path: &str) -> Vec<String> {
         b_score.total_cmp(a_score).then_with(|| distance(a).cmp(&distance(b)))
     });
     near.into_iter().take(MAX_SUGGESTIONS).map(|(_, path)| path.to_owned()).collect()
-}
-
-fn paths_of(db: &dyn Db, files: impl Iterator<Item = File>) -> Vec<String> {
-    files.take(MAX_SUGGESTIONS).map(|file| file.path(db).to_owned()).collect()
 }

@@ -7,8 +7,8 @@ use base_db::{Db, RootDatabase};
 use hir_lite::{Def, Edge, paths};
 use rustc_hash::FxHashMap;
 
-use super::impact::with_members;
 use super::page::{self, Page};
+use super::subject::with_members;
 use crate::{Error, Site, Snapshot, Symbol, SymbolQuery, UnresolvedCall, UseKind, parallel, uses};
 
 /// Longer than any flow that a person follows, and it bounds a search that finds nothing.
@@ -185,9 +185,10 @@ impl Trace {
         let mut nodes: Vec<&Symbol> = Vec::new();
         for symbol in steps.chain(self.to.first().filter(|_| !self.found())) {
             if !nodes.contains(&symbol) {
-                let (title, place) = (page::title(symbol), symbol.location.to_string());
-                let (id, title, place) = (nodes.len(), mermaid_text(&title), mermaid_text(&place));
-                _ = writeln!(chart, "    n{id}[\"{title}<br/>{place}\"]");
+                let (title, path) = (page::title(symbol), &symbol.location.path);
+                let (title, path, line) =
+                    (mermaid_text(&title), mermaid_text(path), symbol.location.line);
+                _ = writeln!(chart, "    n{}[\"{title}<br/>{path}:{line}\"]", nodes.len());
                 nodes.push(symbol);
             }
         }
@@ -208,11 +209,16 @@ impl Trace {
 
 /// Spells as a character code all that Mermaid, Markdown or HTML could read as markup.
 fn mermaid_text(text: &str) -> String {
-    let spell = |it: char| match it.is_alphanumeric() || " ./-".contains(it) {
-        true => it.to_string(),
-        false => format!("#{};", u32::from(it)),
+    // An underscore is no emphasis inside a word.
+    let in_word = |at: usize| {
+        text[..at].ends_with(char::is_alphanumeric)
+            && text[at + 1..].starts_with(char::is_alphanumeric)
     };
-    text.chars().map(spell).collect()
+    let spell = |(at, it): (usize, char)| {
+        let is_plain = it.is_alphanumeric() || " ./-".contains(it) || (it == '_' && in_word(at));
+        if is_plain { it.to_string() } else { format!("#{};", u32::from(it)) }
+    };
+    text.char_indices().map(spell).collect()
 }
 
 impl CallPath {

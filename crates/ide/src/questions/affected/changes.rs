@@ -56,7 +56,6 @@ impl Changes {
                 (Some(file), Some(old)) if is_source(db, file) => self.add_edit(db, file, old),
                 (Some(file), _) => self.add_file(db, file),
                 (None, Some(old)) if !root.join(&path).exists() => {
-                    self.removed.insert(hir_lite::paths::stem(&path).to_owned());
                     self.add_removed(old);
                     self.files.insert(path);
                 }
@@ -77,6 +76,10 @@ impl Changes {
 
     fn add_edit(&mut self, db: &dyn Db, file: File, mut old: OwnTexts) {
         let new = own_texts(db, file);
+        if old == new {
+            return;
+        }
+        self.files.insert(file.path(db).to_owned());
         let top_level = Identity::of(ItemRef::root(db, file));
         // An import that is gone or rewritten can change what any name in the file means.
         if let Some((before, now)) = old.get(&top_level).zip(new.get(&top_level))
@@ -88,24 +91,28 @@ impl Changes {
             let identity = Identity::of(item);
             if old.get(&identity) != new.get(&identity) {
                 self.defs.push(item.def());
-                self.files.insert(file.path(db).to_owned());
             }
         }
         old.retain(|identity, _| !new.contains_key(identity));
-        for item in ItemRef::root(db, file).file_items() {
-            // A type that lost a member now inherits it, or fails.
-            let names = Identity::of(item).names;
-            if old.keys().any(|gone| gone.names.get(1..) == Some(&names[..])) {
-                self.defs.push(item.def());
-                self.files.insert(file.path(db).to_owned());
+        // Whoever used a member that is gone uses its type, which says more than the member's name.
+        for holder in ItemRef::root(db, file).file_items().filter(|item| item.kind.is_type()) {
+            let (names, before) = (Identity::of(holder).names, old.len());
+            old.retain(|gone, _| gone.names.get(1..) != Some(&names[..]));
+            if old.len() < before {
+                self.defs.push(holder.def());
             }
         }
         self.add_removed(old);
     }
 
+    /// What was inside something that is gone too needs no search of its own.
     fn add_removed(&mut self, gone: OwnTexts) {
-        let names = gone.into_keys().filter_map(|identity| identity.names.into_iter().next());
-        self.removed.extend(names.filter(|name| !name.is_empty()));
+        let names: BTreeSet<_> = gone.keys().map(|identity| &identity.names[..]).collect();
+        let outermost = names.iter().filter_map(|names| names.split_first());
+        let outermost =
+            outermost.filter(|(_, around)| around.is_empty() || !names.contains(around));
+        self.removed
+            .extend(outermost.map(|(name, _)| name.clone()).filter(|name| !name.is_empty()));
     }
 }
 

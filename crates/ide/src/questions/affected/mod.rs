@@ -49,7 +49,8 @@ pub struct Affected {
 pub struct AffectedTest {
     /// The path of the file.
     pub path: String,
-    /// A shortest chain from a definition in the file to one that changed.
+    /// A shortest chain from a definition in the file to one that changed, or to one that uses a
+    /// name that was removed.
     pub chain: Vec<Dependent>,
 }
 
@@ -109,17 +110,20 @@ impl Affected {
 
 impl fmt::Display for AffectedTest {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let first = match &self.chain[..] {
-            [first, _, ..] => first,
-            [only] if only.link == Link::Mentions => {
-                return write!(f, "{}: mentions a name that was removed", only.location);
-            }
-            _ => return write!(f, "{}: changed", self.path),
+        let (Some(first), Some(last)) = (self.chain.first(), self.chain.last()) else {
+            return f.write_str(&self.path);
         };
+        if first.link == Link::Start {
+            return write!(f, "{}: changed", self.path);
+        }
         write!(f, "{}: {}", first.location, page::title(&first.symbol))?;
-        for (index, pair) in self.chain.windows(2).enumerate() {
-            let (joint, verb) = (if index == 0 { "" } else { ", which" }, pair[0].link.as_str());
-            write!(f, "{joint} {verb} {}", pair[0].on)?;
+        for (index, step) in self.chain.iter().filter(|it| it.link != Link::Start).enumerate() {
+            let joint = if index == 0 { "" } else { ", which" };
+            if step == last {
+                write!(f, "{joint} depends on a removed name at {}", step.location)?;
+            } else {
+                write!(f, "{joint} {} {}", step.link.as_str(), step.on)?;
+            }
         }
         Ok(())
     }

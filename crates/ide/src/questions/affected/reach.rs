@@ -3,7 +3,7 @@
 //! Following every call through a supertype would tie each override to every test of the family.
 //! A method runs only if an instance of its type exists, so the walk goes from an override to its
 //! type instead, and on to whatever uses that. The same step covers methods that are called by a
-//! framework, or on a receiver whose type is not known.
+//! framework, or on many receivers whose type is not known.
 
 use base_db::{Db, File, RootDatabase};
 use hir_lite::{Def, Edge, EdgeKind, ItemRef, Kind, Name, SiteSpan, paths};
@@ -13,11 +13,14 @@ use super::AffectedTest;
 use super::changes::Changes;
 use super::test_files::TestFiles;
 use crate::questions::dependents::{Hop, Reached, Walk};
-use crate::questions::subject::is_below;
-use crate::{Link, Symbol, uses};
+use crate::questions::subject::{is_below, with_members};
+use crate::{Link, Symbol, UseKind, uses};
 
 /// A name that more test files than this mention is a common word rather than a lead.
 const MAX_MENTIONING_FILES: usize = 20;
+/// Up to this many unresolved calls of a method's name are each taken for a call of it. More are
+/// mostly calls of other methods, and the users of its type are the better estimate.
+const MAX_UNRESOLVED_CALLS: usize = 20;
 
 pub(super) struct Reach {
     pub(super) tests: Vec<AffectedTest>,
@@ -27,7 +30,7 @@ pub(super) struct Reach {
 pub(super) fn reach(db: &RootDatabase, changes: &Changes, max_distance: usize) -> Reach {
     let test_files = TestFiles::new(db);
     let mut walk = Walk::new(changes.defs.iter().copied());
-    add_users_of_removed(db, &mut walk, changes, &test_files);
+    changes.removed.iter().for_each(|name| add_users_of_removed(db, &mut walk, name));
 
     let mut loose_ends = Vec::new();
     let mut examined = 0;
@@ -62,17 +65,29 @@ pub(super) fn reach(db: &RootDatabase, changes: &Changes, max_distance: usize) -
 fn dependents(db: &RootDatabase, reached: &Reached) -> Vec<Hop> {
     let def = reached.hop.def;
     let item = def.item(db);
-    let Some(parent) = item.parent() else { return Vec::new() };
+    let Some(parent) = item.parent() else {
+        // Top-level code that only names a function does not run it when the file is loaded.
+        let runs = !matches!(reached.hop.link, Link::Uses(UseKind::Callback | UseKind::Reference));
+        let edges = real_uses(db, def).into_iter().filter(|edge| runs || edge.kind.is_call());
+        return edges.map(|edge| Hop::along(db, &edge)).collect();
+    };
     let edges = if item.is_definition() { real_uses(db, def) } else { Vec::new() };
     let (mut dispatched, direct): (Vec<_>, Vec<_>) =
         edges.into_iter().partition(|edge| edge.kind == EdgeKind::Override);
 
+    let mut leads = Vec::new();
     let holder = match hir_lite::container(db, def) {
         Some(ty) if ty.item(db).kind.is_type() && !item.kind.is_type() => {
-            let runs_unseen = direct.is_empty()
-                || !matches!(item.kind, Kind::Method | Kind::Property)
-                || !hir_lite::overridden(db, def).is_empty()
-                || !hir_lite::unresolved_calls(db, item.name).is_empty();
+            let is_plain_method = matches!(item.kind, Kind::Method | Kind::Property)
+                && hir_lite::overridden(db, def).is_empty();
+            if is_plain_method {
+                leads = hir_lite::unresolved_calls(db, item.name);
+            }
+            let runs_unseen = !is_plain_method
+                || leads.len() > MAX_UNRESOLVED_CALLS
+                || (direct.is_empty()
+                    && leads.iter().all(|(caller, _)| caller.item(db).is_test(db)));
+            leads.retain(|_| !runs_unseen);
             // An instance that is made by reflection leaves only the calls to go by.
             if !dispatched.is_empty() && !real_uses(db, ty).is_empty() {
                 dispatched.clear();
@@ -83,7 +98,11 @@ fn dependents(db: &RootDatabase, reached: &Reached) -> Vec<Hop> {
             .then(|| parent.def()),
     };
     let edges = direct.iter().chain(&dispatched).map(|edge| Hop::along(db, edge));
-    edges.chain(holder.map(|holder| Hop::to(holder, Link::Holds))).collect()
+    let lead = |(def, site)| Hop { def, link: Link::Mentions, site: Some(site) };
+    edges
+        .chain(leads.into_iter().map(lead))
+        .chain(holder.map(|holder| Hop::to(holder, Link::Holds)))
+        .collect()
 }
 
 /// An import only passes a name on, unless a test does it: that test fails with the name.
@@ -94,14 +113,11 @@ fn real_uses(db: &RootDatabase, def: Def) -> Vec<Edge> {
     edges
 }
 
-fn add_users_of_removed(db: &RootDatabase, walk: &mut Walk, changes: &Changes, files: &TestFiles) {
-    let names = changes.removed.iter().map(String::as_str).collect();
-    let mentions = files.mentions(db, &names);
-    for name in &changes.removed {
-        let callers = hir_lite::unresolved_calls(db, Name::new(name));
-        let mentions = mentions.get(name.as_str()).filter(|it| it.len() <= MAX_MENTIONING_FILES);
-        let mentions = mentions.into_iter().flatten().map(|&(file, site)| (Def::root(file), site));
-        for (def, site) in callers.into_iter().chain(mentions) {
+fn add_users_of_removed(db: &dyn Db, walk: &mut Walk, name: &str) {
+    for (user, site) in hir_lite::unbound_uses(db, Name::new(name)) {
+        // At the top level it is an import, which breaks the whole file, under whatever alias.
+        let is_top_level = user.item(db).kind == Kind::File;
+        for def in if is_top_level { with_members(db, user) } else { vec![user] } {
             walk.add(None, Hop { def, link: Link::Mentions, site: Some(site) });
         }
     }

@@ -1,0 +1,297 @@
+use std::fs;
+use std::process::Command;
+
+use codegraph_ide::{AffectedOptions, CacheLocation, Workspace, WorkspaceOptions};
+use expect_test::{Expect, expect};
+use tempfile::TempDir;
+
+use crate::SHOP;
+
+fn check(fixture: &str, files: &[&str], expect: Expect) {
+    let mut options = AffectedOptions::default();
+    options.files = files.iter().map(|&path| path.to_owned()).collect();
+    crate::check(fixture, |snapshot| Ok(snapshot.affected(&options)?.render(None)), expect);
+}
+
+#[test]
+fn the_most_direct_test_comes_first() {
+    check(
+        SHOP,
+        &["shop/money.py"],
+        expect![[r#"
+        # 2 test files affected by 1 changed source file
+        tests/test_money.py:4: test_rounds calls round_up
+        tests/test_cart.py:4: test_checkout calls checkout, which calls total, which calls round_up
+
+        Affected, with no known use; other tests may reach these:
+          unused (shop/money.py:10)
+    "#]],
+    );
+}
+
+#[test]
+fn a_changed_test_is_affected() {
+    check(
+        SHOP,
+        &["./tests/test_cart.py"],
+        expect![[r#"
+        # 1 test file affected by 1 changed source file
+        tests/test_cart.py: changed
+    "#]],
+    );
+}
+
+#[test]
+fn an_override_affects_the_users_of_its_type_and_not_its_whole_family() {
+    let fixture = "
+//- base.py
+class Tag:
+    def render(self): pass
+def show(tag: Tag): tag.render()
+//- bold.py
+from base import Tag
+class Bold(Tag):
+    def render(self): pass
+//- tests/test_one.py
+from base import show
+import bold
+def test_it(): show(bold.Bold())
+//- tests/test_other.py
+from base import Tag, show
+def test_it(): show(Tag())
+";
+    check(
+        fixture,
+        &["bold.py"],
+        expect![[r#"
+        # 1 test file affected by 1 changed source file
+        tests/test_one.py:3: test_it constructs Bold
+    "#]],
+    );
+}
+
+#[test]
+fn what_is_wired_by_name_is_followed_by_name() {
+    let fixture = "
+//- app.py
+def build(): pass
+def shout(): pass
+//- tests/conftest.py
+from app import build
+def server(): return build()
+//- tests/test_server.py
+def test_it(server): pass
+//- tests/test_templates.py
+def test_it(): assert '{{ x | shout }}'
+//- tests/test_other.py
+def test_it(): pass
+";
+    check(
+        fixture,
+        &["app.py"],
+        expect![[r#"
+        # 2 test files affected by 1 changed source file
+        tests/test_templates.py:1: test_it mentions shout
+        tests/test_server.py:1: test_it mentions server, which calls build
+    "#]],
+    );
+}
+
+#[test]
+fn a_missing_path_is_deleted_unless_all_are_missing() {
+    check(
+        SHOP,
+        &["tests/test_cart.py", "shop/gone.py"],
+        expect![[r#"
+        # 1 test file affected by 1 changed source file
+        tests/test_cart.py: changed
+
+        Not indexed source, so their effect on tests is not known:
+          shop/gone.py
+    "#]],
+    );
+    check(
+        SHOP,
+        &["shop/mony.py"],
+        expect![[r#"
+        error: "shop/mony.py" is not an indexed file or folder; did you mean shop/money.py?
+    "#]],
+    );
+}
+
+/// The shop, committed to a repository of which it is a subfolder.
+struct Repository(TempDir);
+
+impl Repository {
+    fn new() -> Repository {
+        let repository = Repository(TempDir::new().unwrap());
+        for (path, text) in hir_lite::fixture::split(SHOP) {
+            repository.write(&path, &text);
+        }
+        repository.git(&["init", "--initial-branch=main"]);
+        repository.commit();
+        repository
+    }
+
+    fn path(&self, path: &str) -> std::path::PathBuf {
+        self.0.path().join("project").join(path)
+    }
+
+    fn write(&self, path: &str, text: &str) {
+        fs::create_dir_all(self.path(path).parent().unwrap()).unwrap();
+        fs::write(self.path(path), text).unwrap();
+    }
+
+    fn replace(&self, path: &str, old: &str, new: &str) {
+        let text = fs::read_to_string(self.path(path)).unwrap();
+        assert!(text.contains(old));
+        self.write(path, &text.replace(old, new));
+    }
+
+    fn commit(&self) {
+        self.git(&["add", "."]);
+        self.git(&["-c", "user.name=a", "-c", "user.email=a@example.com", "commit", "-m", "a"]);
+    }
+
+    fn git(&self, args: &[&str]) {
+        let mut git = Command::new("git");
+        git.env_clear().envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
+        let output = git.args(args).current_dir(&self.0).output().unwrap();
+        assert!(output.status.success(), "{output:?}");
+    }
+
+    fn check(&self, since: &str, expect: Expect) {
+        let options = WorkspaceOptions::default().with_cache(CacheLocation::Memory);
+        let workspace = Workspace::open(self.path(""), &options.with_watch(false)).unwrap();
+        let mut options = AffectedOptions::default();
+        options.since = Some(since.to_owned());
+        let answer = workspace.request(&Default::default(), |it| it.affected(&options));
+        expect.assert_eq(&answer.map_or_else(|it| format!("error: {it}\n"), |it| it.render(None)));
+    }
+}
+
+#[test]
+fn since_starts_from_the_definitions_that_changed() {
+    let repository = Repository::new();
+    repository.replace("shop/money.py", "def unused", "\n\ndef unused");
+    repository.replace("shop/fees.py", "Fee", "Fee");
+    repository.check(
+        "HEAD",
+        expect![[r#"
+        # 0 test files affected by 0 changed source files
+    "#]],
+    );
+    repository.replace("shop/cart.py", "0.1", "0.2");
+    repository.check(
+        "HEAD",
+        expect![[r#"
+        # 1 test file affected by 1 changed source file
+        tests/test_tips.py:4: test_tip calls tip
+    "#]],
+    );
+}
+
+#[test]
+fn since_leaves_out_what_only_the_other_branch_did() {
+    let repository = Repository::new();
+    repository.git(&["branch", "topic"]);
+    repository.replace("shop/money.py", "+ 1", "+ 2");
+    repository.commit();
+    repository.git(&["checkout", "topic"]);
+    repository.replace("shop/cart.py", "0.1", "0.2");
+    repository.commit();
+    repository.check(
+        "main",
+        expect![[r#"
+        # 1 test file affected by 1 changed source file
+        tests/test_tips.py:4: test_tip calls tip
+    "#]],
+    );
+}
+
+#[test]
+fn since_sees_what_was_removed_or_is_untracked() {
+    let repository = Repository::new();
+    repository.replace("shop/cart.py", "def tip()", "def gratuity()");
+    repository.write("tests/test_new.py", "def test_new(): pass\n");
+    repository.write("prices.csv", "1\n");
+    repository.check("HEAD", expect![[r#"
+        # 2 test files affected by 2 changed source files
+        tests/test_new.py: changed
+        tests/test_tips.py:1: top level of test_tips.py depends on a removed name at tests/test_tips.py:1
+
+        Not indexed source, so their effect on tests is not known:
+          prices.csv
+
+        Affected, with no known use; other tests may reach these:
+          gratuity (shop/cart.py:10)
+    "#]]);
+}
+
+#[test]
+fn since_follows_a_deleted_file_to_its_callers() {
+    let repository = Repository::new();
+    fs::remove_file(repository.path("shop/money.py")).unwrap();
+    repository.check("HEAD", expect![[r#"
+        # 3 test files affected by 1 changed source file
+        tests/test_money.py:1: top level of test_money.py depends on a removed name at tests/test_money.py:1
+        tests/test_cart.py:4: test_checkout calls checkout, which depends on a removed name at shop/cart.py:2
+        tests/test_tips.py:4: test_tip calls Share.charge, which depends on a removed name at shop/fees.py:1
+    "#]]);
+}
+
+#[test]
+fn a_revision_is_never_an_option() {
+    let repository = Repository::new();
+    repository.check(
+        "--output=written",
+        expect![[r#"
+        error: cannot compare with a revision: "--output=written" is not a commit of this repository
+    "#]],
+    );
+    assert!(!repository.path("written").exists());
+    repository.check(
+        "nonesuch",
+        expect![[r#"
+        error: cannot compare with a revision: "nonesuch" is not a commit of this repository
+    "#]],
+    );
+}
+
+#[test]
+fn since_takes_a_removed_override_for_a_change_of_its_type() {
+    let repository = Repository::new();
+    let method = "    def charge(self, amount):\n        return amount * self.share\n";
+    repository.replace("shop/fees.py", method, "");
+    repository.check(
+        "HEAD",
+        expect![[r#"
+        # 1 test file affected by 1 changed source file
+        tests/test_tips.py:4: test_tip calls tip, which constructs Share
+    "#]],
+    );
+}
+
+#[test]
+#[cfg(feature = "rust")]
+fn a_file_with_inline_tests_is_a_test_file() {
+    let fixture = "
+//- src/lib.rs
+mod sum;
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn adds() { crate::sum::add(); }
+}
+//- src/sum.rs
+pub fn add() {}
+";
+    check(
+        fixture,
+        &["src/sum.rs"],
+        expect![[r#"
+        # 1 test file affected by 1 changed source file
+        src/lib.rs:5: tests.adds calls add
+    "#]],
+    );
+}
