@@ -19,6 +19,8 @@ mod kotlin;
 mod php;
 #[cfg(feature = "python")]
 mod python;
+#[cfg(any(feature = "php", feature = "ruby"))]
+mod required;
 #[cfg(feature = "ruby")]
 mod ruby;
 #[cfg(feature = "rust")]

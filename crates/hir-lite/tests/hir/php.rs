@@ -224,3 +224,20 @@ class Oak implements Tree {
         "#]],
     );
 }
+
+#[test]
+fn of_two_namesakes_the_required_one_is_meant() {
+    check_edges(
+        r#"
+//- a.php
+<?php function greet() {}
+//- lib/b.php
+<?php function greet() {}
+//- main.php
+<?php
+require_once __DIR__ . '/lib/b.php';
+greet();
+"#,
+        expect![[r#""#]],
+    );
+}

@@ -198,3 +198,26 @@ end
         "#]],
     );
 }
+
+#[test]
+fn of_two_namesakes_the_required_one_is_meant() {
+    check_edges(
+        r#"
+//- a.rb
+def greet; end
+class Door
+  def open; end
+end
+//- lib/b.rb
+def greet; end
+class Door
+  def open; end
+end
+//- main.rb
+require_relative "lib/b"
+greet
+Door.new.open
+"#,
+        expect![[r#""#]],
+    );
+}

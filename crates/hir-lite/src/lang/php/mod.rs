@@ -6,9 +6,9 @@ mod items;
 mod statements;
 mod types;
 
-use base_db::Db;
+use base_db::{Db, File};
 
-use super::{Language, Spec};
+use super::{Language, Spec, required};
 use crate::lower::Builder;
 use crate::resolve::Module;
 use crate::syntax::{Grammar, Node};
@@ -55,7 +55,11 @@ impl Language for Php {
         })
     }
 
-    fn global_module(&self, _db: &dyn Db, _scope: ItemRef<'_>, name: Name) -> Option<Module> {
+    fn distance(&self, db: &dyn Db, from: File, to: ItemRef<'_>) -> Option<u32> {
+Some(required::distance(db, from, to))
+}
+
+fn global_module(&self, _db: &dyn Db, _scope: ItemRef<'_>, name: Name) -> Option<Module> {
         (name == Name::known(ROOT_NAMESPACE))
             .then(|| Module::Namespace { name: self.spec().global_namespace(), beside: None })
     }

@@ -4,6 +4,7 @@ use super::exprs::{expr, optional_expr, symbol};
 use super::{CONSTRUCTOR, ELEMENT, macros, types};
 use crate::Name;
 use crate::facts::{Arg, ExprId, Flags, Want};
+use crate::lang::required;
 use crate::lower::Builder;
 use crate::syntax::{Node, Token};
 
@@ -60,7 +61,10 @@ pub(super) fn call(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
     };
     let args = arguments(b, node, yielded);
     let named = node.field("arguments").and_then(Node::first).and_then(symbol);
-    match (receiver, name.text, named) {
+    if let (None, "require" | "require_relative", Some(path)) = (receiver, name.text, named) {
+required::note(b, path.text);
+}
+match (receiver, name.text, named) {
         (None, "super", _) => super_call(b, node.field("method").unwrap_or(node), args),
         (Some(receiver), "send" | "public_send" | "__send__" | "try", Some(method)) => {
             send(b, receiver, method, Vec::new())

@@ -1,4 +1,5 @@
-//! Ruby. Constants live in one namespace that every file adds to, so `require` finds nothing new.
+//! Ruby. Constants live in one namespace that every file adds to, so `require` only
+//! tells namesakes apart.
 
 mod calls;
 mod exprs;
@@ -8,7 +9,7 @@ mod types;
 
 use base_db::{Db, File};
 
-use super::{Language, Spec};
+use super::{Language, Spec, required};
 use crate::lower::Builder;
 use crate::syntax::{Grammar, Node};
 use crate::{ItemRef, paths};
@@ -55,6 +56,6 @@ impl Language for Ruby {
     /// Tests reopen classes and define stand-ins, which the code under test never sees.
     fn distance(&self, db: &dyn Db, from: File, to: ItemRef<'_>) -> Option<u32> {
         (!to.is_test(db) || super::is_test_file(db, from))
-            .then(|| paths::distance(from.path(db), to.file.path(db)))
+            .then(|| required::distance(db, from, to))
     }
 }

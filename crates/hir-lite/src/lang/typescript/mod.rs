@@ -13,6 +13,7 @@ mod manifests;
 #[cfg(any(feature = "vue", feature = "svelte"))]
 mod markup;
 mod modules;
+mod nuxt;
 mod objects;
 mod patterns;
 mod script;
@@ -22,7 +23,7 @@ mod types;
 
 use base_db::{Db, File};
 
-pub(super) use self::script::Script;
+pub(super) use self::{nuxt::auto_imports, script::Script};
 #[cfg(any(feature = "vue", feature = "svelte"))]
 pub(super) use self::{markup::*, template::MAX_SCOPE_DEPTH};
 use super::{Language, Spec};
@@ -101,7 +102,11 @@ impl Language for Dialect {
         resolve_import(db, scope.file, specifier)
     }
 
-    fn distance(&self, db: &dyn Db, from: File, to: ItemRef<'_>) -> Option<u32> {
+    fn ambient_modules(&self, db: &dyn Db, file: File) -> Vec<Module> {
+auto_imports(db, file)
+}
+
+fn distance(&self, db: &dyn Db, from: File, to: ItemRef<'_>) -> Option<u32> {
         global_distance(db, from, to)
     }
 }

@@ -52,7 +52,11 @@ impl Language for Vue {
         }
     }
 
-    fn distance(&self, db: &dyn Db, from: File, to: ItemRef<'_>) -> Option<u32> {
+    fn ambient_modules(&self, db: &dyn Db, file: File) -> Vec<Module> {
+typescript::auto_imports(db, file)
+}
+
+fn distance(&self, db: &dyn Db, from: File, to: ItemRef<'_>) -> Option<u32> {
         typescript::global_distance(db, from, to)
     }
 }
