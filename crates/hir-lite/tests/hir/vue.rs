@@ -30,7 +30,7 @@ fn templates_call_components_and_functions() {
     check_edges(
         r#"
 //- components/PriceTag.vue
-<template><b /></template>
+<script>export default { name: "PriceTag" }</script><script setup></script>
 //- components/base/Icon.vue
 <template><i /></template>
 //- Shelf.vue
