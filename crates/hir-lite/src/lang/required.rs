@@ -18,12 +18,13 @@ pub(super) fn distance(db: &dyn Db, from: File, to: ItemRef<'_>) -> u32 {
     /// More than any distance between two paths.
     const NOT_LOADED: u32 = 1 << 16;
     let target = without_extension(to.file.path(db));
-    let is_loaded = ItemRef::root(db, from).tree.imports.iter().any(|import| match &import.origin {
-        Origin::Specifier(ending) => {
-            target.strip_suffix(ending.as_str()).is_some_and(|start| start.is_empty() || start.ends_with('/'))
-        }
-        _ => false,
-    });
+    let is_loaded =
+        ItemRef::root(db, from).tree.imports.iter().any(|import| match &import.origin {
+            Origin::Specifier(ending) => target
+                .strip_suffix(ending.as_str())
+                .is_some_and(|start| start.is_empty() || start.ends_with('/')),
+            _ => false,
+        });
     let penalty = if is_loaded || from == to.file { 0 } else { NOT_LOADED };
     penalty + paths::distance(from.path(db), to.file.path(db))
 }

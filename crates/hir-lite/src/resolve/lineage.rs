@@ -9,7 +9,7 @@ use super::ty::{Env, Head, Ty};
 use super::{Query, Resolver};
 use crate::facts::{Reach, TypeRef, Want};
 use crate::index::{self, Key};
-use crate::{Def, Flags, ItemRef, Name, paths};
+use crate::{Def, ItemRef, Name, paths};
 
 /// The extensions and attached methods whose receiver is spelled `name`, whichever type that is.
 #[salsa::tracked(lru = 1024)]
@@ -18,30 +18,6 @@ fn extensions_named(db: &dyn Db, name: Name, _: ()) -> Vec<Def> {
         .into_iter()
         .flat_map(|file| ItemRef::root(db, file).file_items());
     items.filter(|item| index::extended_name(item) == Some(name)).map(ItemRef::def).collect()
-}
-
-/// The parts of a partial type that one of them sees. First comes the one that stands for them all:
-/// no test, and in a file named after the type if there is one.
-#[salsa::tracked(lru = 1024)]
-fn partial_type(db: &dyn Db, part: Def, _: ()) -> Vec<Def> {
-    let (Some(resolver), item) = (Resolver::new(db, part.file), part.item(db)) else {
-        return Vec::new();
-    };
-    let outer = item
-        .parent()
-        .and_then(|parent| parent.namespace)
-        .unwrap_or(resolver.spec.global_namespace());
-    let parts =
-        item.file_items_named(item.name).chain(resolver.contributed(outer, item.name, None, item));
-    let mut parts: Vec<_> = parts
-        .filter(|other| other.namespace == item.namespace && other.flags.contains(Flags::PARTIAL))
-        .collect();
-    parts.sort_by_cached_key(|part| {
-        let path = part.file.path(db);
-        let is_namesake = paths::stem(path).replace('_', "").eq_ignore_ascii_case(&part.text);
-        (part.is_test(db), !is_namesake, path, part.id)
-    });
-    parts.into_iter().map(ItemRef::def).collect()
 }
 
 impl<'db> Resolver<'db> {
@@ -118,12 +94,9 @@ impl<'db> Resolver<'db> {
         test: impl Fn(ItemRef<'db>) -> bool,
     ) -> Vec<(ItemRef<'db>, Env<'db>)> {
         let Some(head) = instance.head() else { return Vec::new() };
-        let parts = instance.item().map(|item| self.parts(item, member)).unwrap_or_default();
-        let mut holders: Vec<_> = parts
-            .into_iter()
-            .filter(|&part| test(part))
-            .map(|part| (part, Env::of(part, instance.args())))
-            .collect();
+        let parts = instance.item().map(|item| self.parts(item, member, &test)).unwrap_or_default();
+        let mut holders: Vec<_> =
+            parts.into_iter().map(|part| (part, Env::of(part, instance.args()))).collect();
         let mut extensions = self.extensions(head.name(), &test);
         // A type's own methods come before those that it has for an interface.
         extensions.sort_by_key(|extension| !extension.supertypes.is_empty());
@@ -164,42 +137,6 @@ impl<'db> Resolver<'db> {
             item.receiver.is_some() && index::extended_name(&item) == Some(name) && test(item)
         }));
         extensions
-    }
-
-    /// Every definition of a partial type, or else of a type that its file declares twice. A type
-    /// may have thousands, so with a `member` the index picks those that may define it.
-    fn parts(&self, item: ItemRef<'db>, member: Option<Name>) -> Vec<ItemRef<'db>> {
-        if !self.is_partial(item) {
-            let is_twin = |other: &ItemRef<'db>| {
-                other.parent == item.parent
-                    && other.kind == item.kind
-                    && other.generics.len() == item.generics.len()
-            };
-            let twins = item
-                .file_items_named(item.name)
-                .filter(|other| *other != item && !item.text.is_empty() && is_twin(other));
-            return std::iter::once(item).chain(twins).collect();
-        }
-        let key = item
-            .namespace
-            .zip(member)
-            .map(|(namespace, name)| Key::Contributes { namespace, name });
-        let files = key.map(|key| index::files_with(self.db, key));
-        let parts = partial_type(self.db, item.def(), ()).iter();
-        parts
-            .filter(|part| files.as_ref().is_none_or(|files| files.contains(&part.file)))
-            .map(|part| part.item(self.db))
-            .collect()
-    }
-
-    /// The part that stands for a partial type.
-    pub(super) fn first_part(&self, item: ItemRef<'db>) -> ItemRef<'db> {
-        let first = self.is_partial(item).then(|| partial_type(self.db, item.def(), ()).first());
-        first.flatten().map_or(item, |part| part.item(self.db))
-    }
-
-    fn is_partial(&self, item: ItemRef<'db>) -> bool {
-        item.flags.contains(Flags::PARTIAL) && !self.is_builtin(item)
     }
 
     /// `ty` seen as one of its supertypes, or as itself.

@@ -13,6 +13,7 @@ mod lineage;
 mod members;
 mod modules;
 mod overloads;
+mod parts;
 mod scopes;
 mod ty;
 mod types;

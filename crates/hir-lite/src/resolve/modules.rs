@@ -252,6 +252,9 @@ impl<'db> Resolver<'db> {
                 return found;
             }
         }
+        if let Some(part) = self.widely_reopened(namespace, query.name, query.from) {
+            return self.select(vec![part], query);
+        }
         let mut items = if sees_own { own } else { Vec::new() };
         items.extend(self.contributed(namespace, query.name, beside, query.from));
         self.select(items, query).or_else(|| {

@@ -238,6 +238,8 @@ fn of_two_namesakes_the_required_one_is_meant() {
 require_once __DIR__ . '/lib/b.php';
 greet();
 "#,
-        expect![[r#""#]],
+        expect![[r#"
+            main.php:3 -> lib/b.php:1 greet (exact call)
+        "#]],
     );
 }

@@ -218,6 +218,10 @@ require_relative "lib/b"
 greet
 Door.new.open
 "#,
-        expect![[r#""#]],
+        expect![[r#"
+            main.rb:2 -> lib/b.rb:1 greet (exact call)
+            main.rb:3 -> lib/b.rb:2 Door (exact construction)
+            main.rb:3 -> lib/b.rb:3 Door.open (inferred call)
+        "#]],
     );
 }

@@ -102,6 +102,8 @@ helper();
 "#,
         expect![[r#"
             composables/cart.ts:1 -> composables/cart.ts:1 useCart.add (dispatch callback)
+            pages/index.vue:2 -> composables/cart.ts:1 useCart (exact call)
+            pages/index.vue:2 -> composables/cart.ts:1 useCart.add (inferred call)
         "#]],
     );
 }

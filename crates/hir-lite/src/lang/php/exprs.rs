@@ -60,12 +60,15 @@ pub(super) fn expr(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
             entry(b, items, key.map_or("", Node::text))
         }
         "binary_expression" => binary(b, node),
-"require_expression" | "require_once_expression" | "include_expression" | "include_once_expression" => {
-    let path = node.descendants().filter(|part| part.kind() == "string_content").last();
-    path.inspect(|path| required::note(b, path.text()));
-    optional_expr(b, node.first());
-    ExprId::UNKNOWN
-}
+        "require_expression"
+        | "require_once_expression"
+        | "include_expression"
+        | "include_once_expression" => {
+            let path = node.descendants().filter(|part| part.kind() == "string_content").last();
+            path.inspect(|path| required::note(b, path.text()));
+            optional_expr(b, node.first());
+            ExprId::UNKNOWN
+        }
         "conditional_expression" => {
             let Some(condition) = node.field("condition") else { return ExprId::UNKNOWN };
             let tested = expr(b, condition);

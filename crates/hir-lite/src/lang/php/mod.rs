@@ -56,10 +56,10 @@ impl Language for Php {
     }
 
     fn distance(&self, db: &dyn Db, from: File, to: ItemRef<'_>) -> Option<u32> {
-Some(required::distance(db, from, to))
-}
+        Some(required::distance(db, from, to))
+    }
 
-fn global_module(&self, _db: &dyn Db, _scope: ItemRef<'_>, name: Name) -> Option<Module> {
+    fn global_module(&self, _db: &dyn Db, _scope: ItemRef<'_>, name: Name) -> Option<Module> {
         (name == Name::known(ROOT_NAMESPACE))
             .then(|| Module::Namespace { name: self.spec().global_namespace(), beside: None })
     }

@@ -62,9 +62,9 @@ pub(super) fn call(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
     let args = arguments(b, node, yielded);
     let named = node.field("arguments").and_then(Node::first).and_then(symbol);
     if let (None, "require" | "require_relative", Some(path)) = (receiver, name.text, named) {
-required::note(b, path.text);
-}
-match (receiver, name.text, named) {
+        required::note(b, path.text);
+    }
+    match (receiver, name.text, named) {
         (None, "super", _) => super_call(b, node.field("method").unwrap_or(node), args),
         (Some(receiver), "send" | "public_send" | "__send__" | "try", Some(method)) => {
             send(b, receiver, method, Vec::new())

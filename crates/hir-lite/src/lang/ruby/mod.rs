@@ -55,7 +55,6 @@ impl Language for Ruby {
 
     /// Tests reopen classes and define stand-ins, which the code under test never sees.
     fn distance(&self, db: &dyn Db, from: File, to: ItemRef<'_>) -> Option<u32> {
-        (!to.is_test(db) || super::is_test_file(db, from))
-            .then(|| required::distance(db, from, to))
+        (!to.is_test(db) || super::is_test_file(db, from)).then(|| required::distance(db, from, to))
     }
 }

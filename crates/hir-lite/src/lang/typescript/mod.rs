@@ -23,9 +23,9 @@ mod types;
 
 use base_db::{Db, File};
 
-pub(super) use self::{nuxt::auto_imports, script::Script};
 #[cfg(any(feature = "vue", feature = "svelte"))]
 pub(super) use self::{markup::*, template::MAX_SCOPE_DEPTH};
+pub(super) use self::{nuxt::auto_imports, script::Script};
 use super::{Language, Spec};
 use crate::lower::Builder;
 use crate::resolve::Module;
@@ -103,10 +103,10 @@ impl Language for Dialect {
     }
 
     fn ambient_modules(&self, db: &dyn Db, file: File) -> Vec<Module> {
-auto_imports(db, file)
-}
+        auto_imports(db, file)
+    }
 
-fn distance(&self, db: &dyn Db, from: File, to: ItemRef<'_>) -> Option<u32> {
+    fn distance(&self, db: &dyn Db, from: File, to: ItemRef<'_>) -> Option<u32> {
         global_distance(db, from, to)
     }
 }

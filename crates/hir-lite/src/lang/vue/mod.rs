@@ -53,10 +53,10 @@ impl Language for Vue {
     }
 
     fn ambient_modules(&self, db: &dyn Db, file: File) -> Vec<Module> {
-typescript::auto_imports(db, file)
-}
+        typescript::auto_imports(db, file)
+    }
 
-fn distance(&self, db: &dyn Db, from: File, to: ItemRef<'_>) -> Option<u32> {
+    fn distance(&self, db: &dyn Db, from: File, to: ItemRef<'_>) -> Option<u32> {
         typescript::global_distance(db, from, to)
     }
 }

@@ -20,12 +20,14 @@ pub(super) fn lower(script: &mut Script<'_, '_>, root: Node<'_>) {
         names.filter(|name| name.starts_with(char::is_uppercase)).map(str::to_owned).collect();
     let mut template =
         Template { markup: Scanner::new(script.text(), Braces::Double), known, depth: 0 };
-    let has_setup = Scanner::new(script.text(), Braces::Double).scripts().any(|(tag, _)| tag.attribute("setup").is_some());
-let options = script.defined(ItemId::ROOT, DEFAULT);
-if let Some(options) = options.filter(|_| has_setup) {
-    // The component's code is at the top level, so its tag must lead to the file.
-    script.item_at(options).flags |= Flags::FILE_PRIVATE;
-} else if options.is_some() {
+    let has_setup = Scanner::new(script.text(), Braces::Double)
+        .scripts()
+        .any(|(tag, _)| tag.attribute("setup").is_some());
+    let options = script.defined(ItemId::ROOT, DEFAULT);
+    if let Some(options) = options.filter(|_| has_setup) {
+        // The component's code is at the top level, so its tag must lead to the file.
+        script.item_at(options).flags |= Flags::FILE_PRIVATE;
+    } else if options.is_some() {
         let options = script.implied_name(DEFAULT, Want::Value);
         let exposed = script.implied_call(options, "setup");
         let instance = script.both(options, exposed);
