@@ -48,7 +48,18 @@ impl<'db> Resolver<'db> {
     }
 
     fn find_callee(&mut self, call: Call<'db>) -> Callee<'db> {
-        let found = self.called_name(call);
+        let mut found = self.called_name(call);
+        // Types may share a name and differ in how many parameters they have.
+        if let Found::Items(types) = &mut found
+            && self.spec.overloads
+            && types.len() > 1
+            && types.iter().all(|candidate| candidate.item.kind.is_type())
+        {
+            let written = self.infer(call.code, call.type_args).args().len();
+            if types.iter().any(|candidate| candidate.item.generics.len() == written) {
+                types.retain(|candidate| candidate.item.generics.len() == written);
+            }
+        }
         let outside = self.is_outside(&found);
         let Found::Items(candidates) = &found else {
             let value = match found {

@@ -242,13 +242,39 @@ impl<'db> Resolver<'db> {
         {
             return Found::Nothing;
         }
-        match self.lookup(
-            Scope::Inside(query.from),
-            Query { extending: Some(receiver), on_type: false, ..query },
-        ) {
+        self.extension_in_scope(receiver, query).or_else(|| self.foreign_extension(receiver, query))
+    }
+
+    fn extension_in_scope(&mut self, receiver: &Ty<'db>, query: Query<'db, '_>) -> Found<'db> {
+        let query = Query { extending: Some(receiver), on_type: false, ..query };
+        match self.lookup(Scope::Inside(query.from), query) {
             found @ Found::Items(_) => found,
             _ => Found::Nothing,
         }
+    }
+
+    /// What a foreign type extends cannot be seen, so an extension of another foreign type will do,
+    /// if it is the only one in scope.
+    fn foreign_extension(&mut self, receiver: &Ty<'db>, query: Query<'db, '_>) -> Found<'db> {
+        let foreign = |ty: &Ty<'db>| ty.head().filter(|head| matches!(head, Head::Foreign(_)));
+        if !self.lineage(receiver).iter().any(|ty| foreign(ty).is_some()) {
+            return Found::Nothing;
+        }
+        let db = self.db;
+        let mut extended = Vec::new();
+        for file in index::files_with(db, Key::ScopedExtension(query.name)) {
+            for item in ItemRef::root(db, file)
+                .file_items_named(query.name)
+                .filter(|item| item.receiver.is_some())
+            {
+                let head = foreign(&self.self_type(item));
+                extended.extend(head.filter(|head| !extended.contains(head)));
+            }
+        }
+        let found =
+            extended.into_iter().map(|head| self.extension_in_scope(&Ty::plain(head), query));
+        let mut found = found.filter(Found::is_hit);
+        found.next().filter(|_| found.next().is_none()).unwrap_or_default()
     }
 }
 

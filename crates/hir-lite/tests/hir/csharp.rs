@@ -121,7 +121,8 @@ public partial class Stack
 }
 "#,
         expect![[r#"
-            Shelf.cs:6 -> Shelf.cs:2 Library.Shelf (exact construction)
+            Shelf.cs:6 -> Shelf.cs:3 Library.Shelf (exact construction)
+            Shelf.cs:6 -> Shelf.cs:3 Shelf.Shelf (inferred call)
             Stack.cs:6 -> Shelf.cs:2 Shelf.Hold (exact call)
             Stack.cs:7 -> Shelf.cs:7 Stack.Dust (inferred call)
         "#]],

@@ -288,6 +288,8 @@ fun hide(button: Button, poster: Poster) {
     poster.fade()
 }
 "#,
-        expect![[r#""#]],
+        expect![[r#"
+            Views.kt:7 -> Views.kt:4 View.fade (inferred call)
+        "#]],
     );
 }
