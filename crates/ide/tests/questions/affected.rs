@@ -71,6 +71,33 @@ def test_it(): show(Tag())
 }
 
 #[test]
+fn a_method_that_is_called_on_anything_affects_the_users_of_its_type() {
+    let fixture = "
+//- screen.py
+def show(anything): anything.draw()
+//- box.py
+class Box:
+    def draw(self): pass
+def make(): return Box()
+//- tests/test_one.py
+from screen import show
+from box import make
+def test_it(): show(make())
+//- tests/test_other.py
+from screen import show
+def test_it(): show(1)
+";
+    check(
+        fixture,
+        &["box.py"],
+        expect![[r#"
+            # 1 test file affected by 1 changed source file
+            tests/test_one.py:3: test_it calls make
+        "#]],
+    );
+}
+
+#[test]
 fn what_is_wired_by_name_is_followed_by_name() {
     let fixture = "
 //- app.py
@@ -218,7 +245,7 @@ fn since_sees_what_was_removed_or_is_untracked() {
     repository.check("HEAD", expect![[r#"
         # 2 test files affected by 2 changed source files
         tests/test_new.py: changed
-        tests/test_tips.py:1: top level of test_tips.py depends on a removed name at tests/test_tips.py:1
+        tests/test_tips.py:1: top level of test_tips.py depends on a name that was removed
 
         Not indexed source, so their effect on tests is not known:
           prices.csv
@@ -234,9 +261,9 @@ fn since_follows_a_deleted_file_to_its_callers() {
     fs::remove_file(repository.path("shop/money.py")).unwrap();
     repository.check("HEAD", expect![[r#"
         # 3 test files affected by 1 changed source file
-        tests/test_money.py:1: top level of test_money.py depends on a removed name at tests/test_money.py:1
-        tests/test_cart.py:4: test_checkout calls checkout, which depends on a removed name at shop/cart.py:2
-        tests/test_tips.py:4: test_tip calls Share.charge, which depends on a removed name at shop/fees.py:1
+        tests/test_money.py:1: top level of test_money.py depends on a name that was removed
+        tests/test_cart.py:4: test_checkout calls checkout, which depends on a name that was removed
+        tests/test_tips.py:4: test_tip calls Share.charge, which depends on a name that was removed
     "#]]);
 }
 

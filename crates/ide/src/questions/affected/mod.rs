@@ -120,7 +120,7 @@ impl fmt::Display for AffectedTest {
         for (index, step) in self.chain.iter().filter(|it| it.link != Link::Start).enumerate() {
             let joint = if index == 0 { "" } else { ", which" };
             if step == last {
-                write!(f, "{joint} depends on a removed name at {}", step.location)?;
+                write!(f, "{joint} depends on a name that was removed")?;
             } else {
                 write!(f, "{joint} {} {}", step.link.as_str(), step.on)?;
             }

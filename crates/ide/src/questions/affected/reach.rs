@@ -3,7 +3,7 @@
 //! Following every call through a supertype would tie each override to every test of the family.
 //! A method runs only if an instance of its type exists, so the walk goes from an override to its
 //! type instead, and on to whatever uses that. The same step covers methods that are called by a
-//! framework, or on many receivers whose type is not known.
+//! framework, or on a receiver whose type is not known.
 
 use base_db::{Db, File, RootDatabase};
 use hir_lite::{Def, Edge, EdgeKind, ItemRef, Kind, Name, SiteSpan, paths};
@@ -18,9 +18,6 @@ use crate::{Link, Symbol, UseKind, uses};
 
 /// A name that more test files than this mention is a common word rather than a lead.
 const MAX_MENTIONING_FILES: usize = 20;
-/// Up to this many unresolved calls of a method's name are each taken for a call of it. More are
-/// mostly calls of other methods, and the users of its type are the better estimate.
-const MAX_UNRESOLVED_CALLS: usize = 20;
 
 pub(super) struct Reach {
     pub(super) tests: Vec<AffectedTest>,
@@ -75,19 +72,12 @@ fn dependents(db: &RootDatabase, reached: &Reached) -> Vec<Hop> {
     let (mut dispatched, direct): (Vec<_>, Vec<_>) =
         edges.into_iter().partition(|edge| edge.kind == EdgeKind::Override);
 
-    let mut leads = Vec::new();
     let holder = match hir_lite::container(db, def) {
         Some(ty) if ty.item(db).kind.is_type() && !item.kind.is_type() => {
-            let is_plain_method = matches!(item.kind, Kind::Method | Kind::Property)
-                && hir_lite::overridden(db, def).is_empty();
-            if is_plain_method {
-                leads = hir_lite::unresolved_calls(db, item.name);
-            }
-            let runs_unseen = !is_plain_method
-                || leads.len() > MAX_UNRESOLVED_CALLS
-                || (direct.is_empty()
-                    && leads.iter().all(|(caller, _)| caller.item(db).is_test(db)));
-            leads.retain(|_| !runs_unseen);
+            let runs_unseen = direct.is_empty()
+                || !matches!(item.kind, Kind::Method | Kind::Property)
+                || !hir_lite::overridden(db, def).is_empty()
+                || !hir_lite::unresolved_calls(db, item.name).is_empty();
             // An instance that is made by reflection leaves only the calls to go by.
             if !dispatched.is_empty() && !real_uses(db, ty).is_empty() {
                 dispatched.clear();
@@ -98,11 +88,7 @@ fn dependents(db: &RootDatabase, reached: &Reached) -> Vec<Hop> {
             .then(|| parent.def()),
     };
     let edges = direct.iter().chain(&dispatched).map(|edge| Hop::along(db, edge));
-    let lead = |(def, site)| Hop { def, link: Link::Mentions, site: Some(site) };
-    edges
-        .chain(leads.into_iter().map(lead))
-        .chain(holder.map(|holder| Hop::to(holder, Link::Holds)))
-        .collect()
+    edges.chain(holder.map(|holder| Hop::to(holder, Link::Holds))).collect()
 }
 
 /// An import only passes a name on, unless a test does it: that test fails with the name.
