@@ -82,6 +82,7 @@ impl<'db> Resolver<'db> {
                     (this.as_function(pattern), this.as_function(actual))
                 {
                     this.unify(&pattern.result, &actual.result, env);
+                    this.unify_all(&pattern.params, &actual.params, env);
                 }
             }
             (Ty::Instance(head, patterns), _) if !patterns.is_empty() => {

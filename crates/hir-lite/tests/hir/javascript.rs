@@ -207,3 +207,22 @@ new Barrier().open();
         "#]],
     );
 }
+
+#[test]
+fn a_copy_of_a_modules_member_is_that_member() {
+    check_edges(
+        r#"
+//- text.js
+exports.pad = function () {};
+//- main.js
+const text = require("./text"), path = require("path");
+const { pad } = text;
+const join = path.join;
+pad();
+join();
+"#,
+        expect![[r#"
+            main.js:4 -> text.js:1 pad (exact call)
+        "#]],
+    );
+}

@@ -470,3 +470,26 @@ class Board {
         "#]],
     );
 }
+
+#[test]
+fn type_guards_and_the_listeners_of_generic_events() {
+    check_edges(
+        r#"
+//- a.ts
+class Bell { ring() {} }
+type Signal<T> = (listener: (value: T) => void) => void;
+function isBell(value: unknown): value is Bell { throw 0; }
+function only<T>(signal: Signal<T>, test: (value: T) => void) {}
+function listen(thing: unknown, bells: Signal<Bell>, guard: typeof isBell) {
+  if (isBell(thing)) thing.ring();
+  only(bells, (bell) => bell.ring());
+}
+"#,
+        expect![[r#"
+            a.ts:6 -> a.ts:3 isBell (exact call)
+            a.ts:6 -> a.ts:1 Bell.ring (inferred call)
+            a.ts:7 -> a.ts:4 only (exact call)
+            a.ts:7 -> a.ts:1 Bell.ring (inferred call)
+        "#]],
+    );
+}

@@ -1,9 +1,9 @@
 //! Statements, and the scopes that they open.
 
+use super::commonjs;
 use super::items::{Declaration, Visibility};
 use super::patterns::Binding;
-use super::script::{Script, bare, is_own_field};
-use super::{commonjs, imports};
+use super::script::Script;
 use crate::facts::ExprId;
 use crate::syntax::Node;
 
@@ -104,7 +104,7 @@ impl Script<'_, '_> {
     }
 
     fn reserve(&mut self, declarator: Node<'_>) {
-        let is_import = declarator.field("value").and_then(imports::loaded).is_some();
+        let is_import = self.imported_by(declarator).is_some();
         if let Some(pattern) = declarator.field("name").filter(|_| !is_import) {
             self.pattern(pattern, ExprId::UNKNOWN, Binding::Reserve);
         }
@@ -143,31 +143,6 @@ impl Script<'_, '_> {
         }
         if node.field("consequence").is_some_and(always_leaves) {
             self.narrow(condition, false);
-        }
-    }
-
-    /// Gives locals the types that they must have if `condition` came out as `holds`.
-    pub(super) fn narrow(&mut self, condition: Node<'_>, holds: bool) {
-        let condition = bare(condition);
-        let Some(operator) = condition.field("operator") else { return };
-        match (operator.kind(), holds) {
-            ("!", _) => condition.children().for_each(|operand| self.narrow(operand, !holds)),
-            ("&&", true) | ("||", false) => {
-                condition.children().for_each(|operand| self.narrow(operand, holds))
-            }
-            ("instanceof", true) => {
-                if let Some((variable, class)) =
-                    condition.field("left").zip(condition.field("right"))
-                    && let Some(wide) = self
-                        .local(variable.text())
-                        .or(is_own_field(variable).then_some(ExprId::UNKNOWN))
-                {
-                    let narrow = self.typed(super::types::unsited_path(class));
-                    let narrowed = self.both(narrow, wide);
-                    self.bind(variable.text(), narrowed);
-                }
-            }
-            _ => {}
         }
     }
 }

@@ -2,12 +2,12 @@
 
 use super::classes::{CONSTRUCTOR, method_kind};
 use super::functions::{self, Expected};
-use super::imports::{self, Loaded};
+use super::imports::Loaded;
 use super::items::Declaration;
 use super::script::{Script, bare, is_own_field, member_parts};
 use super::{DEFAULT, objects, types};
 use crate::Name;
-use crate::facts::{Flags, ItemId, Kind, Origin, Reach, TextRange, TypeRef};
+use crate::facts::{Flags, ItemId, Kind, Reach, TextRange, TypeRef};
 use crate::syntax::{Node, Token};
 
 /// What is assigned to a property of these is a global.
@@ -187,8 +187,8 @@ impl Script<'_, '_> {
     }
 
     fn export_all_of(&mut self, module: Node<'_>) {
-        if let Some(Loaded { specifier, path }) = imports::loaded(module) {
-            self.import(None, Origin::Specifier(specifier.into()), &path, Reach::Outside);
+        if let Some(Loaded { from, path }) = self.loaded(module) {
+            self.import(None, from, &path, Reach::Outside);
         }
     }
 

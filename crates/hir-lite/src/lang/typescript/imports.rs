@@ -3,30 +3,14 @@
 use super::DEFAULT;
 use super::items::{Declaration, Visibility};
 use super::script::{Script, bare, member_parts, unquoted};
+use crate::Name;
 use crate::facts::{ExprId, ItemId, Kind, Origin, Reach};
 use crate::syntax::{Node, Token};
 
-/// `require("m").a.b`, or the same of `await import("m")`.
+/// A module, and the members to follow from it.
 pub(super) struct Loaded<'s> {
-    pub(super) specifier: &'s str,
+    pub(super) from: Origin,
     pub(super) path: Vec<Token<'s>>,
-}
-
-pub(super) fn loaded(node: Node<'_>) -> Option<Loaded<'_>> {
-    let node = bare(node);
-    if let Some((object, property)) = member_parts(node) {
-        let mut loaded = loaded(object)?;
-        loaded.path.push(property.into());
-        return Some(loaded);
-    }
-    let (call, loader) = if node.kind() == "await_expression" {
-        (node.first()?, "import")
-    } else {
-        (node, "require")
-    };
-    let specifier = specifier_of(call)
-        .filter(|_| call.field("function").is_some_and(|name| name.text() == loader))?;
-    Some(Loaded { specifier, path: Vec::new() })
 }
 
 /// The module that `require("m")` or `import("m")` names.
@@ -47,6 +31,34 @@ fn origin(source: Option<Node<'_>>) -> Origin {
 }
 
 impl Script<'_, '_> {
+    /// Of `require("m").a.b`, and the same of `await import("m")` or of a name for a whole module.
+    pub(super) fn loaded<'s>(&self, node: Node<'s>) -> Option<Loaded<'s>> {
+        let node = bare(node);
+        let (call, loader) = match node.kind() {
+            "member_expression" => {
+                let (object, property) = member_parts(node)?;
+                let mut loaded = self.loaded(object)?;
+                loaded.path.push(property.into());
+                return Some(loaded);
+            }
+            "identifier" if self.local(node.text()).is_none() => {
+                let from = self.state.required.get(&Name::new(node.text()))?.clone();
+                return Some(Loaded { from, path: Vec::new() });
+            }
+            "await_expression" => (node.first()?, "import"),
+            _ => (node, "require"),
+        };
+        call.field("function").filter(|name| name.text() == loader)?;
+        Some(Loaded { from: Origin::Specifier(specifier_of(call)?.into()), path: Vec::new() })
+    }
+
+    /// What a variable imports. In code, only a call does: a copy of a module's member is a local.
+    pub(super) fn imported_by<'s>(&self, declarator: Node<'s>) -> Option<Loaded<'s>> {
+        let value = declarator.field("value")?;
+        let may_import = !self.has_locals() || super::types::path(bare(value)).is_none();
+        may_import.then(|| self.loaded(value))?
+    }
+
     pub(super) fn import_statement(&mut self, node: Node<'_>) {
         let required = node.child("import_require_clause");
         let from = origin(required.unwrap_or(node).field("source"));
@@ -115,13 +127,8 @@ impl Script<'_, '_> {
             super::types::path(bare(value)).filter(|path| self.local(path[0].text).is_none())
         {
             self.export_as(name.text, &path);
-        } else if let Some(Loaded { specifier, path }) = loaded(value) {
-            self.import(
-                Some(name.text),
-                Origin::Specifier(specifier.into()),
-                &path,
-                Reach::Outside,
-            );
+        } else if let Some(Loaded { from, path }) = self.loaded(value) {
+            self.import(Some(name.text), from, &path, Reach::Outside);
         } else if let Some(declared) =
             Declaration::named(own_name.unwrap_or(name), value, statement, self.state)
         {
@@ -158,7 +165,10 @@ impl Script<'_, '_> {
     ) {
         match pattern.kind() {
             "identifier" | "shorthand_property_identifier_pattern" => {
-                let from = Origin::Specifier(loaded.specifier.into());
+                let from = loaded.from.clone();
+                if loaded.path.is_empty() && !self.has_locals() {
+                    self.state.required.insert(Name::new(pattern.text()), from.clone());
+                }
                 self.import(Some(pattern.text()), from, &loaded.path, reach(visibility));
             }
             "object_pattern" => {
@@ -167,7 +177,7 @@ impl Script<'_, '_> {
                     let path = loaded.path.iter().copied().chain([unquoted(key)]).collect();
                     self.import_pattern(
                         property.field("value").unwrap_or(key),
-                        &Loaded { path, ..*loaded },
+                        &Loaded { from: loaded.from.clone(), path },
                         visibility,
                     );
                 }

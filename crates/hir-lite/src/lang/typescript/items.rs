@@ -1,9 +1,9 @@
 //! Declarations: which are definitions, and of what kind.
 
 use super::functions::{self, Expected};
+use super::objects;
 use super::patterns::Binding;
 use super::script::{Script, State, bare, unquoted};
-use super::{imports, objects};
 use crate::Name;
 use crate::facts::{ExprId, Flags, ItemId, Kind, TextRange, TypeRef};
 use crate::syntax::{Node, Token};
@@ -180,7 +180,7 @@ impl Script<'_, '_> {
             let item = self.definition(&declared);
             return self.restrict(item, visibility);
         }
-        if let Some(loaded) = initial.and_then(imports::loaded) {
+        if let Some(loaded) = self.imported_by(declarator) {
             return self.import_pattern(pattern, &loaded, visibility);
         }
         let is_var = statement.kind() == "variable_declaration";

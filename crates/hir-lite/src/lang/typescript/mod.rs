@@ -13,6 +13,7 @@ mod manifests;
 #[cfg(any(feature = "vue", feature = "svelte"))]
 mod markup;
 mod modules;
+mod narrowing;
 mod nuxt;
 mod objects;
 mod patterns;

@@ -5,7 +5,7 @@ use std::ops::{Deref, DerefMut};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Name;
-use crate::facts::{ExprId, ItemId, Kind, TextRange};
+use crate::facts::{ExprId, ItemId, Kind, Origin, TextRange};
 use crate::lower::Builder;
 use crate::syntax::{Node, Token};
 
@@ -28,6 +28,8 @@ pub(super) struct State {
     pub(super) prototypes: FxHashSet<Name>,
     /// The variables that are another name for `module.exports`.
     pub(super) export_aliases: FxHashSet<Name>,
+    /// The top-level variables that hold a whole module.
+    pub(super) required: FxHashMap<Name, Origin>,
     pub(super) place: Place,
 }
 

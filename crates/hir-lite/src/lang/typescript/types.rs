@@ -7,6 +7,9 @@ use crate::Name;
 use crate::facts::{TypeRef, Want};
 use crate::syntax::{Node, Token};
 
+/// The one member of a type guard's result: a value of the type that it proves.
+pub(super) const PROVED: &str = "$proved";
+
 /// The segments of `a.b.c`, in a type or in an expression.
 pub(super) fn path(node: Node<'_>) -> Option<Vec<Token<'_>>> {
     match node.kind() {
@@ -67,7 +70,8 @@ impl Script<'_, '_> {
             "constructor_type" => TypeRef::Static(Box::new(self.optional_type(node.field("type")))),
             "object_type" | "interface_body" => self.object_type(node),
             "type_query" => node.first().and_then(path).map_or(TypeRef::Unknown, |segments| {
-                self.path(&segments, Want::Value);
+                // Wanting a value would make the site a callback.
+                self.path(&segments, Want::Type);
                 TypeRef::ValueOf(names(&segments))
             }),
             "lookup_type" => {
@@ -96,6 +100,11 @@ impl Script<'_, '_> {
             | "flow_maybe_type"
             | "constraint"
             | "default_type" => self.optional_type(node.first()),
+            "type_predicate_annotation" => self.optional_type(node.first()),
+            "type_predicate" => {
+                let proved = (Name::new(PROVED), self.optional_type(node.field("type")));
+                TypeRef::Record(Box::new([proved]))
+            }
             "infer_type" => TypeRef::Unknown,
             _ => {
                 node.children().for_each(|part| _ = self.ty(part));
