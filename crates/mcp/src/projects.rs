@@ -73,7 +73,7 @@ impl Projects {
     ) -> Reply {
         // A folder that does not resolve has no listener, and opening it gives the error.
         let root = folder.canonicalize().unwrap_or_else(|_| folder.into());
-        let forward = |socket: &Path| share::forward(socket, request, options);
+        let forward = |socket: &Path| self.sockets.as_ref()?.forward(socket, request, options);
         if let Some(reply) = self.try_listeners(&root, forward) {
             // One database is enough, and the other has precedence.
             self.open.lock().retain(|project| project.workspace.root() != root);

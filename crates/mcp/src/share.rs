@@ -8,7 +8,7 @@
 mod folder;
 mod listener;
 
-use std::io::{self, ErrorKind};
+use std::io::{self, BufReader, ErrorKind};
 #[cfg(unix)]
 use std::os::unix::net::{UnixListener, UnixStream};
 use std::path::{Path, PathBuf};
@@ -16,6 +16,7 @@ use std::time::{SystemTime, UNIX_EPOCH};
 use std::{env, fs, process};
 
 use ide::{RequestOptions, Workspace};
+use parking_lot::Mutex;
 #[cfg(windows)]
 use uds_windows::{UnixListener, UnixStream};
 use xxhash_rust::xxh3::Xxh3;
@@ -25,13 +26,16 @@ use crate::protocol::client;
 use crate::{Host, Reply, Request};
 
 const EXTENSION: &str = "sock";
+/// As many as an agent has calls running at once.
+const MAX_IDLE_CONNECTIONS: usize = 8;
 
 /// The folder in which this user's processes listen.
-#[derive(Clone, Debug)]
 pub struct Sockets {
     folder: PathBuf,
     /// Tells this executable from any other, whose answers might differ.
     build: String,
+    /// Kept for the next request, since a new connection starts two threads in the listener.
+    idle: Mutex<Vec<(PathBuf, BufReader<UnixStream>)>>,
 }
 
 impl Sockets {
@@ -42,7 +46,7 @@ impl Sockets {
         let executable = env::current_exe()?.metadata()?;
         let version = env!("CARGO_PKG_VERSION");
         let build = format!("{version} {} {:?}", executable.len(), executable.modified()?);
-        Ok(Sockets { folder, build })
+        Ok(Sockets { folder, build, idle: Mutex::default() })
     }
 
     /// Answers other processes from `workspace` until the listener is dropped.
@@ -63,6 +67,38 @@ impl Sockets {
     /// The sockets for `root`, best first: editors, which have the unsaved buffers, then the oldest.
     pub(crate) fn of_project(&self, root: &Path) -> Vec<PathBuf> {
         self.list(&self.project_key(root))
+    }
+
+    /// Asks the listener at `socket`. `None` means that it is gone, and someone else must answer.
+    pub(crate) fn forward(
+        &self,
+        socket: &Path,
+        request: &Request,
+        options: &RequestOptions,
+    ) -> Option<Reply> {
+        let call = || -> io::Result<Reply> {
+            let mut connection = self.connection_to(socket)?;
+            let reply = client::call(&mut connection, request, options)?;
+            // Hanging up is what cancels the call in the listener.
+            if !options.cancellation.is_cancelled() {
+                let mut idle = self.idle.lock();
+                idle.insert(0, (socket.into(), connection));
+                idle.truncate(MAX_IDLE_CONNECTIONS);
+            }
+            Ok(reply)
+        };
+        call().inspect_err(|error| tracing::info!("no answer from {socket:?}: {error}")).ok()
+    }
+
+    fn connection_to(&self, socket: &Path) -> io::Result<BufReader<UnixStream>> {
+        let idle = self.idle.lock().extract_if(.., |(path, _)| path == socket).next();
+        if let Some((_, connection)) = idle {
+            return Ok(connection);
+        }
+        let stream = connect(socket)?;
+        stream.set_read_timeout(Some(client::POLL_INTERVAL))?;
+        stream.set_write_timeout(Some(client::PATIENCE))?;
+        Ok(BufReader::new(stream))
     }
 
     fn list(&self, prefix: &str) -> Vec<PathBuf> {
@@ -91,17 +127,6 @@ fn is_socket_name(name: &str, prefix: &str) -> bool {
     stem.starts_with(prefix)
         && stem.split('-').count() == 4
         && stem.split('-').all(|field| u64::from_str_radix(field, 16).is_ok())
-}
-
-/// Asks the listener at `socket`. `None` means that it is gone, and someone else must answer.
-pub(crate) fn forward(socket: &Path, request: &Request, options: &RequestOptions) -> Option<Reply> {
-    let call = || {
-        let stream = connect(socket)?;
-        stream.set_read_timeout(Some(client::POLL_INTERVAL))?;
-        stream.set_write_timeout(Some(client::PATIENCE))?;
-        client::call(stream, request, options)
-    };
-    call().inspect_err(|error| tracing::info!("no answer from {socket:?}: {error}")).ok()
 }
 
 /// Removes the socket if its listener has died.

@@ -20,18 +20,17 @@ const CALL_ID: &str = "call";
 
 /// Fails if the server goes away or falls silent. Questions only read, so asking again is safe.
 pub(crate) fn call(
-    stream: impl Read + Write,
+    stream: &mut BufReader<impl Read + Write>,
     request: &Request,
     options: &RequestOptions,
 ) -> io::Result<Reply> {
-    let mut stream = BufReader::new(stream);
     let mut params = tools::forwarded_call(request, revision::stateless_meta())?;
     if options.progress.is_some() {
         params["_meta"]["progressToken"] = CALL_ID.into();
     }
     framing::write_frame(stream.get_mut(), &message::request(CALL_ID, "tools/call", params))?;
 
-    while let Some(mut message) = next_message(&mut stream, options)? {
+    while let Some(mut message) = next_message(stream, options)? {
         if message["id"] == CALL_ID {
             return tools::forwarded_reply(message["result"].take());
         }

@@ -123,7 +123,7 @@ fn progress_is_relayed_from_another_process() {
     let request = Request { question, options: AnswerOptions::default() };
     let (sender, reported) = crossbeam_channel::unbounded();
     let options = RequestOptions::default().with_progress(move |it| sender.send(it.done).unwrap());
-    assert_eq!(client::call(ours, &request, &options).unwrap().text, "found");
+    assert_eq!(client::call(&mut BufReader::new(ours), &request, &options).unwrap().text, "found");
     assert_eq!(reported.try_iter().collect::<Vec<_>>(), [0, 5, 9]);
 }
 

@@ -1,6 +1,7 @@
 //! Answers other processes from a database in this one.
 
 use std::io::{self, BufReader};
+use std::net::Shutdown;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Weak};
 use std::time::Duration;
@@ -19,7 +20,7 @@ const ACCEPT_BACKOFF: Duration = Duration::from_millis(100);
 /// Serves MCP on a socket until it is dropped. Calls under way are still answered after that.
 pub struct Listener {
     socket: PathBuf,
-    /// The accepting thread holds this weakly, and stops when it is gone.
+    /// The threads hold this weakly, so an idle connection keeps no database alive.
     workspace: Option<Arc<Workspace>>,
 }
 
@@ -57,7 +58,10 @@ impl Drop for Listener {
 
 fn accept(incoming: &UnixListener, workspace: &Weak<Workspace>, host: Host) {
     for stream in incoming.incoming() {
-        let Some(workspace) = workspace.upgrade().as_deref().cloned() else { return };
+        if workspace.strong_count() == 0 {
+            return;
+        }
+        let workspace = workspace.clone();
         let started = stream.and_then(|stream| {
             thread::Builder::new().spawn(move || drop(serve(stream, &workspace, host)))
         });
@@ -68,11 +72,16 @@ fn accept(incoming: &UnixListener, workspace: &Weak<Workspace>, host: Host) {
     }
 }
 
-fn serve(stream: UnixStream, workspace: &Workspace, host: Host) -> io::Result<()> {
+fn serve(stream: UnixStream, workspace: &Weak<Workspace>, host: Host) -> io::Result<()> {
     let answer = |call: ToolCall, options: &RequestOptions| {
+        let Some(workspace) = workspace.upgrade().as_deref().cloned() else {
+            // The listener was dropped, and hanging up sends the client elsewhere.
+            _ = stream.shutdown(Shutdown::Both);
+            return ide::Error::Cancelled.into();
+        };
         let request =
             Request { question: call.question, options: call.options.unwrap_or_default() };
-        request.answer(workspace, host, options)
+        request.answer(&workspace, host, options)
     };
     let server = Server {
         listed: &ToolList::default(),
@@ -80,5 +89,5 @@ fn serve(stream: UnixStream, workspace: &Workspace, host: Host) -> io::Result<()
         at_end_of_input: Unanswered::Cancel,
         answer: &answer,
     };
-    server.serve(BufReader::new(stream.try_clone()?), stream)
+    server.serve(BufReader::new(&stream), stream.try_clone()?)
 }
