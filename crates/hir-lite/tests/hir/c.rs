@@ -220,3 +220,29 @@ int fetch(struct device *device) { return device->ops->read(); }
         "#]],
     );
 }
+
+#[test]
+fn macros_that_stand_for_members_hide_no_others() {
+    check_outline(
+        r#"
+//- a.h
+enum code {
+    EACH_CODE(NAME)
+    LAST_CODE = LIMIT(1)
+};
+struct handle {
+    COMMON_FIELDS
+    int own;
+    PRIVATE_FIELDS
+};
+struct bare { COMMON_FIELDS };
+"#,
+        expect![[r#"
+            a.h:1-4 enum code
+            a.h:3-3 variant code.LAST_CODE
+            a.h:5-9 struct handle
+            a.h:7-7 field handle.own
+            a.h:10-10 struct bare
+        "#]],
+    );
+}

@@ -50,8 +50,16 @@ impl Lowering<'_> {
                 node.fields("placement")
                     .chain(node.fields("declarator"))
                     .for_each(|part| self.children(b, part));
-                node.field("type")
-                    .map_or(ExprId::UNKNOWN, |ty| self.construction(b, ty, node.field("arguments")))
+                match node.field("type") {
+                    // An array may be one of pointers, which constructs nothing.
+                    Some(ty) if !node.has("new_declarator") => {
+                        self.construction(b, ty, node.field("arguments"))
+                    }
+                    _ => {
+                        let element = self.type_field(b, node);
+                        b.typed(element)
+                    }
+                }
             }
             "field_initializer" => {
                 let Some(name) = node.first() else { return ExprId::UNKNOWN };

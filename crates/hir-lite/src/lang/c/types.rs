@@ -13,7 +13,7 @@ pub(super) struct Declarator<'s> {
     pub(super) function: Option<Node<'s>>,
     /// The name is that of a pointer or a reference, rather than of a function or an object.
     pub(super) is_indirect: bool,
-    pub(super) is_array: bool,
+
     pub(super) value: Option<Node<'s>>,
 }
 
@@ -28,8 +28,11 @@ impl<'s> Declarator<'s> {
                     (declarator.function, declarator.is_indirect) = (Some(node), false)
                 }
                 "pointer_declarator" | "reference_declarator" => declarator.is_indirect = true,
-                "array_declarator" => declarator.is_array = true,
-                "parenthesized_declarator" | "attributed_declarator" | "variadic_declarator" => {}
+
+                "array_declarator"
+                | "parenthesized_declarator"
+                | "attributed_declarator"
+                | "variadic_declarator" => {}
                 _ => {
                     let cast = node.descendants().find(|inner| inner.kind() == "operator_cast");
                     declarator.function =

@@ -11,7 +11,8 @@ enum Scope {
     #[default]
     Namespace,
     Type,
-    /// A function's body, an initialiser or a list of enumerators.
+    Enum,
+    /// A function's body or an initialiser.
     Code,
 }
 
@@ -48,6 +49,18 @@ pub(super) fn repair(draft: &mut Draft<'_>) {
             ":" => declaration.in_initializer |= declaration.has_parameters,
             _ if !lexeme.is_word() => {}
             _ if !is_name(lexeme) => declaration.add_keyword(draft, index),
+            // A macro that stands for several enumerators.
+            _ if scope == Scope::Enum => {
+                let generates = draft
+                    .arguments_end(index)
+                    .filter(|_| matches!(draft.before(index).text, "{" | "," | ")"));
+                if let Some(close) = generates.filter(|&close| draft.at(close + 1).text != "=") {
+                    draft.remove(
+                        (index..=close)
+                            .chain((draft.at(close + 1).text == ",").then_some(close + 1)),
+                    );
+                }
+            }
             _ if scope == Scope::Code && (declaration.has_type || !declaration.has_specifier)
                 || declaration.in_initializer =>
             {
@@ -69,6 +82,7 @@ impl Declaration {
         match draft.at(index).text {
             "namespace" => self.opens = Some(Scope::Namespace),
             "extern" if draft.at(index + 2).text == "{" => self.opens = Some(Scope::Namespace),
+            "enum" => (self.opens, self.has_type) = (Some(Scope::Enum), true),
             "struct" | "union" | "class" if draft.before(index).text != "enum" => {
                 (self.opens, self.in_initializer, self.has_type) = (Some(Scope::Type), false, true);
             }
@@ -91,6 +105,11 @@ impl Declaration {
             && (matches!(before.text, ")" | "const" | "noexcept" | "override" | "final")
                 || is_macro_like(before.text));
         let ends_declarator = matches!(after.text, ";" | "=" | ",") || is_macro_like(after.text);
+        let stands_for_members = scope == Scope::Type
+            && !self.has_type
+            && name.contains('_')
+            && close.is_none()
+            && (ends_line(draft, index) || after.text == "}");
         let is_attribute = close.is_some()
             && (keyword(before.text) == Some(Keyword::Tag) || before.text == "]" && after.text != "{"
                 || draft.at(index + 2).kind == LexemeKind::Literal && (self.has_type || after.is_word())
@@ -99,7 +118,8 @@ impl Declaration {
         if is_macro_like(name) && close.is_some() && before.text == "," && after.text == ">" {
             // The last parameter of a template.
             draft.remove(index - 1..=last);
-        } else if is_macro_like(name) && (follows_parameters || is_attribute) {
+        } else if is_macro_like(name) && (follows_parameters || is_attribute || stands_for_members)
+        {
             draft.remove(index..=last);
         } else if let Some(close) = close {
             if !self.has_type && unwrap_declarations(draft, index, close) {
@@ -113,11 +133,11 @@ impl Declaration {
                 self.leading_macro(draft, index, close, scope);
             }
         } else {
-            // A macro that is alone on its line, or opens one, is no type.
-            self.has_type |= !(is_macro_like(name)
-                && is_macro_like(after.text)
-                && after.text.contains('_')
-                && !after.text.starts_with('_'));
+            // Of two macros in a row, the first is rarely the type.
+            self.has_type |= !is_macro_like(name)
+                || !is_macro_like(after.text)
+                || after.text.starts_with('_')
+                || !after.text.contains('_');
         }
         last + 1
     }
@@ -245,11 +265,14 @@ fn in_code(draft: &mut Draft<'_>, index: usize, scope: Scope) {
 /// A macro without arguments or a semicolon: before a block, or alone on its line.
 fn is_whole_statement(draft: &Draft<'_>, index: usize) -> bool {
     let (name, after) = (draft.at(index), draft.at(index + 1));
-    let ends_line =
-        || draft.bytes.get(name.range().end as usize).is_some_and(|byte| b"\r\n".contains(byte));
+
     matches!(draft.before(index).text, ";" | "{" | "}")
         && is_macro_like(name.text)
-        && (after.text == "{" || after.is_word() && ends_line())
+        && (after.text == "{" || after.is_word() && ends_line(draft, index))
+}
+
+fn ends_line(draft: &Draft<'_>, index: usize) -> bool {
+    draft.bytes.get(draft.at(index).range().end as usize).is_some_and(|byte| b"\r\n".contains(byte))
 }
 
 /// Leaves one word of each argument that is a type: `owner_of(link, struct node, next)`.
