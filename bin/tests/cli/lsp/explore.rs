@@ -8,12 +8,18 @@ use expect_test::expect;
 use serde_json::{Value, json};
 
 use super::editor::{Editor, list, span};
+use super::protocol::INVALID_PARAMS;
 use crate::sandbox::{Mcp, Sandbox};
 
-const INVALID_PARAMS: i64 = -32602;
+const CHECKOUT: &str = "shop/checkout.py";
 
-fn actions(editor: &mut Editor<'_>, (line, character): (u32, u32), only: Value) -> Value {
-    let mut params = editor.at("shop/checkout.py", line, character);
+fn actions(
+    editor: &mut Editor<'_>,
+    path: &str,
+    (line, character): (u32, u32),
+    only: Value,
+) -> Value {
+    let mut params = editor.at(path, line, character);
     params["range"] = json!({ "start": params["position"], "end": params["position"] });
     params["context"] = json!({ "diagnostics": [], "only": only });
     editor.request("textDocument/codeAction", params)
@@ -36,6 +42,30 @@ fn the_text_is_the_one_that_an_agent_gets() {
         assert!(!texts.contains(&text), "a limit had no effect: {text}");
         texts.push(text);
     }
+}
+
+#[test]
+fn adaptive_sizing_follows_the_environment() {
+    let sandbox = Sandbox::empty();
+    let base = "class Step:\n    def apply(self):\n        pass\n\n\n\
+                def drive(step: Step):\n    step.apply()\n";
+    sandbox.write("project/base.py", base);
+    for name in ["One", "Two", "Three", "Four"] {
+        let text = format!(
+            "from base import Step\n\n\nclass {name}(Step):\n    def apply(self):\n        \
+             return '{name}'\n"
+        );
+        sandbox.write(&format!("project/{name}.py"), &text);
+    }
+    let collapses = |value| {
+        let mut command = sandbox.command("lsp");
+        command.env("CODEGRAPH_ADAPTIVE_EXPLORE", value);
+        let mut editor = Editor::spawn(&sandbox, command).initialize(json!({}));
+        let query = json!({ "query": "drive One.apply Two Three Four" });
+        let answer = editor.request("codegraph/explore", query);
+        list(&answer["files"]).iter().any(|file| file["view"] != "normal")
+    };
+    assert_eq!(["1", "0"].map(collapses), [true, false]);
 }
 
 #[test]
@@ -142,7 +172,7 @@ fn the_code_action_opens_a_private_file_outside_the_project() {
         "textDocument": { "codeAction": { "codeActionLiteralSupport": {} } },
     });
     let mut editor = Editor::with(&sandbox, json!({ "capabilities": capabilities }));
-    let action = actions(&mut editor, (4, 11), Value::Null)[0].take();
+    let action = actions(&mut editor, CHECKOUT, (4, 11), Value::Null)[0].take();
     assert_eq!(action["title"], "Explore this symbol");
     assert_eq!(editor.request("workspace/executeCommand", action["command"].clone()), Value::Null);
 
@@ -159,11 +189,25 @@ fn the_code_action_opens_a_private_file_outside_the_project() {
 fn an_editor_that_cannot_open_the_answer_is_told_where_it_is() {
     let sandbox = Sandbox::shop();
     let mut editor = Editor::start(&sandbox);
-    let command = actions(&mut editor, (4, 4), Value::Null)[0].take();
+    let command = actions(&mut editor, CHECKOUT, (4, 4), Value::Null)[0].take();
     editor.request("workspace/executeCommand", command);
     let message = editor.params_of("window/showMessage")["message"].take();
     let file = message.as_str().unwrap().strip_prefix("codegraph: see ").unwrap();
     assert!(fs::read_to_string(file).unwrap().contains("def checkout(cart)"));
+}
+
+#[test]
+fn the_action_picks_its_symbol_out_of_many_with_that_name() {
+    let sandbox = Sandbox::empty();
+    for path in ["a.py", "b.py", "c.py", "d.py", "my pages/[id].py"] {
+        sandbox.write(&format!("project/{path}"), "def run(): pass\n");
+    }
+    let mut editor = Editor::start(&sandbox);
+    for path in ["c.py", "my pages/[id].py"] {
+        let params = actions(&mut editor, path, (0, 4), Value::Null)[0]["arguments"][0].take();
+        let markdown = editor.request("codegraph/explore", params)["markdown"].take();
+        assert!(markdown.as_str().unwrap().starts_with(&format!("#### {path}")), "{markdown}");
+    }
 }
 
 #[test]
@@ -176,6 +220,6 @@ fn the_action_is_offered_only_at_a_symbol_and_for_its_kind() {
         ((3, 4), json!(["source"]), 1),
         ((3, 4), json!(["source.codegraph.explore"]), 1),
     ] {
-        assert_eq!(list(&actions(&mut editor, position, only)).len(), count);
+        assert_eq!(list(&actions(&mut editor, CHECKOUT, position, only)).len(), count);
     }
 }

@@ -8,7 +8,7 @@ use crate::sandbox::Sandbox;
 const PARSE_ERROR: i64 = -32700;
 const INVALID_REQUEST: i64 = -32600;
 const METHOD_NOT_FOUND: i64 = -32601;
-const INVALID_PARAMS: i64 = -32602;
+pub(super) const INVALID_PARAMS: i64 = -32602;
 const NOT_INITIALIZED: i64 = -32002;
 const CANCELLED: i64 = -32800;
 const CONTENT_MODIFIED: i64 = -32801;

@@ -39,9 +39,7 @@ pub(super) fn code_actions(
     let symbol = world.ask_at(&at, |scope, path, offset| scope.snapshot.symbol_at(path, offset))?;
     let Some(symbol) = symbol.flatten() else { return Ok(Vec::new()) };
 
-    // The location picks this one of all that share the name.
-    let ide::Location { path, line, .. } = &symbol.location;
-    let query = format!("{} {path}:{line}", symbol.qualified_name());
+    let query = query_for(&symbol);
     let argument = json!({ "query": query, "uri": at.text_document.uri });
     let command = Command::new(TITLE.into(), COMMAND.into(), Some(vec![argument]));
     if !world.settings.takes_action_literals {
@@ -49,6 +47,20 @@ pub(super) fn code_actions(
     }
     let (title, kind) = (TITLE.into(), Some(KIND.into()));
     Ok(vec![CodeAction { title, kind, command: Some(command), ..CodeAction::default() }.into()])
+}
+
+/// The location picks this symbol out of all that share its name.
+fn query_for(symbol: &ide::Symbol) -> String {
+    let ide::Location { path, line, .. } = &symbol.location;
+    let is_plain = path.chars().all(|c| c.is_ascii_alphanumeric() || "/._-".contains(c));
+    let quote = if is_plain {
+        ""
+    } else if path.contains('"') {
+        "'"
+    } else {
+        "\""
+    };
+    format!("{} {quote}{path}:{line}{quote}", symbol.qualified_name())
 }
 
 pub(super) fn execute(world: &World, params: ExecuteCommandParams) -> Result<Reply, Failure> {
