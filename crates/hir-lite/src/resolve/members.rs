@@ -111,6 +111,15 @@ impl<'db> Resolver<'db> {
     ) -> Vec<Candidate<'db>> {
         let own = self.own_members(instance, this, Some(query.name));
         let mut found = self.rank(own, query);
+        // Through an interface, its requirement comes before the default that an extension gives.
+        if let Some(interface) =
+            instance.item().filter(|item| item.kind == Kind::Interface && self.spec.overloads)
+        {
+            found.sort_by_key(|candidate| {
+                candidate.item.parent() != Some(interface)
+                    || candidate.item.flags.contains(Flags::STATIC) != query.on_type
+            });
+        }
         let wants_all = self.spec.overloads && query.args.is_some();
         if !found.is_empty() && !wants_all && !found[0].item.kind.is_value() {
             return found;

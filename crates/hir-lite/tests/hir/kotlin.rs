@@ -293,3 +293,31 @@ fun hide(button: Button, poster: Poster) {
         "#]],
     );
 }
+
+#[test]
+fn generated_members_of_data_classes_and_enums() {
+    check_edges(
+        r#"
+//- Deck.kt
+enum class Suit {
+    CLUBS;
+    fun show() {}
+}
+class Rank {
+    fun show() {}
+}
+data class Card(val suit: Suit, val rank: Rank)
+fun deal(card: Card) {
+    val (_, rank) = card
+    rank.show()
+    card.copy(rank = rank).suit.show()
+    Suit.valueOf("CLUBS").show()
+}
+"#,
+        expect![[r#"
+            Deck.kt:11 -> Deck.kt:6 Rank.show (inferred call)
+            Deck.kt:12 -> Deck.kt:3 Suit.show (inferred call)
+            Deck.kt:13 -> Deck.kt:3 Suit.show (inferred call)
+        "#]],
+    );
+}

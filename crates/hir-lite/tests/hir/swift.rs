@@ -198,3 +198,30 @@ func leave(plans: [Plan]) -> Result<Void, Error> {
         "#]],
     );
 }
+
+#[test]
+fn a_call_through_a_protocol_reaches_its_witnesses() {
+    check_edges(
+        r#"
+//- Bells.swift
+protocol Ringing { func ring() }
+extension Ringing { func ring() {} }
+struct Gong: Ringing { func ring() {} }
+struct Chime: Ringing {}
+func sound(bell: any Ringing) {
+    bell.ring()
+    Chime.init().ring()
+    let gongs = [Gong]()
+    gongs[0].ring()
+}
+"#,
+        expect![[r#"
+            Bells.swift:6 -> Bells.swift:1 Ringing.ring (inferred call)
+            Bells.swift:6 -> Bells.swift:2 Ringing.ring (dispatch override)
+            Bells.swift:6 -> Bells.swift:3 Gong.ring (dispatch override)
+            Bells.swift:7 -> Bells.swift:4 Chime (exact construction)
+            Bells.swift:7 -> Bells.swift:2 Ringing.ring (inferred call)
+            Bells.swift:9 -> Bells.swift:3 Gong.ring (inferred call)
+        "#]],
+    );
+}

@@ -141,7 +141,12 @@ fn call(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
         _ => lower(b, function),
     };
     let type_args = types::arguments(b, inner.unwrap_or(suffix).child("type_arguments"));
-    let args = inner.into_iter().chain([suffix]).flat_map(|suffix| arguments(b, suffix)).collect();
+    let mut args: Vec<_> =
+        inner.into_iter().chain([suffix]).flat_map(|suffix| arguments(b, suffix)).collect();
+    if function.text().ends_with(".copy") {
+        // The prelude's `copy` serves every data class, so it knows none of their names.
+        args.iter_mut().for_each(|arg| arg.label = None);
+    }
     let result = b.call_as(Role::Call, callee, args, type_args);
     if let ("require" | "check" | "assert", Some(list)) =
         (function.text(), inner.unwrap_or(suffix).child("value_arguments"))

@@ -7,6 +7,8 @@ use crate::lower::Builder;
 use crate::syntax::{Node, Token};
 
 const CONSTRUCTOR: &str = "constructor";
+/// The prelude type that has the `componentN` methods of a data class.
+const DATA_CLASS: &str = "data class";
 
 /// The parameters of a primary constructor, which initializers see and methods do not.
 type Inputs<'s> = [(&'s str, ExprId)];
@@ -71,10 +73,17 @@ pub(super) fn class(b: &mut Builder<'_>, node: Node<'_>) -> ItemId {
             .child("primary_constructor")
             .map(|node| primary_constructor(b, node))
             .unwrap_or_default();
+        // The superclass must stay first, for `super(..)`.
+        let implied = std::mem::take(&mut b.item().supertypes);
         b.scoped(|b| {
             bind_all(b, &inputs);
             node.children_of("delegation_specifier").for_each(|specifier| supertype(b, specifier));
         });
+        b.item().supertypes.extend(implied);
+        if kind == Kind::Enum {
+            let own_type = TypeRef::named(&b.item().text, []);
+            b.supertype(TypeRef::named("Enum", [own_type]));
+        }
         if let Some(body) = node.child("class_body").or(node.child("enum_class_body")) {
             b.body_opens(body);
             if is_local {
@@ -117,6 +126,10 @@ fn primary_constructor<'s>(b: &mut Builder<'_>, node: Node<'s>) -> Vec<(&'s str,
                     b.item().ty = ty;
                 });
             }
+        }
+        if node.parent().is_some_and(|class| has_modifier(class, "data")) {
+            let components: Vec<_> = b.item().params.iter().map(|param| param.ty.clone()).collect();
+            b.item_at(class).supertypes.push(TypeRef::named(DATA_CLASS, components));
         }
     });
     inputs

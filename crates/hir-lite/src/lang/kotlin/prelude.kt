@@ -54,6 +54,18 @@ open class Exception : Throwable()
 open class RuntimeException : Exception()
 open class IOException : Exception()
 class KClass<T>
+open class Enum<E> {
+    val name: String
+    val entries: List<E>
+    fun values(): Array<E>
+    fun valueOf(name: String): E
+}
+open class `data class`<A, B, C, D> {
+    fun component1(): A
+    fun component2(): B
+    fun component3(): C
+    fun component4(): D
+}
 object System
 class Thread
 
@@ -77,6 +89,7 @@ fun <T> T.also(block: (T) -> Unit): T
 fun <T> T.apply(block: T.() -> Unit): T
 fun <T> T.takeIf(predicate: (T) -> Boolean): T
 fun <T> T.takeUnless(predicate: (T) -> Boolean): T
+fun <T> T.copy(vararg changes: Any): T
 fun <A, B> A.to(that: B): Pair<A, B>
 fun <R> Any.withLock(block: () -> R): R
 fun <R> run(block: () -> R): R

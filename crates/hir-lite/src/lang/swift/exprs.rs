@@ -242,11 +242,18 @@ fn call(b: &mut Builder<'_>, node: Node<'_>, expected: ExprId) -> ExprId {
             b.free_name(identifier(function), Want::Value)
         }
         "lambda_literal" => closure(b, function, expected),
+        // `Name.init(..)` is `Name(..)`, which needs no declared initializer.
+        "navigation_expression"
+            if function.text().ends_with(".init")
+                && function.text().starts_with(char::is_uppercase) =>
+        {
+            optional(b, function.first())
+        }
         "array_literal" if list.is_some() => {
-            let element = optional(b, function.first());
-            let element = b.implied_call(element, "init");
+            let path = function.descendants().filter(|part| part.kind() == "simple_identifier");
+            let element = b.type_path(&path.map(identifier).collect::<Vec<_>>(), Vec::new());
             lower(b, suffix);
-            return b.builtin("Array", &[element]);
+            return b.typed(TypeRef::named("Array", [element]));
         }
         _ => operand(b, function, expected),
     };
