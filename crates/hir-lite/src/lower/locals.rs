@@ -27,6 +27,14 @@ impl Builder<'_> {
         lowered
     }
 
+    /// Runs `lower` in a function that does not capture the locals around it.
+    pub(crate) fn isolated<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::take(&mut self.locals);
+        let lowered = lower(self);
+        self.locals = outer;
+        lowered
+    }
+
     /// Declares a local until the end of the block. Binding a name again narrows it: a smart cast.
     pub(crate) fn bind(&mut self, name: &str, value: ExprId) {
         let name = Name::new(name);

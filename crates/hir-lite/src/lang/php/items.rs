@@ -71,7 +71,7 @@ pub(super) fn definition(b: &mut Builder<'_>, node: Node<'_>) -> bool {
         match kind {
             Kind::Variant => _ = optional_expr(b, node.field("value")),
             _ if kind.is_type() => class(b, node),
-            _ => function(b, node),
+            _ => b.isolated(|b| function(b, node)),
         }
     });
     true

@@ -49,7 +49,8 @@ fn open(
     });
     let item = b.add_item(parent, kind, own, node.range());
     // A concern's class methods become those of the class that includes it.
-    if own.text == "ClassMethods" {
+    let holds_class_methods = own.text == "ClassMethods";
+if holds_class_methods {
         b.supertype(TypeRef::named(own.text, []));
     }
     b.within(item, |b| {
@@ -62,7 +63,7 @@ fn open(
             Some((_, base)) => b.supertype(base),
             None => {}
         }
-        optional_expr(b, body);
+if holds_class_methods { singleton(b, |b| _ = optional_expr(b, body)); } else { optional_expr(b, body); }
     });
 }
 
@@ -137,10 +138,10 @@ pub(super) fn method(b: &mut Builder<'_>, node: Node<'_>) {
         b.body_opens(
             node.field("parameters").and_then(|list| list.all_children().last()).unwrap_or(name),
         );
-        node.fields("parameters")
-            .flat_map(Node::children)
-            .for_each(|node| parameter(b, node, &doc));
-        let result = optional_expr(b, node.field("body"));
+        let result = b.isolated(|b| {
+node.fields("parameters").flat_map(Node::children).for_each(|node| parameter(b, node, &doc));
+optional_expr(b, node.field("body"))
+});
         b.returns(result);
     });
 }
