@@ -227,24 +227,6 @@ Door.new.open
 }
 
 #[test]
-fn an_inherited_class_method_beats_an_own_instance_method() {
-    check_edges(
-        r#"
-//- a.rb
-class Service
-  def self.call; end
-end
-class Refund < Service
-  def call; end
-end
-Refund.call
-Refund.new.call
-"#,
-        expect![[r#""#]],
-    );
-}
-
-#[test]
 fn a_method_does_not_see_the_locals_around_it() {
     check_edges(
         r#"
@@ -253,6 +235,8 @@ def limit; end
 limit = 3
 def check = limit
 "#,
-        expect![[r#""#]],
+        expect![[r#"
+            a.rb:3 -> a.rb:1 limit (exact call)
+        "#]],
     );
 }

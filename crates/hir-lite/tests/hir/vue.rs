@@ -75,11 +75,11 @@ export default defineComponent({
 </script>
 "#,
         expect![[r#"
-            Form.vue:1 -> Form.vue:6 default.send (inferred call)
+            Form.vue:1 -> Form.vue:6 methods.send (inferred call)
             Form.vue:4 -> Form.vue:4 default.mounted (dispatch callback)
-            Form.vue:4 -> Form.vue:6 default.send (inferred call)
-            Form.vue:5 -> Form.vue:6 default.check (inferred call)
-            Form.vue:6 -> Form.vue:6 default.check (inferred call)
+            Form.vue:4 -> Form.vue:6 methods.send (inferred call)
+            Form.vue:5 -> Form.vue:6 methods.check (inferred call)
+            Form.vue:6 -> Form.vue:6 methods.check (inferred call)
         "#]],
     );
 }

@@ -72,8 +72,10 @@ pub(super) fn call(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
         (None, "send" | "__send__", Some(method)) => send_to_self(b, method, Vec::new()),
         (Some(receiver), "method", Some(method)) => b.member(receiver, method),
         (None, "method", Some(method)) => own_member(b, method),
-        (None, conversion @ ("Array" | "Hash" | "String" | "Integer" | "Float"), _) => b.builtin(conversion, &[]),
-(None, ..) => send_to_self(b, name, args),
+        (None, conversion @ ("Array" | "Hash" | "String" | "Integer" | "Float"), _) => {
+            b.builtin(conversion, &[])
+        }
+        (None, ..) => send_to_self(b, name, args),
         (Some(_), "new", _)
             if written.is_some_and(|class| matches!(class.text(), "self" | "self.class")) =>
         {

@@ -50,7 +50,7 @@ fn open(
     let item = b.add_item(parent, kind, own, node.range());
     // A concern's class methods become those of the class that includes it.
     let holds_class_methods = own.text == "ClassMethods";
-if holds_class_methods {
+    if holds_class_methods {
         b.supertype(TypeRef::named(own.text, []));
     }
     b.within(item, |b| {
@@ -63,7 +63,11 @@ if holds_class_methods {
             Some((_, base)) => b.supertype(base),
             None => {}
         }
-if holds_class_methods { singleton(b, |b| _ = optional_expr(b, body)); } else { optional_expr(b, body); }
+        if holds_class_methods {
+            singleton(b, |b| _ = optional_expr(b, body));
+        } else {
+            optional_expr(b, body);
+        }
     });
 }
 
@@ -139,9 +143,11 @@ pub(super) fn method(b: &mut Builder<'_>, node: Node<'_>) {
             node.field("parameters").and_then(|list| list.all_children().last()).unwrap_or(name),
         );
         let result = b.isolated(|b| {
-node.fields("parameters").flat_map(Node::children).for_each(|node| parameter(b, node, &doc));
-optional_expr(b, node.field("body"))
-});
+            node.fields("parameters")
+                .flat_map(Node::children)
+                .for_each(|node| parameter(b, node, &doc));
+            optional_expr(b, node.field("body"))
+        });
         b.returns(result);
     });
 }
