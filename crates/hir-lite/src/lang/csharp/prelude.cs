@@ -17,6 +17,8 @@ class Int64 : Single, Decimal {}
 class Int32 : Int64 {}
 class Int16 : Int32 {}
 class Byte : Int16 {}
+class SByte : Int16 {}
+class UInt16 : Int32 {}
 class Char : Int32 {}
 class String : IEnumerable<char> {
     int Length;

@@ -43,9 +43,11 @@ fn path(b: &mut Builder<'_>, node: Node<'_>) -> TypeRef {
 pub(super) fn predefined(keyword: &str) -> Option<&'static str> {
     Some(match keyword {
         "bool" => "Boolean",
-        "byte" | "sbyte" => "Byte",
+        "byte" => "Byte",
+        "sbyte" => "SByte",
         "char" => "Char",
-        "short" | "ushort" => "Int16",
+        "short" => "Int16",
+        "ushort" => "UInt16",
         "int" => "Int32",
         "uint" => "UInt32",
         "long" => "Int64",
