@@ -121,6 +121,21 @@ impl<'db> Resolver<'db> {
             });
         }
         let wants_all = self.spec.overloads && query.args.is_some();
+        // A method of the type does not hide an inherited one of its instances, nor the reverse.
+        let is_on_wrong_side = |found: &[Candidate<'db>]| {
+            found.first().is_some_and(|Candidate { item, .. }| {
+                item.kind == Kind::Method && item.flags.contains(Flags::STATIC) != query.on_type
+            })
+        };
+        if !wants_all && is_on_wrong_side(&found) {
+            for ancestor in self.lineage(instance).iter().skip(1) {
+                let inherited = self.own_members(ancestor, this, Some(query.name));
+                let inherited = self.rank(inherited, query);
+                if !inherited.is_empty() && !is_on_wrong_side(&inherited) {
+                    return inherited;
+                }
+            }
+        }
         if !found.is_empty() && !wants_all && !found[0].item.kind.is_value() {
             return found;
         }

@@ -240,3 +240,25 @@ def check = limit
         "#]],
     );
 }
+
+#[test]
+fn an_inherited_class_method_beats_an_own_instance_method() {
+    check_edges(
+        r#"
+//- a.rb
+class Service
+  def self.call; end
+end
+class Refund < Service
+  def call; end
+end
+Refund.call
+Refund.new.call
+"#,
+        expect![[r#"
+            a.rb:7 -> a.rb:2 Service.call (exact call)
+            a.rb:8 -> a.rb:4 Refund (exact construction)
+            a.rb:8 -> a.rb:5 Refund.call (inferred call)
+        "#]],
+    );
+}
