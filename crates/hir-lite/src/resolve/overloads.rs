@@ -174,11 +174,11 @@ impl<'db> Resolver<'db> {
         let mut remaining = next..params.len();
         if arg.trailing && arg.label.is_none() {
             // It goes to the first parameter that still needs an argument, or else to the last.
-            let open = remaining.filter(|&index| !given[index]);
+            let mut open = remaining.filter(|&index| !given[index]);
             return open
                 .clone()
                 .find(|&index| !params[index].optional && !params[index].variadic)
-                .or(open.last());
+                .or(open.next_back());
         }
         if !self.spec.labels_required {
             return match arg.label {
