@@ -78,7 +78,9 @@ impl<'db> ItemRef<'db> {
     pub fn qualifiers(self) -> impl Iterator<Item = &'db str> {
         let receiver = self.data().receiver.as_ref().filter(|_| self.kind != Kind::Extension);
         // A companion's members go by the name of its class.
-        let is_companion = |item: &ItemRef<'_>| item.kind == Kind::Object && item.flags.contains(Flags::TRANSPARENT | Flags::STATIC);
+        let is_companion = |item: &ItemRef<'_>| {
+            item.kind == Kind::Object && item.flags.contains(Flags::TRANSPARENT | Flags::STATIC)
+        };
         let around = self.ancestors().skip(1).filter(move |item| !is_companion(item));
         let around = around.map(|item| item.data().text.as_str());
         receiver

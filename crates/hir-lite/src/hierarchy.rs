@@ -5,10 +5,12 @@ use rustc_hash::FxHashSet;
 
 use crate::index::{self, Key};
 use crate::resolve::Resolver;
-use crate::{Def, Flags, ItemRef, Kind, defining_file_count, definitions, graph, lang};
+use crate::{Def, Flags, ItemRef, Kind, Name, defining_file_count, definitions, graph, lang};
 
 /// With this many direct implementers, a supertype's implementers are interchangeable siblings.
 const MIN_FAMILY_SIZE: usize = 3;
+/// Visiting every subtype of a framework's base class would read much of the workspace.
+const MAX_FILES_TO_DESCEND: usize = 32;
 
 /// The direct implementers of a type, if they are enough to form a family.
 pub fn family(db: &dyn Db, ty: Def) -> Option<&[Def]> {
@@ -149,7 +151,8 @@ pub(crate) fn overrides_below(db: &dyn Db, receiver: Def, method: Def) -> &[Def]
 fn overrides_of(db: &dyn Db, receiver: Def, method: Def) -> Vec<Def> {
     let Some(mut resolver) = Resolver::new(db, method.file) else { return Vec::new() };
     let declared = method.item(db);
-    let subtypes = reachable(receiver, |ty| implementers(db, ty)).into_iter().map(|ty| ty.item(db));
+    let subtypes = subtypes_that_may_define(db, receiver, declared.name);
+    let subtypes = subtypes.into_iter().map(|ty| ty.item(db));
     // With one supertype and no method of its own, a type runs what its supertype does.
     let files: FxHashSet<_> = crate::defining_files(db, declared.name).into_iter().collect();
     let may_differ = |ty: &ItemRef<'_>| {
@@ -159,6 +162,22 @@ fn overrides_of(db: &dyn Db, receiver: Def, method: Def) -> Vec<Def> {
         subtypes.filter(may_differ).filter_map(|ty| resolver.counterpart(ty, declared)).collect();
     overrides.sort_by_key(|item| (item.file.path(db), item.ordinal()));
     distinct(overrides.into_iter().map(ItemRef::def).filter(|&def| def != method))
+}
+
+/// All subtypes, unless the hierarchy is wide and few files define the name. Then those that
+/// define it, or that take it from a direct supertype outside the hierarchy: a mixin.
+fn subtypes_that_may_define(db: &dyn Db, ty: Def, name: Name) -> Vec<Def> {
+    let width = |ty: Def| index::count_files(db, Key::Inherits(ty.item(db).name));
+    if width(ty) <= MAX_FILES_TO_DESCEND.max(defining_file_count(db, name)) {
+        return reachable(ty, |ty| implementers(db, ty));
+    }
+    let is_subtype = |other: Def| reachable(other, |ty| supertypes(db, ty)).contains(&ty);
+    let holders = definitions(db, name).iter().filter_map(|&def| subtype_holding(db, def));
+    let (mut subtypes, others): (Vec<_>, Vec<_>) =
+        distinct(holders).into_iter().filter(|&it| it != ty).partition(|&it| is_subtype(it));
+    let mixins = others.into_iter().filter(|&other| width(other) <= MAX_FILES_TO_DESCEND);
+    subtypes.extend(mixins.flat_map(|mixin| implementers(db, mixin)).filter(|&&it| is_subtype(it)));
+    subtypes
 }
 
 /// Whether a call of `method` on a `receiver` may run `candidate`, which overrides it.

@@ -14,9 +14,9 @@ pub(crate) struct ItemTree {
     pub(crate) imports: Vec<Import>,
     /// Every namespace that the file puts something in, and the ones around those.
     pub(crate) namespaces: Vec<Name>,
-    by_name: Vec<ItemId>,
-    by_key: Vec<ItemId>,
-    by_parent: Vec<ItemId>,
+    by_name: Sorted<Name>,
+    by_key: Sorted<Name>,
+    by_parent: Sorted<ItemId>,
 }
 
 #[derive(
@@ -271,9 +271,9 @@ impl ItemTree {
         namespaces.sort_unstable();
         namespaces.dedup();
         ItemTree {
-            by_name: sorted_by(&items, |item| item.name),
-            by_key: sorted_by(&items, |item| item.key),
-            by_parent: sorted_by(&items, |item| item.parent),
+            by_name: Sorted::by(&items, |item| item.name),
+            by_key: Sorted::by(&items, |item| item.key),
+            by_parent: Sorted::by(&items, |item| item.parent),
             items,
             imports,
             namespaces,
@@ -285,15 +285,15 @@ impl ItemTree {
     }
 
     pub(crate) fn named(&self, name: Name) -> &[ItemId] {
-        self.equal_range(&self.by_name, name, |item| item.name)
+        self.by_name.get(name)
     }
 
     pub(crate) fn with_key(&self, key: Name) -> Option<ItemId> {
-        self.equal_range(&self.by_key, key, |item| item.key).first().copied()
+        self.by_key.get(key).first().copied()
     }
 
     pub(crate) fn children(&self, parent: ItemId) -> &[ItemId] {
-        self.equal_range(&self.by_parent, parent, |item| item.parent)
+        self.by_parent.get(parent)
     }
 
     /// The scopes in which an item can be named: its parent, and those around transparent ones.
@@ -303,23 +303,29 @@ impl ItemTree {
                 .then(|| self[scope].parent)
         })
     }
-
-    fn equal_range<'a, K: Ord>(
-        &self,
-        sorted: &'a [ItemId],
-        key: K,
-        key_of: fn(&Item) -> K,
-    ) -> &'a [ItemId] {
-        let from = &sorted[sorted.partition_point(|&id| key_of(&self[id]) < key)..];
-        &from[..from.partition_point(|&id| key_of(&self[id]) == key)]
-    }
 }
 
-/// Every item but the root, in source order among equals.
-fn sorted_by<K: Ord>(items: &[Item], key_of: fn(&Item) -> K) -> Vec<ItemId> {
-    let mut ids: Vec<_> = (1..items.len() as u32).map(ItemId).collect();
-    ids.sort_by_key(|id| key_of(&items[id.index()]));
-    ids
+/// Every item but the root, in source order among equals. The keys are copied here because
+/// searching them through the items would miss the processor's cache at every step.
+#[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]
+struct Sorted<K> {
+    keys: Vec<K>,
+    ids: Vec<ItemId>,
+}
+
+impl<K: Ord> Sorted<K> {
+    fn by(items: &[Item], key_of: fn(&Item) -> K) -> Sorted<K> {
+        let mut pairs: Vec<_> = items.iter().map(key_of).zip((0..).map(ItemId)).skip(1).collect();
+        pairs.sort_unstable();
+        let (keys, ids) = pairs.into_iter().unzip();
+        Sorted { keys, ids }
+    }
+
+    fn get(&self, key: K) -> &[ItemId] {
+        let start = self.keys.partition_point(|other| *other < key);
+        let count = self.keys[start..].iter().take_while(|other| **other == key).count();
+        &self.ids[start..start + count]
+    }
 }
 
 impl Default for ItemTree {

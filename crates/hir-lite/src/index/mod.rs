@@ -57,8 +57,8 @@ pub(crate) enum Key {
     Renames(Name),
     Mentions(Name),
     /// Gives a field of this name a value that has a name.
-Stores(Name),
-HasProblem,
+    Stores(Name),
+    HasProblem,
     Term(u32),
     /// A path without its extension.
     Stem(Name),
@@ -86,7 +86,7 @@ impl Key {
             Key::ScopedExtension(name) => (Table::Declarations, name, 6),
             Key::Mentions(name) => (Table::Mentions, name, 0),
             Key::Stores(name) => (Table::Mentions, name, 2),
-Key::HasProblem => (Table::Mentions, Name::default(), 1),
+            Key::HasProblem => (Table::Mentions, Name::default(), 1),
             Key::Term(term) => return (Table::Terms, term),
             Key::Stem(name) => (Table::Places, name, 0),
             Key::FileName(name) => (Table::Places, name, 1),

@@ -164,8 +164,8 @@ pub(crate) struct Spec {
     /// A type implements an interface by having its methods.
     pub(crate) structural_interfaces: bool,
     /// An interface adds methods to a type from elsewhere only where the interface is imported.
-pub(crate) interfaces_need_import: bool,
-/// A package is one folder, however many others declare the same name.
+    pub(crate) interfaces_need_import: bool,
+    /// A package is one folder, however many others declare the same name.
     pub(crate) package_per_folder: bool,
     /// The global namespace is in scope in every package.
     pub(crate) sees_global_namespace: bool,
@@ -197,7 +197,7 @@ impl Spec {
         labels_required: false,
         virtual_methods: true,
         structural_interfaces: false,
-interfaces_need_import: false,
+        interfaces_need_import: false,
         package_per_folder: false,
         sees_global_namespace: false,
         variadic_array: None,

@@ -66,7 +66,8 @@ fn an_open_bracket_or_string_loses_nothing_after_it() {
         let clean = structure(&path, &text);
         assert_eq!(clean.len(), 7, "{path}: {clean:?}");
         // In Ruby an `if` is closed by `end`, which is no bracket.
-        for typed in HALF_TYPED.iter().filter(|it| !(path.ends_with(".rb") && it.starts_with("if"))) {
+        for typed in HALF_TYPED.iter().filter(|it| !(path.ends_with(".rb") && it.starts_with("if")))
+        {
             let found = structure(&path, &text.replace("// HERE", typed).replace("# HERE", typed));
             let lost: Vec<_> = clean.iter().filter(|fact| !found.contains(fact)).collect();
             if !lost.is_empty() {

@@ -6,22 +6,20 @@ mod broken;
 mod c;
 #[cfg(feature = "cpp")]
 mod cpp;
+#[cfg(feature = "csharp")]
+mod csharp;
 #[cfg(feature = "go")]
 mod go;
 mod incremental;
-mod preludes;
-#[cfg(feature = "csharp")]
-mod csharp;
 #[cfg(feature = "java")]
 mod java;
-#[cfg(feature = "kotlin")]
-mod kotlin;
-#[cfg(feature = "swift")]
-mod swift;
 #[cfg(feature = "typescript")]
 mod javascript;
+#[cfg(feature = "kotlin")]
+mod kotlin;
 #[cfg(feature = "php")]
 mod php;
+mod preludes;
 #[cfg(feature = "python")]
 mod python;
 #[cfg(feature = "ruby")]
@@ -30,6 +28,8 @@ mod ruby;
 mod rust;
 #[cfg(feature = "svelte")]
 mod svelte;
+#[cfg(feature = "swift")]
+mod swift;
 #[cfg(feature = "typescript")]
 mod typescript;
 #[cfg(feature = "vue")]

@@ -304,3 +304,31 @@ class Draft(Base):
         "#]],
     );
 }
+
+#[test]
+fn overrides_are_found_in_a_hierarchy_too_wide_to_descend() {
+    let plain = (0..40).map(|n| format!("//- plain{n}.py\nimport a\nclass Plain(a.Base): ...\n"));
+    let base = "
+//- a.py
+class Base:
+    def run(self):
+        self.step()
+    def step(self): ...
+class Middle(Base): ...
+class Deep(Middle):
+    def step(self): ...
+class Mixin:
+    def step(self): ...
+class Mixed(Mixin, Base): ...
+class Unrelated:
+    def step(self): ...
+";
+    check_edges(
+        &plain.fold(base.to_owned(), |all, file| all + &file),
+        expect![[r#"
+            a.py:3 -> a.py:4 Base.step (inferred call)
+            a.py:3 -> a.py:7 Deep.step (dispatch override)
+            a.py:3 -> a.py:9 Mixin.step (dispatch override)
+        "#]],
+    );
+}
