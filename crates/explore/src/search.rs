@@ -5,7 +5,7 @@ use hir_lite::ItemRef;
 use hir_lite::search::{self, Counts, Term, words};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::query::{Query, Shape};
+use crate::query::{self, Query, Shape};
 use crate::{links, standing};
 
 /// Bounds the work for a pasted page of text: the rarest terms are kept.
@@ -13,8 +13,9 @@ const MAX_TERMS: usize = 48;
 /// Two words that a name has side by side count on their own already.
 const PAIR_WEIGHT: f32 = 0.5;
 /// What an occurrence counts for, beside one in the body.
-const NAME_WEIGHT: f32 = 4.0;
-const CONTEXT_WEIGHT: f32 = 2.0;
+const NAME_WEIGHT: f32 = 2.0;
+const CONTEXT_WEIGHT: f32 = 3.0;
+const DOC_WEIGHT: f32 = 0.5;
 /// The count at which a term gives half of what it can.
 const HALF_COUNT: f32 = 1.5;
 const TYPICAL_BYTES: f32 = 800.0;
@@ -32,20 +33,23 @@ pub(crate) struct Search<'db> {
     weights: Vec<f32>,
     /// The weight of all the query's words, including those that no file has.
     total_weight: f32,
+    /// How well each file matches, once files have been ranked.
+    file_scores: FxHashMap<File, f32>,
     /// For each file that was searched, which terms its path has.
     paths: FxHashMap<File, Vec<bool>>,
     counts: FxHashMap<ItemRef<'db>, Vec<Counts>>,
 }
 
 /// How well a definition matches the query's words. Each part is a share of the query's weight.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Default)]
 pub(crate) struct TextMatch {
     pub(crate) score: f32,
-    pub(crate) in_name: f32,
-    pub(crate) in_context: f32,
+    pub(crate) in_body: f32,
     pub(crate) anywhere: f32,
     /// The share of the name's own words that the query has.
     pub(crate) of_name: f32,
+    /// How strongly it has each term, from zero to one.
+    pub(crate) by_term: Vec<f32>,
 }
 
 impl<'db> Search<'db> {
@@ -55,7 +59,9 @@ impl<'db> Search<'db> {
             true => vec![tokens.flat_map(|token| words(token.text)).collect()],
             false => tokens.map(|token| words(token.text).collect()).collect(),
         };
-        let singles = passages.iter().flatten().filter_map(|word| Term::of(word));
+        let telling =
+            passages.iter().flatten().filter(|word| !(is_prose && query::is_filler(word)));
+        let singles = telling.filter_map(|word| Term::of(word));
         let pairs = passages.iter().flat_map(|words| words.windows(2));
         let pairs = pairs.filter_map(|pair| Term::of_pair(pair[0], pair[1]));
         let occurs = |term: &Term| search::file_count(db, *term) > 0;
@@ -70,12 +76,25 @@ impl<'db> Search<'db> {
         weighted.retain(|(term, _)| occurs(term));
         weighted.sort_by(|a, b| b.1.total_cmp(&a.1));
         let (terms, weights) = weighted.into_iter().take(MAX_TERMS).unzip();
-        let (paths, counts) = Default::default();
-        Search { db, terms, weights, total_weight, paths, counts }
+        let (file_scores, paths, counts) = Default::default();
+        Search { db, terms, weights, total_weight, file_scores, paths, counts }
+    }
+
+    pub(crate) fn weights(&self) -> &[f32] {
+        &self.weights
+    }
+
+    /// The share of the query's weight that is in words which some file has.
+    pub(crate) fn known_share(&self) -> f32 {
+        self.weights.iter().sum::<f32>() / self.total_weight.max(f32::EPSILON)
+    }
+
+    pub(crate) fn file_score(&self, file: File) -> f32 {
+        self.file_scores.get(&file).copied().unwrap_or_default()
     }
 
     /// The files that match best, among those that are wanted.
-    pub(crate) fn best_files(&self, limit: usize, wanted: impl Fn(File) -> bool) -> Vec<File> {
+    pub(crate) fn best_files(&mut self, limit: usize, wanted: impl Fn(File) -> bool) -> Vec<File> {
         let db = self.db;
         let mut scores = FxHashMap::<File, f32>::default();
         for (&term, weight) in self.terms.iter().zip(&self.weights) {
@@ -94,7 +113,9 @@ impl<'db> Search<'db> {
             let standing = if standing::is_peripheral_path(db, file) { 0.5 } else { 1.0 };
             (file, (scores[&file] + PATH_WEIGHT * in_path) * standing)
         });
-        best_first(db, with_paths, limit)
+        let best = best_first(db, with_paths, limit);
+        self.file_scores = scores;
+        best
     }
 
     /// Counts the terms of a file's units, unless that is done.
@@ -134,14 +155,15 @@ impl<'db> Search<'db> {
             let in_context = f32::from(in_container[term] || in_path[term]);
             let count = NAME_WEIGHT * f32::from(counts.in_name)
                 + CONTEXT_WEIGHT * in_context
-                + f32::from(counts.in_doc)
+                + DOC_WEIGHT * f32::from(counts.in_doc)
                 + f32::from(counts.in_body) / norm;
-            found.score += share * count / (count + HALF_COUNT);
-            found.in_name += share * f32::from(counts.in_name);
-            found.in_context += share * in_context;
+            let strength = count / (count + HALF_COUNT);
+            found.by_term.push(strength);
+            found.score += share * strength;
+            found.in_body += share * f32::from(counts.in_body > 0);
             found.anywhere += share * f32::from(count > 0.0);
         }
-        if found.in_name > 0.0 {
+        if counts.is_some_and(|counts| counts.iter().any(|counts| counts.in_name)) {
             let own: Vec<Term> = words(&item.text).filter_map(Term::of).collect();
             let asked = own.iter().filter(|term| self.terms.contains(term)).count();
             found.of_name = asked as f32 / own.len().max(1) as f32;

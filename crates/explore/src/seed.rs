@@ -1,7 +1,7 @@
 //! Finds what a query names: symbols, files, lines and messages.
 
 use base_db::{Db, File};
-use hir_lite::{Def, ItemRef, Name, places};
+use hir_lite::{Def, ItemRef, Name, paths, places};
 
 use crate::lines::Lines;
 use crate::lookup::{self, narrow};
@@ -28,6 +28,8 @@ pub(crate) struct Seeds<'db> {
     /// Names with too many definitions to mean them all.
     pub(crate) shared: Vec<String>,
     pub(crate) unknown: Vec<Unknown>,
+    /// The last part of each name, whether or not anything has it.
+    pub(crate) spelled: Vec<String>,
     pub(crate) notices: Vec<String>,
     /// Whether the query describes what it wants, rather than listing it.
     pub(crate) is_prose: bool,
@@ -52,6 +54,8 @@ pub(crate) enum Naming {
     Unique,
     /// By a name with many, and the query names its type or file too.
     ByContainer,
+    /// As one of many overloads, of which only the relevant ones are shown.
+    Overloaded,
 }
 
 /// A name that nothing defines.
@@ -153,10 +157,7 @@ impl<'db> Seeds<'db> {
             files.truncate(MAX_EXACT_MATCHES);
         }
         for file in files {
-            self.notices.extend(notices::incomplete_file(db, file));
-            if file.content(db).hash().is_some() {
-                self.add_place(db, file, token.lines);
-            }
+            self.add_file(db, file, token.lines);
         }
         true
     }
@@ -174,7 +175,11 @@ impl<'db> Seeds<'db> {
         exists
     }
 
-    fn add_place(&mut self, db: &'db dyn Db, file: File, lines: Option<Lines>) {
+    fn add_file(&mut self, db: &'db dyn Db, file: File, lines: Option<Lines>) {
+        self.notices.extend(notices::incomplete_file(db, file));
+        if file.content(db).hash().is_none() {
+            return;
+        }
         let Some(lines) = lines else { return self.files.push(file) };
         let line_count = base_db::line_index(db, file).text().lines().count() as u32;
         if lines.first > line_count {
@@ -223,6 +228,7 @@ impl<'db> Seeds<'db> {
     fn add_name(&mut self, db: &'db dyn Db, token: Token<'_>, query: &Query<'_>) {
         let segments = lookup::segments(token.text);
         let Some((&last, qualifiers)) = segments.split_last() else { return };
+        self.spelled.push(last.to_owned());
         let only_types = self.is_prose && token.shape == Shape::Capitalised;
         let wanted = |defs: &[Def]| {
             let mut items: Vec<_> = defs.iter().map(|def| def.item(db)).collect();
@@ -237,7 +243,7 @@ impl<'db> Seeds<'db> {
         if let Some(&owner) = qualifiers.last() {
             let items = wanted(&lookup::definitions_named(db, token.text));
             let naming =
-                if items.len() <= MAX_EXACT_MATCHES { Naming::Exact } else { Naming::ByContainer };
+                if items.len() <= MAX_EXACT_MATCHES { Naming::Exact } else { Naming::Overloaded };
             items.iter().take(MAX_TOKENS).for_each(|&item| self.add(item, naming, None));
             if !items.is_empty() {
                 return;
@@ -272,7 +278,15 @@ impl<'db> Seeds<'db> {
         }
     }
 
-    fn add_unknown(&mut self, db: &dyn Db, text: &str) {
+    fn add_unknown(&mut self, db: &'db dyn Db, text: &str) {
+        // A component or a module may have no name but that of its file.
+        let files = hir_lite::all_files(db).iter().copied();
+        let namesakes: Vec<File> = files
+            .filter(|file| paths::stem(file.path(db)) == text && file.language(db).is_some())
+            .collect();
+        if (1..=MAX_EXACT_MATCHES).contains(&namesakes.len()) {
+            return namesakes.into_iter().for_each(|file| self.add_file(db, file, None));
+        }
         // Each search for near names reads every spelling.
         let searches = self.unknown.len() <= MAX_NEAR_NAMES;
         let near = if searches { lookup::near_names(db, text, MAX_NEAR_NAMES) } else { Vec::new() };
@@ -288,8 +302,16 @@ impl<'db> Seeds<'db> {
             for &file in &self.files {
                 items.extend(ItemRef::root(db, file).file_items_named(name));
             }
-            for item in items.into_iter().filter(|item| item.name == name) {
-                self.add(item, Naming::ByContainer, None);
+            items.retain(|item| item.name == name);
+            for &item in &items {
+                let overloads =
+                    items.iter().filter(|other| other.qualifiers().eq(item.qualifiers()));
+                let is_overloaded = overloads.count() > MAX_EXACT_MATCHES;
+                self.add(
+                    item,
+                    if is_overloaded { Naming::Overloaded } else { Naming::ByContainer },
+                    None,
+                );
             }
         }
     }

@@ -35,6 +35,7 @@ impl Host {
 
     pub(crate) fn with_root(root: Option<PathBuf>, cache: Arc<FactCache>) -> Host {
         let db = RootDatabase::new(root, Arc::clone(&cache));
+        explore::create_slots(&db);
         Host { writer: IndexWriter::new(&db), analyzer: Analyzer::new(cache), db }
     }
 
@@ -76,6 +77,7 @@ impl Host {
     /// [`apply`](Self::apply) does this too. Call it now and then on a host that answers many
     /// questions and gets no changes.
     pub fn trim_memory(&mut self) {
+        explore::recycle_slots(&mut self.db);
         self.db.trigger_lru_eviction();
     }
 }

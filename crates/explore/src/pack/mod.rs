@@ -22,17 +22,19 @@ use crate::size::Sizing;
 use crate::spine::Spine;
 
 /// The relevance that 1,000 characters must have, for a list of names and for prose.
-const NAMES_PRICE: f32 = 0.08;
-const PROSE_PRICE: f32 = 0.03;
+const NAMES_PRICE: f32 = 0.035;
+const PROSE_PRICE: f32 = 0.025;
 /// What reading one more symbol costs beyond its characters, so that trivia are not free.
 const SYMBOL_OVERHEAD: usize = 150;
 /// What a file's header and fence cost, without its path.
 const SECTION_OVERHEAD: usize = 80;
-/// The characters that each name in a query may bring in of code that it does not name.
-const EXTRA_PER_NAME: usize = 1_200;
+/// The characters of unnamed code for each pair of names: many names ask how things connect.
+const EXTRA_PER_NAME: usize = 600;
 /// A longer function is shown through windows, unless it is all that is asked for.
 const MAX_NAMED_BODY: usize = 7_000;
-const MAX_UNNAMED_BODY: usize = 4_500;
+const MAX_UNNAMED_BODY: usize = 6_500;
+/// The windows into an unnamed function that is longer than that.
+const UNNAMED_WINDOW: usize = 3_500;
 /// A longer type or value is shown by its first line, beside the functions that a query names.
 const MAX_DATA_BODY: usize = 600;
 /// What is shown around a line that is in no function.
@@ -102,6 +104,7 @@ impl<'a, 'db> Packer<'a, 'db> {
             .named
             .iter()
             .filter(|named| named.item.kind.is_callable() || named.line.is_some());
+        let code = code.filter(|named| named.naming != Naming::Overloaded);
         let (exact, named): (Vec<&Named<'db>>, Vec<_>) =
             code.partition(|named| named.naming == Naming::Exact);
         let mut named: Vec<_> = named.iter().map(|named| named.item).collect();
@@ -178,9 +181,10 @@ impl<'a, 'db> Packer<'a, 'db> {
     fn add_relevant(&mut self) {
         let (db, seeds) = (self.db, self.seeds);
         let price = if seeds.is_prose { PROSE_PRICE } else { NAMES_PRICE };
-        let names =
-            seeds.named.len() + seeds.shared.len() + seeds.unknown.len() + seeds.files.len();
-        let extra = if seeds.is_prose { usize::MAX } else { EXTRA_PER_NAME * names };
+        let names = seeds.spelled.len()
+            + seeds.files.len()
+            + seeds.named.iter().filter(|named| named.line.is_some()).count();
+        let extra = if seeds.is_prose { usize::MAX } else { EXTRA_PER_NAME * names * names };
         let room = self.sheet.left().saturating_sub(self.budget.total / POINTERS_DIVISOR);
         let mut limit = self.sheet.used() + room.min(extra);
 
@@ -218,14 +222,17 @@ impl<'a, 'db> Packer<'a, 'db> {
             let file = candidate.item.file;
             let is_new = self.sheet.used_by(file) == 0;
             let section = if is_new { SECTION_OVERHEAD + file.path(self.db).len() } else { 0 };
-            let cost = self.unnamed_cost(candidate.item) + SYMBOL_OVERHEAD + section;
+            let cost = entries::body_cost(self.db, candidate.item).min(MAX_UNNAMED_BODY)
+                + SYMBOL_OVERHEAD
+                + section;
             candidate.relevance * 1000.0 / cost as f32
         };
         pending.iter().map(worth).enumerate().min_by(|a, b| b.1.total_cmp(&a.1))
     }
 
     fn unnamed_cost(&self, item: ItemRef<'db>) -> usize {
-        entries::body_cost(self.db, item).min(MAX_UNNAMED_BODY)
+        let cost = entries::body_cost(self.db, item);
+        if cost <= MAX_UNNAMED_BODY { cost } else { UNNAMED_WINDOW }
     }
 
     fn add_collapsed_signatures(&mut self) {

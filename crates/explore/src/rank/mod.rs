@@ -3,12 +3,15 @@
 //! Candidates come from the names in the query and from search. In each round the most relevant
 //! bring in what they call and what calls them, and then all are judged again with those links.
 
+mod admission;
 mod signals;
+mod spread;
 
 use base_db::{Db, File};
-use hir_lite::{Flags, ItemRef, Kind, Name};
+use hir_lite::{ItemRef, Name};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use self::admission::Admission;
 pub(crate) use self::signals::Signals;
 use crate::links::{self, Link};
 use crate::query::Query;
@@ -22,20 +25,28 @@ const PROSE_FILES: usize = 40;
 const NAME_FILES: usize = 12;
 /// The best matches in those files, which become candidates.
 const MAX_HITS: usize = 150;
-/// For each round, how many of the most relevant candidates have their callees followed by then.
-const FOLLOWED: [usize; 3] = [12, 24, 32];
+/// How many more of the most relevant candidates have their callees followed in each round.
+const PROSE_FOLLOWED: usize = 16;
+const NAME_FOLLOWED: usize = 10;
+const ROUNDS: usize = 3;
 /// Callers cost more to find, so only this share of those have them followed,
-const CALLERS_EVERY: usize = 2;
+const CALLERS_SHARE: f32 = 0.75;
 /// and only in so many files.
 const CALLER_FILES: usize = 6;
 /// Below this relevance a candidate's links could lift nothing into the answer.
-const MIN_RELEVANCE_TO_FOLLOW: f32 = 0.04;
+const MIN_RELEVANCE_TO_FOLLOW: f32 = 0.01;
 /// Of a call with more overrides, only those in files that are candidates already are followed.
 const MAX_ALTERNATIVES_TO_FOLLOW: usize = 8;
 /// Tests come into an answer that would have fewer other files than this.
 const MIN_OTHER_FILES: usize = 2;
-/// The share of a description that some definition must match for there to be an answer.
-const MIN_MATCH: f32 = 0.3;
+/// A description has no answer unless the workspace has this share of its words,
+const MIN_KNOWN_SHARE: f32 = 0.4;
+/// and one definition has this share.
+const MIN_MATCH: f32 = 0.15;
+/// How many functions a query is taken to need: this many for each of its names or words,
+const EXPECTED_PER_TOKEN: f32 = 1.0;
+/// up to what explaining one mechanism takes.
+const MAX_EXPECTED: f32 = 5.0;
 
 pub(crate) struct Ranking<'db> {
     pub(crate) candidates: Vec<Candidate<'db>>,
@@ -52,7 +63,9 @@ pub(crate) struct Candidate<'db> {
     /// The estimated chance that whoever asked needs to read it.
     pub(crate) relevance: f32,
     pub(crate) signals: Signals,
-    pub(crate) text: TextMatch,
+    text: TextMatch,
+    /// How many files use its name.
+    mentions: usize,
     followed_callees: bool,
     followed_callers: bool,
 }
@@ -64,11 +77,13 @@ impl<'db> Ranking<'db> {
         seeds: &Seeds<'db>,
         spine: &Spine<'db>,
     ) -> Ranking<'db> {
+        let expected = (query.tokens.len().max(1) as f32 * EXPECTED_PER_TOKEN).min(MAX_EXPECTED);
         let gather = |with_low_value| {
             let search = Search::new(db, query, seeds.is_prose);
             let (candidates, links, positions, near_misses, linked, files) = Default::default();
             let ranking = Ranking { candidates, links, positions, search, near_misses };
-            Gatherer { db, seeds, spine, with_low_value, ranking, linked, files }.run()
+            let admission = Admission { db, seeds, with_low_value };
+            Gatherer { db, seeds, spine, admission, ranking, linked, files }.run(expected)
         };
         let ranking = gather(query.mentions_tests());
         let files: FxHashSet<File> = ranking.candidates.iter().map(|c| c.item.file).collect();
@@ -104,7 +119,7 @@ struct Gatherer<'a, 'db> {
     db: &'db dyn Db,
     seeds: &'a Seeds<'db>,
     spine: &'a Spine<'db>,
-    with_low_value: bool,
+    admission: Admission<'a, 'db>,
     ranking: Ranking<'db>,
     linked: FxHashSet<(usize, usize)>,
     /// The files of the candidates, and whether each is peripheral.
@@ -112,7 +127,7 @@ struct Gatherer<'a, 'db> {
 }
 
 impl<'db> Gatherer<'_, 'db> {
-    fn run(mut self) -> Ranking<'db> {
+    fn run(mut self, expected: f32) -> Ranking<'db> {
         let seeds = self.seeds;
         for item in seeds.named.iter().map(|named| named.item).chain(self.spine.steps()) {
             self.add(item);
@@ -123,29 +138,34 @@ impl<'db> Gatherer<'_, 'db> {
             }
         }
         self.add_hits();
-        signals::judge(self.db, &mut self.ranking, seeds.is_prose);
-        for followed in FOLLOWED {
-            for (rank, position) in self.ranking.order().into_iter().take(followed).enumerate() {
-                self.follow(position, rank < followed / CALLERS_EVERY);
-            }
-            signals::judge(self.db, &mut self.ranking, seeds.is_prose);
+        signals::judge(&mut self.ranking, seeds, expected);
+        for named in &seeds.named {
+            self.follow(self.ranking.positions[&named.item], true);
         }
+        for round in 1..=ROUNDS {
+            let followed = round * if seeds.is_prose { PROSE_FOLLOWED } else { NAME_FOLLOWED };
+
+            for (rank, position) in self.ranking.order().into_iter().take(followed).enumerate() {
+                if self.ranking.candidates[position].relevance >= MIN_RELEVANCE_TO_FOLLOW {
+                    self.follow(position, (rank as f32) < followed as f32 * CALLERS_SHARE);
+                }
+            }
+            signals::judge(&mut self.ranking, seeds, expected);
+        }
+        signals::judge(&mut self.ranking, seeds, expected);
         self.ranking
     }
 
     fn add_hits(&mut self) {
-        let (db, seeds) = (self.db, self.seeds);
+        let (db, seeds, admission) = (self.db, self.seeds, self.admission);
         let mut files: Vec<File> = seeds.named.iter().map(|named| named.item.file).collect();
         files.extend(seeds.files.iter().take(PROSE_FILES));
         let is_anchored = !files.is_empty();
         if seeds.needs_search {
             let limit = if seeds.is_prose { PROSE_FILES } else { NAME_FILES };
             let in_scope = |file| seeds.folders.is_empty() || seeds.names_place(db, file);
-            files.extend(
-                self.ranking
-                    .search
-                    .best_files(limit, |file| self.admits_file(file) && in_scope(file)),
-            );
+            let wanted = |file| admission.admits_file(file) && in_scope(file);
+            files.extend(self.ranking.search.best_files(limit, wanted));
         }
         let mut items = Vec::new();
         let mut seen = FxHashSet::default();
@@ -155,14 +175,17 @@ impl<'db> Gatherer<'_, 'db> {
             let is_named = seeds.files.contains(&file);
             let hits =
                 root.file_items().filter(|&item| is_named || self.ranking.search.has_hit(item));
-            items.extend(hits.filter(|&item| links::unit(db, item) == item && self.admits(item)));
+            items.extend(
+                hits.filter(|&item| links::unit(db, item) == item && self.admission.admits(item)),
+            );
         }
         let mut hits: Vec<_> =
             items.into_iter().map(|item| (item, self.ranking.search.text_match(item))).collect();
         let is_shared =
             |item: ItemRef<'_>| seeds.shared.iter().any(|name| Name::new(name) == item.name);
+        let is_answerable = seeds.is_prose && self.ranking.search.known_share() >= MIN_KNOWN_SHARE;
         let describes = |(item, text): &(ItemRef<'_>, TextMatch)| {
-            is_shared(*item) || (seeds.is_prose && text.anywhere >= MIN_MATCH)
+            is_shared(*item) || (is_answerable && text.anywhere >= MIN_MATCH)
         };
         let is_relevant = is_anchored || hits.iter().any(describes);
         hits.sort_by(|a, b| b.1.score.total_cmp(&a.1.score));
@@ -176,19 +199,21 @@ impl<'db> Gatherer<'_, 'db> {
 
     fn follow(&mut self, position: usize, with_callers: bool) {
         let candidate = &mut self.ranking.candidates[position];
-        if candidate.relevance < MIN_RELEVANCE_TO_FOLLOW {
-            return;
-        }
+
         let (db, item) = (self.db, candidate.item);
         let mut found = Vec::new();
         if !std::mem::replace(&mut candidate.followed_callees, true) {
             found = links::callees(db, item);
+            found.retain(|link| !link.to.kind.is_type());
         }
         if with_callers
-            && item.kind.is_callable()
+            && (item.kind.is_callable()
+                || (item.kind.is_value() && self.seeds.naming(item).is_some()))
             && !std::mem::replace(&mut candidate.followed_callers, true)
         {
-            found.extend(links::users(db, item, CALLER_FILES, |file| self.admits_file(file)).links);
+            found.extend(
+                links::users(db, item, CALLER_FILES, |file| self.admission.admits_file(file)).links,
+            );
         }
         for link in found {
             let is_vague = link.alternatives > MAX_ALTERNATIVES_TO_FOLLOW || link.is_guess();
@@ -205,7 +230,7 @@ impl<'db> Gatherer<'_, 'db> {
 
     fn offer(&mut self, item: ItemRef<'db>) -> Option<usize> {
         let known = self.ranking.positions.get(&item).copied();
-        known.or_else(|| self.admits(item).then(|| self.add(item)))
+        known.or_else(|| self.admission.admits(item).then(|| self.add(item)))
     }
 
     fn add(&mut self, item: ItemRef<'db>) -> usize {
@@ -215,48 +240,18 @@ impl<'db> Gatherer<'_, 'db> {
         let db = self.db;
         let is_peripheral =
             *self.files.entry(item.file).or_insert_with(|| standing::is_peripheral(db, item.file));
+        let mentions = hir_lite::mention_count(db, item.name);
         let position = self.ranking.candidates.len();
         self.ranking.positions.insert(item, position);
         self.ranking.candidates.push(Candidate {
             item,
             relevance: 0.0,
-            signals: Signals::of(db, item, self.seeds, self.spine, is_peripheral),
+            signals: Signals::of(db, item, self.seeds, mentions, is_peripheral),
+            mentions,
             text: self.ranking.search.text_match(item),
             followed_callees: false,
             followed_callers: false,
         });
         position
     }
-
-    fn admits(&self, item: ItemRef<'db>) -> bool {
-        let is_code = match item.kind {
-            Kind::File => is_script(self.db, item),
-            Kind::Module | Kind::Namespace | Kind::Extension => false,
-            _ => true,
-        };
-        let is_inline_test = item.flags.contains(Flags::TEST);
-        is_code
-            && self.admits_file(item.file)
-            && (!is_inline_test || self.asks_for_tests_in(item.file))
-    }
-
-    fn admits_file(&self, file: File) -> bool {
-        !standing::is_low_value_file(self.db, file) || self.asks_for_tests_in(file)
-    }
-
-    fn asks_for_tests_in(&self, file: File) -> bool {
-        let (db, seeds) = (self.db, self.seeds);
-        let mut named = seeds.named.iter().map(|named| named.item);
-        self.with_low_value
-            || named.any(|item| item.file == file && standing::is_low_value(db, item))
-            || (seeds.names_place(db, file) && standing::is_low_value_file(db, file))
-    }
-}
-
-/// Whether most of a file is top-level code, rather than a header above its definitions.
-fn is_script(db: &dyn Db, root: ItemRef<'_>) -> bool {
-    let spans = root.children().map(|item| item.span(db));
-    let defined: u32 =
-        spans.map(|span| span.last_line + 1 - span.doc_line.min(span.last_line)).sum();
-    defined * 2 < root.span(db).last_line && !hir_lite::calls(db, root.def()).is_empty()
 }

@@ -1,49 +1,89 @@
-//! What speaks for and against a candidate, and the chance that this adds up to.
+//! What speaks for and against a candidate, and the chance of being needed that this adds up to.
 
 use std::fmt;
 
-use base_db::{Db, File};
-use hir_lite::{Flags, ItemRef};
+use base_db::Db;
+use hir_lite::{Flags, ItemRef, Kind, Name};
 use rustc_hash::FxHashMap;
 
-use super::Ranking;
-use crate::links;
+use super::spread::spread;
+use super::{Candidate, Ranking};
 use crate::seed::Seeds;
-use crate::spine::Spine;
+use crate::{links, lookup};
 
+/// Each is a yes or no, or a share of the best candidate's, unless it says otherwise.
 #[derive(Clone, Copy, Debug)]
 enum Signal {
-    Base,
     Named,
-    SharedName,
-    InNamedPlace,
-    OnSpine,
+    /// The share of its words that its name has in common with a name in the query.
+    LikeNamed,
+    /// In a type, a file or a folder that the query names.
+    InNamed,
+    /// In a file with something that the query names.
+    BesideNamed,
+    /// The query's words in its name, type, path, doc comment and body.
     Text,
+    /// The query's words in its body, however often.
+    Body,
+    /// The query's words that the other relevant candidates lack.
+    Novel,
+    /// The query's words in its file.
+    File,
+    /// The share of its name that the query has.
     Name,
+    /// The logarithm of what spreads to it from callers.
+    Callers,
+    /// The same from callees.
+    Callees,
+    /// The relevance of other candidates of the same name, of which one is usually enough.
+    Namesakes,
+    /// The logarithm of how far it is below the size of a function with something to say.
+    Trivial,
+    /// Not a function with a body.
     NoCode,
+    Constructor,
+    /// No code in the workspace uses its name.
+    Unused,
+    /// Generated, vendored or sample code.
     Peripheral,
-    Size,
-    CalledByRelevant,
-    CallsRelevant,
-    RelevantFile,
 }
 
 /// What each signal adds to the log-odds of being needed, for a list of names and for prose.
-const WEIGHTS: [(Signal, f32, f32); 13] = [
-    (Signal::Base, -6.0, -7.0),
-    (Signal::Named, 4.0, 2.0),
-    (Signal::SharedName, 1.5, 1.0),
-    (Signal::InNamedPlace, 0.5, 0.5),
-    (Signal::OnSpine, 1.5, 1.5),
-    (Signal::Text, 2.5, 4.0),
-    (Signal::Name, 0.5, 0.7),
-    (Signal::NoCode, -3.0, -3.0),
-    (Signal::Peripheral, -2.0, -2.0),
-    (Signal::Size, 0.4, 0.4),
-    (Signal::CalledByRelevant, 2.0, 2.5),
-    (Signal::CallsRelevant, 1.5, 2.0),
-    (Signal::RelevantFile, 0.5, 1.0),
+///
+/// From a logistic regression on the benchmark's questions, rounded.
+const WEIGHTS: [(Signal, f32, f32); 17] = [
+    (Signal::Named, 1.2, 1.2),
+    (Signal::LikeNamed, 1.4, 0.0),
+    (Signal::InNamed, 0.6, 0.6),
+    (Signal::BesideNamed, 1.0, 0.0),
+    (Signal::Text, 0.6, 0.8),
+    (Signal::Body, 2.4, 1.2),
+    (Signal::Novel, 1.8, 0.5),
+    (Signal::File, 0.0, 1.0),
+    (Signal::Name, 0.0, 0.7),
+    (Signal::Callers, 0.9, 0.8),
+    (Signal::Callees, 0.7, 1.0),
+    (Signal::Namesakes, -0.4, -0.5),
+    (Signal::Trivial, -0.8, -0.7),
+    (Signal::NoCode, -1.5, -2.0),
+    (Signal::Constructor, -0.2, -0.7),
+    (Signal::Unused, -0.4, -1.0),
+    (Signal::Peripheral, -1.5, -1.5),
 ];
+
+/// The size from which a function is not trivial, and that below which all are alike.
+const SUBSTANTIAL_BYTES: u32 = 500;
+const TRIVIAL_BYTES: u32 = 50;
+/// A named function spreads at least this relevance, whatever else speaks against it.
+const NAMED_SOURCE: f32 = 0.8;
+/// What must spread to a candidate to start to count.
+const SPREAD_UNIT: f32 = 0.02;
+/// The relevance that a term is taken to be covered with before any candidate has it.
+const BASE_COVERAGE: f32 = 0.3;
+/// The share of its old relevance that a candidate keeps in a round, so that the rounds settle.
+const INERTIA: f32 = 0.5;
+/// Each step brings the sum of the chances closer to the number of functions expected.
+const CALIBRATION_STEPS: usize = 5;
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Signals([f32; WEIGHTS.len()]);
@@ -54,21 +94,25 @@ impl Signals {
         db: &'db dyn Db,
         item: ItemRef<'db>,
         seeds: &Seeds<'db>,
-        spine: &Spine<'db>,
+        mentions: usize,
         is_peripheral: bool,
     ) -> Signals {
         let in_named_type =
             || seeds.types().any(|ty| item.qualifiers().any(|name| name == ty.text));
         let has_code = item.kind.is_callable() && !item.flags.contains(Flags::DECLARATION);
+        let overlaps = seeds.spelled.iter().map(|name| lookup::word_overlap(name, &item.text));
+        let size = links::size(db, item).clamp(TRIVIAL_BYTES, SUBSTANTIAL_BYTES);
         let mut signals = Signals::default();
-        signals.set(Signal::Base, 1.0);
-        signals.set(Signal::Named, seeds.naming(item).is_some());
-        signals.set(Signal::SharedName, seeds.shared.iter().any(|name| *name == item.text));
-        signals.set(Signal::InNamedPlace, seeds.names_place(db, item.file) || in_named_type());
-        signals.set(Signal::OnSpine, spine.steps().any(|step| step == item));
+        signals.set(Signal::Named, item.kind.is_callable() && seeds.naming(item).is_some());
+        signals.set(Signal::LikeNamed, overlaps.fold(0.0, f32::max).powi(2));
+        signals.set(Signal::InNamed, seeds.names_place(db, item.file) || in_named_type());
+        signals
+            .set(Signal::BesideNamed, seeds.named.iter().any(|named| named.item.file == item.file));
+        signals.set(Signal::Trivial, (SUBSTANTIAL_BYTES as f32 / size as f32).ln());
         signals.set(Signal::NoCode, !has_code);
+        signals.set(Signal::Constructor, item.kind == Kind::Constructor);
+        signals.set(Signal::Unused, mentions == 0);
         signals.set(Signal::Peripheral, is_peripheral);
-        signals.set(Signal::Size, (links::size(db, item).clamp(50, 4000) as f32 / 500.0).ln());
         signals
     }
 
@@ -76,47 +120,92 @@ impl Signals {
         self.0[signal as usize] = value.into();
     }
 
-    fn chance(&self, is_prose: bool) -> f32 {
+    fn odds(&self, is_prose: bool) -> f32 {
         let weighted = WEIGHTS.iter().map(|&(signal, for_names, for_prose)| {
             self.0[signal as usize] * if is_prose { for_prose } else { for_names }
         });
-        1.0 / (1.0 + (-weighted.sum::<f32>()).exp())
+        weighted.sum::<f32>().exp()
     }
 }
 
 impl fmt::Display for Signals {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let values = WEIGHTS.iter().skip(1).map(|&(signal, ..)| (signal, self.0[signal as usize]));
-        let mut present = values.filter(|(_, value)| value.abs() >= 0.005);
+        let values = WEIGHTS.iter().map(|&(signal, ..)| (signal, self.0[signal as usize]));
+        let mut present = values.filter(|&(_, value)| value > 0.0);
         present.try_for_each(|(signal, value)| write!(f, " {signal:?}={value:.2}"))
     }
 }
 
-/// Estimates every candidate's relevance again, from that of its neighbours.
-pub(super) fn judge(_db: &dyn Db, ranking: &mut Ranking<'_>, is_prose: bool) {
-    let Ranking { candidates, links, .. } = ranking;
-    let best_text = candidates.iter().map(|c| c.text.score).fold(f32::EPSILON, f32::max);
-    let mut called_by = vec![0.0f32; candidates.len()];
-    let mut calls = called_by.clone();
-    for &(from, to, link) in links.iter() {
-        let strength = if link.is_guess() { 0.5 } else { 1.0 } / (link.alternatives as f32).sqrt();
-        called_by[to] += strength * candidates[from].relevance;
-        calls[from] += strength * candidates[to].relevance;
+/// Estimates every candidate's relevance again, from its own signals and the others' relevance.
+///
+/// The chances add up to `expected`, the number of functions that the query is taken to need.
+pub(super) fn judge<'db>(ranking: &mut Ranking<'db>, seeds: &Seeds<'db>, expected: f32) {
+    let is_first = ranking.candidates.iter().all(|candidate| candidate.relevance == 0.0);
+    set_text_signals(ranking);
+    if !is_first {
+        set_neighbour_signals(ranking, seeds);
     }
-    let mut by_file = FxHashMap::<File, f32>::default();
+    let odds = ranking.candidates.iter().map(|candidate| candidate.signals.odds(seeds.is_prose));
+    let odds: Vec<f32> = odds.collect();
+    let chance = |odds: f32, scale: f32| odds * scale / (1.0 + odds * scale);
+    let mut scale = expected / odds.iter().sum::<f32>();
+    for _ in 0..CALIBRATION_STEPS {
+        scale *= expected / odds.iter().map(|&odds| chance(odds, scale)).sum::<f32>();
+    }
+    let inertia = if is_first { 0.0 } else { INERTIA };
+    for (candidate, odds) in ranking.candidates.iter_mut().zip(odds) {
+        candidate.relevance = inertia * candidate.relevance + (1.0 - inertia) * chance(odds, scale);
+    }
+}
+
+fn set_text_signals(Ranking { candidates, search, .. }: &mut Ranking<'_>) {
+    let mut coverage = vec![BASE_COVERAGE; search.weights().len()];
     for candidate in candidates.iter() {
-        *by_file.entry(candidate.item.file).or_default() += candidate.relevance;
+        for (covered, strength) in coverage.iter_mut().zip(&candidate.text.by_term) {
+            *covered += candidate.relevance * strength;
+        }
     }
-    for (position, candidate) in candidates.iter_mut().enumerate() {
-        let signals = &mut candidate.signals;
-        signals.set(Signal::Text, candidate.text.score / best_text);
-        signals.set(Signal::Name, candidate.text.of_name);
-        signals.set(Signal::CalledByRelevant, called_by[position].tanh());
-        signals.set(Signal::CallsRelevant, calls[position].tanh());
-        signals.set(
-            Signal::RelevantFile,
-            (by_file[&candidate.item.file] - candidate.relevance).tanh(),
-        );
-        candidate.relevance = signals.chance(is_prose);
+    set_share(candidates, Signal::Novel, |candidate| {
+        let terms = candidate.text.by_term.iter().zip(search.weights()).zip(&coverage);
+        let novel = terms.map(|((strength, weight), covered)| {
+            weight * strength / (covered - candidate.relevance * strength)
+        });
+        novel.sum()
+    });
+    set_share(candidates, Signal::Text, |candidate| candidate.text.score);
+    set_share(candidates, Signal::Body, |candidate| candidate.text.in_body);
+    set_share(candidates, Signal::File, |candidate| search.file_score(candidate.item.file));
+    set_share(candidates, Signal::Name, |candidate| candidate.text.of_name);
+}
+
+fn set_share(
+    candidates: &mut [Candidate<'_>],
+    signal: Signal,
+    value: impl Fn(&Candidate<'_>) -> f32,
+) {
+    let values: Vec<f32> = candidates.iter().map(value).collect();
+    let best = values.iter().copied().fold(f32::EPSILON, f32::max);
+    for (candidate, value) in candidates.iter_mut().zip(values) {
+        candidate.signals.set(signal, value / best);
+    }
+}
+
+fn set_neighbour_signals<'db>(ranking: &mut Ranking<'db>, seeds: &Seeds<'db>) {
+    let source = |candidate: &Candidate<'db>| match seeds.naming(candidate.item) {
+        Some(_) if !candidate.item.kind.is_type() => candidate.relevance.max(NAMED_SOURCE),
+        _ => candidate.relevance,
+    };
+    let sources: Vec<f32> = ranking.candidates.iter().map(source).collect();
+    let mut by_name = FxHashMap::<Name, f32>::default();
+    for (candidate, source) in ranking.candidates.iter().zip(&sources) {
+        *by_name.entry(candidate.item.name).or_default() += source;
+    }
+    let received = spread(ranking, &sources);
+    for ((candidate, source), received) in ranking.candidates.iter_mut().zip(sources).zip(received)
+    {
+        let namesakes = by_name[&candidate.item.name] - source;
+        candidate.signals.set(Signal::Namesakes, namesakes.clamp(0.0, 1.0).sqrt());
+        candidate.signals.set(Signal::Callers, (received.from_callers / SPREAD_UNIT).ln_1p());
+        candidate.signals.set(Signal::Callees, (received.from_callees / SPREAD_UNIT).ln_1p());
     }
 }

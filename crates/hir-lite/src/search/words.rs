@@ -10,6 +10,10 @@ use crate::Name;
 
 /// Longer words are data, such as hashes, and nobody searches for them.
 const MAX_WORD_BYTES: usize = 40;
+/// A shorter stem that ends in `or` is a word of its own, as `error` and `color` are.
+const MIN_ROOT_BYTES: usize = 5;
+/// Shorter numbers are everywhere; longer ones are codes that people search for.
+const MIN_NUMBER_DIGITS: usize = 3;
 /// More than the vocabulary of a large project, and a bound on what data files can add.
 const MAX_CACHED_WORDS: usize = 1 << 16;
 
@@ -53,8 +57,13 @@ impl Term {
 }
 
 fn stem(word: &str) -> Option<Term> {
-    let stem = || Name::new(&Stemmer::create(Algorithm::English).stem(word)).short();
-    (!is_stop_word(word)).then(|| Term(stem()))
+    if is_stop_word(word) {
+        return None;
+    }
+    let stem = Stemmer::create(Algorithm::English).stem(word);
+    // The stemmer knows that a reader reads, but not that a selector selects.
+    let stem = stem.strip_suffix("or").filter(|root| root.len() >= MIN_ROOT_BYTES).unwrap_or(&stem);
+    Some(Term(Name::new(stem).short()))
 }
 
 /// Whether a word in lower case only holds a sentence together.
@@ -66,7 +75,7 @@ pub fn is_stop_word(word: &str) -> bool {
     STOP_WORDS.split(' ').any(|stop_word| stop_word == word)
 }
 
-/// The runs of letters in a text, split where case changes: `parseHTTPHeader` has three.
+/// The numbers and runs of letters in a text, split where case changes: `parseHTTPHeader` has three.
 ///
 /// Scripts that put no spaces between words give one word for each character.
 pub fn words(text: &str) -> impl Iterator<Item = &str> {
@@ -80,9 +89,19 @@ pub fn words(text: &str) -> impl Iterator<Item = &str> {
 
 fn next_word(mut text: &str) -> Option<(&str, &str)> {
     loop {
-        let start = text.bytes().position(|byte| byte.is_ascii_alphabetic() || !byte.is_ascii())?;
+        let start =
+            text.bytes().position(|byte| byte.is_ascii_alphanumeric() || !byte.is_ascii())?;
         text = &text[start..];
         let first = text.chars().next()?;
+        if first.is_ascii_digit() {
+            let digits = text.bytes().take_while(u8::is_ascii_digit).count();
+            let (number, tail) = text.split_at(digits);
+            if digits >= MIN_NUMBER_DIGITS {
+                return Some((number, tail));
+            }
+            text = tail;
+            continue;
+        }
         if first.is_uppercase() || first.is_lowercase() {
             return Some(text.split_at(cased_word_length(text)));
         }
@@ -117,8 +136,8 @@ mod tests {
     #[test]
     fn splits_identifiers() {
         check(
-            "parseHTTPHeader(MAX_SIZE2, URLs)",
-            &["parse", "HTTP", "Header", "MAX", "SIZE", "URLs"],
+            "parseHTTPHeader(MAX_SIZE2, URLs, 404)",
+            &["parse", "HTTP", "Header", "MAX", "SIZE", "URLs", "404"],
         );
         check("größeÄndern → 计算", &["größe", "Ändern", "计", "算"]);
     }
@@ -127,6 +146,7 @@ mod tests {
     fn forms_of_a_word_are_one_term() {
         assert_eq!(Term::of("Retries"), Term::of("retrying"));
         assert_eq!(Term::of_pair("File", "Name"), Term::of("filenames"));
+        assert_eq!(Term::of("selector"), Term::of("selects"));
         assert_ne!(Term::of("retry"), Term::of("reply"));
         assert_eq!(Term::of("The"), None);
     }

@@ -1,0 +1,49 @@
+//! Decides what may be a candidate at all.
+
+use base_db::{Db, File};
+use hir_lite::{Flags, ItemRef, Kind};
+
+use crate::seed::Seeds;
+use crate::standing;
+
+#[derive(Clone, Copy)]
+pub(super) struct Admission<'a, 'db> {
+    pub(super) db: &'db dyn Db,
+    pub(super) seeds: &'a Seeds<'db>,
+    /// Whether all tests and assets are admitted, and not only those that the query names.
+    pub(super) with_low_value: bool,
+}
+
+impl<'db> Admission<'_, 'db> {
+    pub(super) fn admits(&self, item: ItemRef<'db>) -> bool {
+        let is_code = match item.kind {
+            Kind::File => is_script(self.db, item),
+            Kind::Module | Kind::Namespace | Kind::Extension => false,
+            _ => true,
+        };
+        let is_inline_test = item.flags.contains(Flags::TEST);
+        is_code
+            && self.admits_file(item.file)
+            && (!is_inline_test || self.asks_for_tests_in(item.file))
+    }
+
+    pub(super) fn admits_file(&self, file: File) -> bool {
+        !standing::is_low_value_file(self.db, file) || self.asks_for_tests_in(file)
+    }
+
+    fn asks_for_tests_in(&self, file: File) -> bool {
+        let (db, seeds) = (self.db, self.seeds);
+        let mut named = seeds.named.iter().map(|named| named.item);
+        self.with_low_value
+            || named.any(|item| item.file == file && standing::is_low_value(db, item))
+            || (seeds.names_place(db, file) && standing::is_low_value_file(db, file))
+    }
+}
+
+/// Whether most of a file is top-level code, rather than a header above its definitions.
+fn is_script(db: &dyn Db, root: ItemRef<'_>) -> bool {
+    let spans = root.children().map(|item| item.span(db));
+    let defined: u32 =
+        spans.map(|span| span.last_line + 1 - span.doc_line.min(span.last_line)).sum();
+    defined * 2 < root.span(db).last_line && !hir_lite::calls(db, root.def()).is_empty()
+}

@@ -1,0 +1,53 @@
+//! Passes relevance along calls, so that the steps between and beside the matches are found.
+
+use super::Ranking;
+
+/// How many calls away a candidate's relevance is felt.
+const HOPS: usize = 3;
+/// The share of what a candidate receives that it passes on.
+const ONWARD: f32 = 0.7;
+/// What a link that is only a guess passes on, beside a known one.
+const GUESS_STRENGTH: f32 = 0.8;
+/// The callers that each file which mentions a name is taken to hold, since few of them are read.
+const CALLERS_PER_MENTION: f32 = 0.3;
+
+/// What one candidate receives from the others.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Received {
+    pub(super) from_callers: f32,
+    pub(super) from_callees: f32,
+}
+
+/// `sources` has what each candidate gives.
+pub(super) fn spread(ranking: &Ranking<'_>, sources: &[f32]) -> Vec<Received> {
+    let strengths = strengths(ranking);
+    let mut received = vec![Received::default(); sources.len()];
+    for _ in 0..HOPS {
+        let before = std::mem::replace(&mut received, vec![Received::default(); sources.len()]);
+        for (strength, &(from, to, _)) in strengths.iter().zip(&ranking.links) {
+            received[to].from_callers +=
+                strength * (sources[from] + ONWARD * before[from].from_callers);
+            received[from].from_callees +=
+                strength * (sources[to] + ONWARD * before[to].from_callees);
+        }
+    }
+    received
+}
+
+/// The share that each link passes on: the less, the more other links share its ends.
+fn strengths(Ranking { candidates, links, .. }: &Ranking<'_>) -> Vec<f32> {
+    let (mut fan_out, mut fan_in) = (vec![0.0; candidates.len()], vec![0.0f32; candidates.len()]);
+    let mut strengths = Vec::with_capacity(links.len());
+    for &(from, to, link) in links {
+        let certainty = if link.is_guess() { GUESS_STRENGTH } else { 1.0 };
+        let strength = certainty / (link.alternatives as f32).sqrt();
+        fan_out[from] += strength;
+        fan_in[to] += strength;
+        strengths.push(strength);
+    }
+    for (strength, &(from, to, _)) in strengths.iter_mut().zip(links) {
+        let callers = fan_in[to].max(CALLERS_PER_MENTION * candidates[to].mentions as f32);
+        *strength /= ((1.0 + fan_out[from]) * (1.0 + callers)).sqrt();
+    }
+    strengths
+}

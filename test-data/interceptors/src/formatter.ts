@@ -1,0 +1,5 @@
+export class Formatter {
+  format(response: string): string {
+    return "formatter body " + response.trim();
+  }
+}

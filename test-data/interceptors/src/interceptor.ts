@@ -1,0 +1,5 @@
+import { Chain } from "./chain";
+
+export interface Interceptor {
+  intercept(chain: Chain): string;
+}
