@@ -5,8 +5,8 @@ use crate::Options;
 #[derive(Clone, Copy)]
 pub(crate) struct Budget {
     pub(crate) total: usize,
-    /// For the bodies of a collapsed file, and for what a file shows beyond its named symbols.
-    pub(crate) per_file: usize,
+    /// For the bodies of a collapsed file.
+    pub(crate) collapsed_file: usize,
     pub(crate) header_symbols: usize,
     pub(crate) files: usize,
 }
@@ -14,15 +14,15 @@ pub(crate) struct Budget {
 impl Budget {
     pub(crate) fn new(source_files: usize, options: Options) -> Budget {
         // Above about 25,000 characters, some agent hosts move a result into a file.
-        let (total, per_file, header_symbols) = match source_files {
-            ..150 => (13_000, 9_000, 5),
-            150..500 => (18_000, 10_000, 6),
+        let (total, collapsed_file, header_symbols) = match source_files {
+            ..150 => (13_000, 7_600, 5),
+            150..500 => (18_000, 7_600, 6),
             500..5_000 => (24_000, 13_000, 10),
             _ => (24_000, 14_000, 15),
         };
         Budget {
             total: options.max_chars.unwrap_or(total),
-            per_file,
+            collapsed_file,
             header_symbols,
             files: options.max_files.unwrap_or(usize::MAX).max(1),
         }

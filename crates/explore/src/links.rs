@@ -7,6 +7,9 @@ use crate::lines::Lines;
 
 /// A function up to this size is shown with what is nested in it, and so counts as one piece.
 const MAX_UNIT_BYTES: u32 = 3_000;
+/// A method that more files define is one that every class has, and listing its overrides would
+/// read them all to learn nothing.
+const MAX_FILES_TO_DISPATCH: usize = 40;
 
 /// A use of one item by a [`unit`].
 #[derive(Clone, Copy)]
@@ -33,6 +36,13 @@ pub(crate) fn unit<'db>(db: &'db dyn Db, item: ItemRef<'db>) -> ItemRef<'db> {
     let around = item.ancestors().skip(1);
     let code = around.filter(|outer| outer.kind.is_callable() || outer.kind.is_value());
     code.take_while(|&outer| size(db, outer) <= MAX_UNIT_BYTES).last().unwrap_or(item)
+}
+
+/// Whether an item runs code: a function, or a value or a file that has several calls in it.
+pub(crate) fn is_code<'db>(db: &'db dyn Db, item: ItemRef<'db>) -> bool {
+    let has_calls =
+        || parts(db, item).iter().flat_map(|part| hir_lite::calls(db, part.def())).nth(1).is_some();
+    item.kind.is_callable() || ((item.kind.is_value() || item.kind == Kind::File) && has_calls())
 }
 
 /// The bytes of an item's source.
@@ -62,16 +72,34 @@ pub(crate) fn parts<'db>(db: &'db dyn Db, whole: ItemRef<'db>) -> Vec<ItemRef<'d
     parts
 }
 
-/// What an item calls, with the overrides that those calls may run.
-pub(crate) fn callees<'db>(db: &'db dyn Db, from: ItemRef<'db>) -> Vec<Link<'db>> {
+/// What an item calls, with the overrides that those calls may run. Of a very common method, only
+/// the overrides that are `sought` count.
+pub(crate) fn callees<'db>(
+    db: &'db dyn Db,
+    from: ItemRef<'db>,
+    sought: &[ItemRef<'db>],
+) -> Vec<Link<'db>> {
     let parts = parts(db, from);
     let edges = parts.iter().flat_map(|part| hir_lite::calls(db, part.def()));
-    let links = edges.flat_map(|&edge| with_overrides(db, from, edge));
+    let links = edges.flat_map(|&edge| with_overrides(db, from, edge, sought));
     links.filter(|link| !parts.contains(&link.to)).collect()
 }
 
-fn with_overrides<'db>(db: &'db dyn Db, from: ItemRef<'db>, edge: Edge) -> Vec<Link<'db>> {
+fn with_overrides<'db>(
+    db: &'db dyn Db,
+    from: ItemRef<'db>,
+    edge: Edge,
+    sought: &[ItemRef<'db>],
+) -> Vec<Link<'db>> {
     let direct = Link::new(db, from, edge);
+    if let Some(alternatives) = common_count(db, direct.to) {
+        let namesakes = sought.iter().filter(|item| item.name == direct.to.name);
+        let uses = namesakes.flat_map(|item| hir_lite::uses_in(db, from.file, item.def()));
+        let here = uses
+            .filter(|other| other.site == edge.site && other.to != edge.to && !direct.is_guess());
+        let dispatched = here.map(|edge| Link { alternatives, ..Link::new(db, from, edge) });
+        return std::iter::once(direct).chain(dispatched).collect();
+    }
     let overrides = hir_lite::dispatch_targets(db, &edge);
     let alternatives = count_in_product(db, overrides.iter().map(|edge| edge.to));
     let dispatched = overrides.into_iter().map(|mut edge| {
@@ -81,6 +109,12 @@ fn with_overrides<'db>(db: &'db dyn Db, from: ItemRef<'db>, edge: Edge) -> Vec<L
         Link { alternatives, ..Link::new(db, from, edge) }
     });
     std::iter::once(direct).chain(dispatched).collect()
+}
+
+/// For a name that is too common to list its overrides, an estimate of their number.
+fn common_count(db: &dyn Db, method: ItemRef<'_>) -> Option<usize> {
+    Some(hir_lite::defining_file_count(db, method.name))
+        .filter(|&files| files > MAX_FILES_TO_DISPATCH)
 }
 
 fn count_in_product(db: &dyn Db, overrides: impl Iterator<Item = Def>) -> usize {
@@ -109,15 +143,17 @@ pub(crate) fn users<'db>(
     let complete = files.len() <= max_files;
     let edges =
         files.iter().take(max_files).flat_map(|&file| hir_lite::uses_in(db, file, to.def()));
-    let link = |edge: Edge| {
-        let overridden = hir_lite::overridden(db, to.def()).last();
-        let declared = overridden.filter(|_| edge.kind == EdgeKind::Override);
-        Link {
-            alternatives: declared.map_or(1, |&method| {
-                count_in_product(db, hir_lite::implementations(db, method).iter().copied())
-            }),
-            ..Link::new(db, unit(db, edge.from.item(db)), edge)
-        }
+    let alternatives = || {
+        common_count(db, to).unwrap_or_else(|| {
+            let declared = hir_lite::overridden(db, to.def()).last();
+            let overrides =
+                declared.map_or(&[][..], |&method| hir_lite::implementations(db, method));
+            count_in_product(db, overrides.iter().copied())
+        })
+    };
+    let link = |edge: Edge| Link {
+        alternatives: if edge.kind == EdgeKind::Override { alternatives() } else { 1 },
+        ..Link::new(db, unit(db, edge.from.item(db)), edge)
     };
     let links = edges.filter(|edge| edge.kind != EdgeKind::Import).map(link);
     let links = links.filter(|link| link.from != to).collect();

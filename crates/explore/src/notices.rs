@@ -23,8 +23,10 @@ pub(crate) fn collect(db: &dyn Db, seeds: &Seeds<'_>, ranking: &Ranking<'_>) -> 
         notices.extend(seeds.shared.iter().map(|name| shared_name(db, name)));
     }
     if seeds.unknown.is_empty() && !ranking.near_misses.is_empty() {
-        let near = ranking.near_misses.iter().take(MAX_LISTED).map(|&item| label(db, item));
-        notices.push(format!("Nearest: {}.", list(&near.collect::<Vec<_>>())));
+        let near = ranking.near_misses.iter().take(MAX_LISTED);
+        let mut near: Vec<_> = near.map(|&item| label(db, item)).collect();
+        near.dedup();
+        notices.push(format!("Nearest: {}.", list(&near)));
     }
     let mut doubtful: Vec<File> = seeds.named.iter().map(|named| named.item.file).collect();
     doubtful.extend(seeds.unknown.iter().flat_map(|name| broken_files_with(db, &name.text)));

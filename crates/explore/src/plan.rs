@@ -49,6 +49,8 @@ pub(crate) struct Section {
 #[derive(Clone, PartialEq, Eq)]
 pub(crate) struct Entry {
     pub(crate) name: String,
+    /// The name without its qualifier, which the header lists. Empty for top-level code.
+    pub(crate) short_name: String,
     pub(crate) detail: Detail,
     pub(crate) whole: Lines,
     pub(crate) shown: Vec<Lines>,

@@ -17,9 +17,11 @@ use crate::{Mention, lookup};
 const MAX_USERS: usize = 8;
 /// The characters for those when several symbols are named: the question is then not about users.
 const SHARED_USERS_CHARS: usize = 400;
-/// The files of product code and of tests that are read for one symbol's users.
-const USER_FILES: usize = 6;
-const TEST_FILES: usize = 2;
+/// A file is read for each user that can be listed, but at least this many.
+const MIN_USER_FILES: usize = 3;
+/// The part of a symbol's list that is kept for tests.
+const TESTS_DIVISOR: usize = 4;
+/// The most symbols under "Not shown", and the relevance that each must have.
 const MAX_NOT_SHOWN: usize = 6;
 const MIN_RELEVANCE: f32 = 0.03;
 
@@ -79,10 +81,11 @@ fn usage<'db>(
         users.links.dedup_by_key(|link| link.from);
         users
     };
-    let (mut product, mut tests) = (known(USER_FILES, false), known(TEST_FILES, true));
+    let (mut product, mut tests) =
+        (known(max.max(MIN_USER_FILES), false), known(max.div_ceil(TESTS_DIVISOR), true));
     let has_more =
         !(product.complete && tests.complete) || product.links.len() + tests.links.len() > max;
-    product.links.truncate(max - tests.links.len().min(max / 4));
+    product.links.truncate(max - tests.links.len().min(max / TESTS_DIVISOR));
     tests.links.truncate(max - product.links.len());
     let user = |link: &Link<'_>| Mention {
         name: label(db, link.from),

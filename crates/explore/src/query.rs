@@ -47,6 +47,11 @@ impl<'q> Query<'q> {
         let mut rest = text;
         let mut starts_sentence = true;
         while let Some(start) = rest.find(|c| is_token_char(c) || is_quote(c)) {
+            if let Some((token, after)) = bracketed_path(rest, start) {
+                query.tokens.push(token);
+                rest = after;
+                continue;
+            }
             rest = &rest[start..];
             if let Some((inside, after)) = quotation(rest) {
                 if let Some(token) = quoted_path(inside, after) {
@@ -161,6 +166,17 @@ fn quotation(text: &str) -> Option<(&str, &str)> {
     (!inside.is_empty() && !inside.contains('\n')).then_some((inside, after))
 }
 
+/// A path with brackets in it, as routes have, if the word around `start` is one; and what follows.
+fn bracketed_path(text: &str, start: usize) -> Option<(Token<'_>, &str)> {
+    let word = &text[text[..start].trim_end_matches(['[', '(']).len()..];
+    let (word, after) = word.split_at(word.find(char::is_whitespace).unwrap_or(word.len()));
+    let (path, lines) = split_anchor(word);
+    let is_path = is_source_path(path)
+        && (path.contains(")/") || path.contains(']'))
+        && !path.contains(is_quote);
+    is_path.then_some((Token { text: path, shape: Shape::Path, lines }, after))
+}
+
 /// A path in quotes may have any characters. A message that ends in a path has words before it.
 fn quoted_path<'q>(inside: &'q str, after: &str) -> Option<Token<'q>> {
     let (path, anchor) = split_anchor(inside);
@@ -237,6 +253,11 @@ mod tests {
     #[test]
     fn paths_and_anchors() {
         check(r#"a.py src/b.py:7 c.py:9-4 d.py#L3-L5 "my app/e.py:1-2" src/"#, expect![[""]]);
+    }
+
+    #[test]
+    fn paths_with_brackets() {
+        check("[id].py:1 app/(shop)/[...rest]/a.py (b.py:2)", expect![[""]]);
     }
 
     #[test]

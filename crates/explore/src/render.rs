@@ -79,7 +79,8 @@ fn write_plan(db: &dyn Db, plan: &Plan, out: &mut String) -> fmt::Result {
     }
     if !plan.not_shown.is_empty() {
         let names: Vec<_> = plan.not_shown.iter().map(|symbol| symbol.name.as_str()).collect();
-        writeln!(out, "### Not shown\n{}", names.join(" "))?;
+        let gap = if plan.used_by.is_empty() { "" } else { "\n" };
+        writeln!(out, "{gap}### Not shown\n{}", names.join(" "))?;
     }
     Ok(())
 }
@@ -101,7 +102,7 @@ fn write_header(db: &dyn Db, section: &Section, out: &mut String) -> fmt::Result
     write!(out, "#### {}", section.file.path(db))?;
     let mut names: Vec<&str> = Vec::new();
     for entry in &section.entries {
-        let name = entry.name.rsplit('.').next().unwrap_or_default();
+        let name = entry.short_name.as_str();
         if !name.is_empty() && !names.contains(&name) {
             names.push(name);
         }

@@ -12,8 +12,8 @@ use crate::{links, standing};
 const MAX_TERMS: usize = 48;
 /// Two words that a name has side by side count on their own already.
 const PAIR_WEIGHT: f32 = 0.5;
-/// What an occurrence counts for, beside one in the body.
-const NAME_WEIGHT: f32 = 2.0;
+/// What an occurrence counts for, beside one in the body. The body has the name in it too.
+const NAME_WEIGHT: f32 = 1.0;
 const CONTEXT_WEIGHT: f32 = 3.0;
 const DOC_WEIGHT: f32 = 0.5;
 /// The count at which a term gives half of what it can.
@@ -35,8 +35,9 @@ pub(crate) struct Search<'db> {
     total_weight: f32,
     /// How well each file matches, once files have been ranked.
     file_scores: FxHashMap<File, f32>,
-    /// For each file that was searched, which terms its path has.
-    paths: FxHashMap<File, Vec<bool>>,
+    /// For each file that was searched: which terms its name and folder have, and the share of the
+    /// query that its whole path has.
+    paths: FxHashMap<File, (Vec<bool>, f32)>,
     counts: FxHashMap<ItemRef<'db>, Vec<Counts>>,
 }
 
@@ -44,6 +45,8 @@ pub(crate) struct Search<'db> {
 #[derive(Clone, Default)]
 pub(crate) struct TextMatch {
     pub(crate) score: f32,
+    pub(crate) in_name: f32,
+    pub(crate) in_path: f32,
     pub(crate) in_body: f32,
     pub(crate) anywhere: f32,
     /// The share of the name's own words that the query has.
@@ -124,7 +127,7 @@ impl<'db> Search<'db> {
             return;
         }
         let in_path = self.terms_in(file.path(self.db).rsplit('/').take(2).flat_map(Term::of_name));
-        self.paths.insert(file, in_path);
+        self.paths.insert(file, (in_path, self.share_in(file.path(self.db))));
         for occurrence in search::occurrences(self.db, file, &self.terms) {
             let unit = links::unit(self.db, occurrence.item);
             let counts = self
@@ -147,8 +150,8 @@ impl<'db> Search<'db> {
         let in_container = self.terms_in(item.qualifiers().take(1).flat_map(Term::of_name));
         let length = links::size(self.db, item) as f32 / TYPICAL_BYTES;
         let norm = 1.0 + LENGTH_NORMALISATION * (length - 1.0);
-        let (in_path, counts) = (&self.paths[&item.file], self.counts.get(&item));
-        let mut found = TextMatch::default();
+        let ((in_path, path_share), counts) = (&self.paths[&item.file], self.counts.get(&item));
+        let mut found = TextMatch { in_path: *path_share, ..TextMatch::default() };
         for (term, weight) in self.weights.iter().enumerate() {
             let share = weight / self.total_weight;
             let counts = counts.map(|counts| counts[term]).unwrap_or_default();
@@ -160,10 +163,11 @@ impl<'db> Search<'db> {
             let strength = count / (count + HALF_COUNT);
             found.by_term.push(strength);
             found.score += share * strength;
+            found.in_name += share * f32::from(counts.in_name);
             found.in_body += share * f32::from(counts.in_body > 0);
             found.anywhere += share * f32::from(count > 0.0);
         }
-        if counts.is_some_and(|counts| counts.iter().any(|counts| counts.in_name)) {
+        if found.in_name > 0.0 {
             let own: Vec<Term> = words(&item.text).filter_map(Term::of).collect();
             let asked = own.iter().filter(|term| self.terms.contains(term)).count();
             found.of_name = asked as f32 / own.len().max(1) as f32;
@@ -171,9 +175,9 @@ impl<'db> Search<'db> {
         found
     }
 
-    /// The share of the query's weight that a line has.
-    pub(crate) fn line_match(&self, line: &str) -> f32 {
-        let found = self.terms_in(words(line).filter_map(Term::of));
+    /// The share of the query's weight that a text has.
+    pub(crate) fn share_in(&self, text: &str) -> f32 {
+        let found = self.terms_in(words(text).filter_map(Term::of));
         self.weight_where(&found) / self.total_weight.max(f32::EPSILON)
     }
 

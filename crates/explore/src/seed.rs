@@ -1,7 +1,8 @@
 //! Finds what a query names: symbols, files, lines and messages.
 
 use base_db::{Db, File};
-use hir_lite::{Def, ItemRef, Name, paths, places};
+use hir_lite::search::{self, Term};
+use hir_lite::{Def, ItemRef, Kind, Name, paths, places};
 
 use crate::lines::Lines;
 use crate::lookup::{self, narrow};
@@ -43,6 +44,8 @@ pub(crate) struct Named<'db> {
     pub(crate) naming: Naming,
     /// The line that the query points at.
     pub(crate) line: Option<u32>,
+    /// Whether it is a function, or a value or a component with calls in it.
+    pub(crate) is_code: bool,
 }
 
 /// How surely a query means a definition, the surest first.
@@ -70,7 +73,10 @@ impl<'db> Seeds<'db> {
         seeds.needs_search = seeds.is_prose;
         let mut tokens = query.tokens.clone();
         if seeds.is_prose {
-            tokens.retain(|token| token.shape != Shape::Word);
+            let is_sentence = query.is_sentence();
+            tokens.retain(|token| {
+                token.shape != Shape::Word || (!is_sentence && is_nowhere(db, token.text))
+            });
         }
         if tokens.len() > MAX_TOKENS {
             seeds.notices.push(format!("Only the first {MAX_TOKENS} names and paths were read."));
@@ -93,9 +99,9 @@ impl<'db> Seeds<'db> {
         seeds.notices.extend(notices::missing_paths(db, &missing_paths));
 
         let is_trace = seeds.named.len() > 1 && query.text.trim().contains('\n');
-        let has_message = seeds.add_messages(db, query);
+        let is_message = seeds.add_messages(db, query);
         // The names in a trace are those of its frames, and those in a message are its values.
-        if is_trace || (has_message && !query.is_question() && query.quotes.len() != 1) {
+        if is_trace || is_message {
             (seeds.is_prose, seeds.needs_search) = (false, false);
             return seeds;
         }
@@ -117,7 +123,7 @@ impl<'db> Seeds<'db> {
     }
 
     pub(crate) fn callables(&self) -> impl Iterator<Item = Named<'db>> {
-        self.named.iter().copied().filter(|named| named.item.kind.is_callable())
+        self.named.iter().copied().filter(|named| named.is_code)
     }
 
     pub(crate) fn types(&self) -> impl Iterator<Item = ItemRef<'db>> {
@@ -130,10 +136,12 @@ impl<'db> Seeds<'db> {
             || self.folders.iter().any(|folder| file.path(db).starts_with(folder))
     }
 
-    fn add(&mut self, item: ItemRef<'db>, naming: Naming, line: Option<u32>) {
+    fn add(&mut self, db: &'db dyn Db, item: ItemRef<'db>, naming: Naming, line: Option<u32>) {
         match self.named.iter_mut().find(|named| named.item == item) {
             Some(named) => named.naming = named.naming.min(naming),
-            None => self.named.push(Named { item, naming, line }),
+            None => {
+                self.named.push(Named { item, naming, line, is_code: links::is_code(db, item) })
+            }
         }
     }
 
@@ -195,23 +203,23 @@ impl<'db> Seeds<'db> {
 
     fn add_line(&mut self, db: &'db dyn Db, file: File, line: u32) {
         let item = links::unit_at(db, ItemRef::root(db, file), line);
-        self.add(item, Naming::Exact, Some(line));
+        self.add(db, item, Naming::Exact, Some(line));
     }
 
-    /// Looks for quoted passages, and for the query itself if it reads like a pasted message.
+    /// Looks for quoted passages, or else for the query itself. Returns whether it is one message.
     fn add_messages(&mut self, db: &'db dyn Db, query: &Query<'_>) -> bool {
+        let text = query.text.trim();
+        let mut quotes: Vec<_> = query.quotes.iter().take(MAX_EXACT_MATCHES).collect();
+        quotes.retain(|quote| quote.contains(' ') && self.add_literal(db, quote, true));
+        if let Some(quote) = quotes.first() {
+            return quote.chars().count() + 2 == text.chars().count();
+        }
         let mut found = false;
         if self.is_prose && !query.is_question() {
-            let lines: Vec<&str> = query.text.trim().lines().collect();
             // A trace has its message at one end or the other.
-            let ends = lines.first().into_iter().chain(lines.last().filter(|_| lines.len() > 1));
-            for line in ends {
+            let mut lines = text.lines();
+            for line in [lines.next(), lines.next_back()].into_iter().flatten() {
                 found |= self.add_literal(db, line, false);
-            }
-        }
-        if !found {
-            for quote in query.quotes.iter().take(MAX_EXACT_MATCHES) {
-                found |= quote.contains(' ') && self.add_literal(db, quote, true);
             }
         }
         found
@@ -228,11 +236,18 @@ impl<'db> Seeds<'db> {
     fn add_name(&mut self, db: &'db dyn Db, token: Token<'_>, query: &Query<'_>) {
         let segments = lookup::segments(token.text);
         let Some((&last, qualifiers)) = segments.split_last() else { return };
+
+        // A line has already said which definition is meant.
+        let is_it = |item: ItemRef<'_>| item.text == last;
+        if self.named.iter().any(|named| named.line.is_some() && named.item.ancestors().any(is_it))
+        {
+            return;
+        }
         self.spelled.push(last.to_owned());
         let only_types = self.is_prose && token.shape == Shape::Capitalised;
         let wanted = |defs: &[Def]| {
             let mut items: Vec<_> = defs.iter().map(|def| def.item(db)).collect();
-            let several_words = hir_lite::search::words(last).nth(1).is_some();
+            let several_words = search::words(last).nth(1).is_some();
             items.retain(|item| !only_types || item.kind.is_type() || several_words);
             if !query.mentions_tests() {
                 narrow(&mut items, |&item| !standing::is_low_value(db, item));
@@ -244,7 +259,7 @@ impl<'db> Seeds<'db> {
             let items = wanted(&lookup::definitions_named(db, token.text));
             let naming =
                 if items.len() <= MAX_EXACT_MATCHES { Naming::Exact } else { Naming::Overloaded };
-            items.iter().take(MAX_TOKENS).for_each(|&item| self.add(item, naming, None));
+            items.iter().take(MAX_TOKENS).for_each(|&item| self.add(db, item, naming, None));
             if !items.is_empty() {
                 return;
             }
@@ -255,24 +270,32 @@ impl<'db> Seeds<'db> {
                 self.unknown.push(Unknown { text: token.text.to_owned(), near: Vec::new() });
             }
             for &owner in owners.iter().take(MAX_EXACT_MATCHES) {
-                self.add(owner, Naming::ByContainer, None);
+                self.add(db, owner, Naming::ByContainer, None);
             }
         }
 
         let name = Name::new(last);
+
         let files = hir_lite::defining_file_count(db, name);
-        if (1..=MAX_FILES_TO_COUNT).contains(&files) && hir_lite::is_unique(db, name) {
-            for item in wanted(hir_lite::definitions(db, name)) {
-                self.add(item, Naming::Unique, None);
+        if (1..=MAX_FILES_TO_COUNT).contains(&files) {
+            let mut items = wanted(hir_lite::definitions(db, name));
+            let is_unique = hir_lite::is_unique(db, name);
+            // A type shares its name with its constructors, and often with what returns it.
+            let means_type = items.iter().any(|item| item.kind.is_type());
+            items.retain(|item| {
+                item.kind.is_type()
+                    || (is_unique && !(means_type && item.kind == Kind::Constructor))
+            });
+            if is_unique || (1..=MAX_EXACT_MATCHES).contains(&items.len()) {
+                return items.into_iter().for_each(|item| self.add(db, item, Naming::Unique, None));
             }
-            return;
         }
         self.needs_search = true;
         if files > 0 && !only_types {
             self.shared.push(last.to_owned());
         } else if files == 0
             && !only_types
-            && (token.shape != Shape::Word || query.tokens.len() == 1)
+            && (token.shape != Shape::Word || query.tokens.len() == 1 || is_nowhere(db, last))
         {
             self.add_unknown(db, token.text);
         }
@@ -285,7 +308,14 @@ impl<'db> Seeds<'db> {
             .filter(|file| paths::stem(file.path(db)) == text && file.language(db).is_some())
             .collect();
         if (1..=MAX_EXACT_MATCHES).contains(&namesakes.len()) {
-            return namesakes.into_iter().for_each(|file| self.add_file(db, file, None));
+            for file in namesakes {
+                let root = ItemRef::root(db, file);
+                match text.starts_with(char::is_uppercase) && links::is_code(db, root) {
+                    true => self.add(db, root, Naming::Unique, None),
+                    false => self.add_file(db, file, None),
+                }
+            }
+            return;
         }
         // Each search for near names reads every spelling.
         let searches = self.unknown.len() <= MAX_NEAR_NAMES;
@@ -293,21 +323,24 @@ impl<'db> Seeds<'db> {
         self.unknown.push(Unknown { text: text.to_owned(), near });
     }
 
-    /// Names the definitions of shared names that are in a type or a file that the query names.
+    /// Names the namesakes of the query's names that are in a type or a file that it names too.
     fn add_by_container(&mut self, db: &'db dyn Db) {
         let types: Vec<_> = self.types().collect();
-        for name in self.shared.iter().map(|text| Name::new(text)).collect::<Vec<_>>() {
+        for name in self.spelled.iter().map(|text| Name::new(text)).collect::<Vec<_>>() {
             let members = types.iter().flat_map(|ty| hir_lite::members(db, ty.def()).to_vec());
             let mut items: Vec<_> = members.map(|member| member.item(db)).collect();
             for &file in &self.files {
                 items.extend(ItemRef::root(db, file).file_items_named(name));
             }
-            items.retain(|item| item.name == name);
+            items.retain(|item| {
+                item.name == name && item.kind != Kind::Constructor && self.naming(*item).is_none()
+            });
             for &item in &items {
                 let overloads =
                     items.iter().filter(|other| other.qualifiers().eq(item.qualifiers()));
                 let is_overloaded = overloads.count() > MAX_EXACT_MATCHES;
                 self.add(
+                    db,
                     item,
                     if is_overloaded { Naming::Overloaded } else { Naming::ByContainer },
                     None,
@@ -325,4 +358,9 @@ fn is_prose(db: &dyn Db, query: &Query<'_>) -> bool {
     query.is_sentence()
         || query.quotes.iter().any(|quote| quote.contains(' '))
         || (plain().count() * 2 > query.tokens.len().max(2) && !plain().all(is_defined))
+}
+
+/// Whether no file has a word in any form, which makes it likely to be misspelt.
+fn is_nowhere(db: &dyn Db, word: &str) -> bool {
+    !word.contains('-') && Term::of(word).is_some_and(|term| search::file_count(db, term) == 0)
 }

@@ -19,6 +19,8 @@ pub(crate) struct Sizing<'a, 'db> {
     spine: &'a Spine<'db>,
     /// The supertypes of the families in play.
     families: Vec<Def>,
+    /// The types that the query names, or names a member of.
+    named_types: Vec<Def>,
 }
 
 impl<'a, 'db> Sizing<'a, 'db> {
@@ -29,8 +31,15 @@ impl<'a, 'db> Sizing<'a, 'db> {
         adaptive: bool,
     ) -> Sizing<'a, 'db> {
         let collapses = adaptive && !spine.links.is_empty();
-        let families = if collapses { families_in_play(db, seeds, spine) } else { Vec::new() };
-        Sizing { db, seeds, spine, families }
+        let mut named_types: Vec<Def> = seeds.types().map(ItemRef::def).collect();
+        named_types.extend(
+            seeds.callables().filter_map(|named| hir_lite::container(db, named.item.def())),
+        );
+        let mut sizing = Sizing { db, seeds, spine, families: Vec::new(), named_types };
+        if collapses {
+            sizing.families = sizing.families_in_play();
+        }
+        sizing
     }
 
     pub(crate) fn collapses(&self, file: File) -> bool {
@@ -38,13 +47,20 @@ impl<'a, 'db> Sizing<'a, 'db> {
         let members = |&supertype: &Def| hir_lite::family(db, supertype).unwrap_or_default();
         let has_member = |supertype: &Def| members(supertype).iter().any(|ty| ty.file == file);
         let is_family_file = |supertype: &Def| supertype.file == file && has_member(supertype);
+        // A sibling that the query singles out is its subject, and no other can stand in for it.
+        let is_subject = |supertype: &Def| {
+            let mut named =
+                members(supertype).iter().filter(|member| self.named_types.contains(member));
+            named.next().is_some_and(|member| member.file == file) && named.next().is_none()
+        };
         let is_spared = || {
             self.spine.steps().any(|step| step.file == file)
                 || (self.seeds.callables())
                     .any(|named| named.item.file == file && named.naming <= Naming::Unique)
         };
         self.families.iter().any(is_family_file)
-            || (self.families.iter().any(has_member) && !is_spared())
+            || (self.families.iter().any(|family| has_member(family) && !is_subject(family))
+                && !is_spared())
     }
 
     /// Whether an item keeps its body in a file that collapses.
@@ -57,44 +73,45 @@ impl<'a, 'db> Sizing<'a, 'db> {
         };
         (naming == Some(Naming::Exact) && !item.kind.is_type())
             || self.spine.steps().any(|step| step == item)
-            || (item.kind.is_callable() && (naming == Some(Naming::Unique) || is_supertypes_own()))
+            || (!item.kind.is_type() && (naming == Some(Naming::Unique) || is_supertypes_own()))
     }
-}
 
-fn families_in_play(db: &dyn Db, seeds: &Seeds<'_>, spine: &Spine<'_>) -> Vec<Def> {
-    let mut methods: Vec<Name> = seeds.shared.iter().map(|name| Name::new(name)).collect();
-    methods.extend(seeds.callables().map(|named| named.item.name));
-    methods.extend(spine.steps().map(|step| step.name));
+    fn families_in_play(&self) -> Vec<Def> {
+        let Sizing { db, seeds, spine, .. } = *self;
+        let mut methods: Vec<Name> = seeds.shared.iter().map(|name| Name::new(name)).collect();
+        methods.extend(seeds.callables().map(|named| named.item.name));
+        methods.extend(spine.steps().map(|step| step.name));
 
-    let callables = seeds.callables().map(|named| named.item).chain(spine.steps());
-    let mut types: Vec<Def> = seeds.types().map(ItemRef::def).collect();
-    types.extend(callables.filter_map(|item| hir_lite::container(db, item.def())));
-    let supertypes = types.iter().flat_map(|&ty| hir_lite::supertypes(db, ty).to_vec());
+        let mut types = self.named_types.clone();
+        types.extend(spine.steps().filter_map(|step| hir_lite::container(db, step.def())));
+        let supertypes = types.iter().flat_map(|&ty| hir_lite::supertypes(db, ty).to_vec());
 
-    let mut in_play = Vec::new();
-    for supertype in supertypes.chain(types.iter().copied()) {
-        if in_play.contains(&supertype) {
-            continue;
+        let mut in_play = Vec::new();
+        for supertype in supertypes.chain(types.iter().copied()) {
+            if in_play.contains(&supertype) {
+                continue;
+            }
+            let listed = |ty: &ItemRef<'_>| hir_lite::supertypes(db, ty.def()).contains(&supertype);
+            let listed = seeds.types().filter(listed).count();
+            let declared: Vec<_> =
+                methods.iter().filter(|&&name| has_method(db, supertype, name)).collect();
+            // Finding a family reads every file that names the supertype, so it comes last.
+            if declared.is_empty() && listed < MIN_MEMBERS_IN_PLAY {
+                continue;
+            }
+            let Some(members) = hir_lite::family(db, supertype) else { continue };
+            let is_shared = |&&name: &&Name| {
+                let mut implementing =
+                    members.iter().filter(|&&member| has_method(db, member, name));
+                implementing.nth(MIN_MEMBERS_IN_PLAY - 1).is_some()
+            };
+            let is_listed = listed >= MIN_MEMBERS_IN_PLAY && listed * 2 >= members.len();
+            if is_listed || declared.iter().any(is_shared) {
+                in_play.push(supertype);
+            }
         }
-        let listed = |ty: &ItemRef<'_>| hir_lite::supertypes(db, ty.def()).contains(&supertype);
-        let listed = seeds.types().filter(listed).count();
-        let declared: Vec<_> =
-            methods.iter().filter(|&&name| has_method(db, supertype, name)).collect();
-        // Finding a family reads every file that names the supertype, so it comes last.
-        if declared.is_empty() && listed < MIN_MEMBERS_IN_PLAY {
-            continue;
-        }
-        let Some(members) = hir_lite::family(db, supertype) else { continue };
-        let is_shared = |&&name: &&Name| {
-            let mut implementing = members.iter().filter(|&&member| has_method(db, member, name));
-            implementing.nth(MIN_MEMBERS_IN_PLAY - 1).is_some()
-        };
-        let is_listed = listed >= MIN_MEMBERS_IN_PLAY && listed * 2 >= members.len();
-        if is_listed || declared.iter().any(is_shared) {
-            in_play.push(supertype);
-        }
+        in_play
     }
-    in_play
 }
 
 fn has_method(db: &dyn Db, ty: Def, name: Name) -> bool {

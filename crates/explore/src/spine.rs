@@ -2,7 +2,7 @@
 
 use base_db::Db;
 use hir_lite::ItemRef;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::links::{self, Link};
 
@@ -35,7 +35,11 @@ impl<'db> Spine<'db> {
         if ends.len() < 2 {
             return Spine::default();
         }
-        let hops = ends.iter().map(|&from| (from, hops_from(db, from, &ends, &passable))).collect();
+        // Only a file that mentions an end can call one, and the index knows which do.
+        let mentioning = ends.iter().flat_map(|end| hir_lite::mentioning_files(db, end.def()));
+        let mentioning: FxHashSet<_> = mentioning.collect();
+        let passable = |step: ItemRef<'db>| mentioning.contains(&step.file) && passable(step);
+        let hops = ends.iter().map(|&from| (from, hops_from(db, from, &ends, passable))).collect();
         let mut search = ChainSearch { hops: &hops, ends: &ends, best: Spine::default(), tries: 0 };
         for &start in &ends {
             search.extend(start, &mut Spine::default());
@@ -65,8 +69,8 @@ fn hops_from<'db>(
     passable: impl Fn(ItemRef<'db>) -> bool,
 ) -> Vec<Hop<'db>> {
     let known_callees = |item| {
-        let mut links = links::callees(db, item);
-        links.retain(|link| !link.is_guess() && link.to != from && link.to.kind.is_callable());
+        let mut links = links::callees(db, item, ends);
+        links.retain(|link| !link.is_guess() && link.to != from && !link.to.kind.is_type());
         links
     };
     let (direct, mut bridges): (Vec<_>, Vec<_>) =
@@ -75,6 +79,7 @@ fn hops_from<'db>(
         link.alternatives <= MAX_ALTERNATIVES_TO_PASS && !link.to.is_test(db) && passable(link.to)
     });
     let mut hops: Vec<Hop<'db>> = direct.into_iter().map(|link| vec![link]).collect();
+
     for bridge in bridges.into_iter().take(MAX_BRIDGES) {
         let onward = known_callees(bridge.to).into_iter().filter(|link| ends.contains(&link.to));
         hops.extend(onward.map(|link| vec![bridge, link]));

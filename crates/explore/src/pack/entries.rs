@@ -38,12 +38,12 @@ pub(super) fn window<'db>(
     let (whole, source) = (extent(db, item), base_db::line_index(db, item.file));
     let line = |number: u32| {
         let text = source.line(number - 1);
-        let interest = MATCH_INTEREST * ranking.search.line_match(text)
+        let interest = MATCH_INTEREST * ranking.search.share_in(text)
             + POINTED_INTEREST * f32::from(pointed == Some(number));
         Line { cost: text.len().min(render::MAX_LINE_BYTES) + LINE_OVERHEAD, interest }
     };
     let mut lines: Vec<Line> = whole.iter().map(line).collect();
-    for link in links::callees(db, item) {
+    for link in links::callees(db, item, &[]) {
         let index = link.edge.span(db).line.checked_sub(whole.first);
         if let Some(line) = index.and_then(|index| lines.get_mut(index as usize)) {
             line.interest += ranking.relevance(link.to);
@@ -68,6 +68,7 @@ pub(super) fn excerpt(db: &dyn Db, root: ItemRef<'_>, whole: Lines, allowance: u
     let item = links::unit_at(db, root, whole.first);
     Entry {
         name: label(db, item),
+        short_name: item.text.to_string(),
         detail: if shown == whole { Detail::Body } else { Detail::Window },
         whole,
         shown: vec![shown],
@@ -83,7 +84,14 @@ pub(super) fn body_cost(db: &dyn Db, item: ItemRef<'_>) -> usize {
 fn entry(db: &dyn Db, item: ItemRef<'_>, detail: Detail, shown: Vec<Lines>) -> Entry {
     let whole = extent(db, item);
     let context = name_lines(db, item.ancestors().skip(1), whole.first);
-    Entry { name: label(db, item), detail, whole, shown, context }
+    Entry {
+        name: label(db, item),
+        short_name: item.text.to_string(),
+        detail,
+        whole,
+        shown,
+        context,
+    }
 }
 
 fn extent(db: &dyn Db, item: ItemRef<'_>) -> Lines {

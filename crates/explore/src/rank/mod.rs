@@ -21,18 +21,18 @@ use crate::spine::Spine;
 use crate::standing;
 
 /// The files whose definitions are searched, for a description and for a list of names.
-const PROSE_FILES: usize = 40;
-const NAME_FILES: usize = 12;
+const PROSE_FILES: usize = 28;
+const NAME_FILES: usize = 8;
 /// The best matches in those files, which become candidates.
-const MAX_HITS: usize = 150;
+const MAX_HITS: usize = 120;
 /// How many more of the most relevant candidates have their callees followed in each round.
-const PROSE_FOLLOWED: usize = 16;
-const NAME_FOLLOWED: usize = 10;
+const PROSE_FOLLOWED: usize = 12;
+const NAME_FOLLOWED: usize = 8;
 const ROUNDS: usize = 3;
 /// Callers cost more to find, so only this share of those have them followed,
 const CALLERS_SHARE: f32 = 0.75;
 /// and only in so many files.
-const CALLER_FILES: usize = 6;
+const CALLER_FILES: usize = 4;
 /// Below this relevance a candidate's links could lift nothing into the answer.
 const MIN_RELEVANCE_TO_FOLLOW: f32 = 0.01;
 /// Of a call with more overrides, only those in files that are candidates already are followed.
@@ -40,9 +40,9 @@ const MAX_ALTERNATIVES_TO_FOLLOW: usize = 8;
 /// Tests come into an answer that would have fewer other files than this.
 const MIN_OTHER_FILES: usize = 2;
 /// A description has no answer unless the workspace has this share of its words,
-const MIN_KNOWN_SHARE: f32 = 0.4;
+const MIN_KNOWN_SHARE: f32 = 0.3;
 /// and one definition has this share.
-const MIN_MATCH: f32 = 0.15;
+const MIN_MATCH: f32 = 0.1;
 /// How many functions a query is taken to need: this many for each of its names or words,
 const EXPECTED_PER_TOKEN: f32 = 1.0;
 /// up to what explaining one mechanism takes.
@@ -203,12 +203,13 @@ impl<'db> Gatherer<'_, 'db> {
         let (db, item) = (self.db, candidate.item);
         let mut found = Vec::new();
         if !std::mem::replace(&mut candidate.followed_callees, true) {
-            found = links::callees(db, item);
+            let named: Vec<_> = self.seeds.callables().map(|named| named.item).collect();
+            found = links::callees(db, item, &named);
             found.retain(|link| !link.to.kind.is_type());
         }
         if with_callers
             && (item.kind.is_callable()
-                || (item.kind.is_value() && self.seeds.naming(item).is_some()))
+                || (!item.kind.is_type() && self.seeds.naming(item).is_some()))
             && !std::mem::replace(&mut candidate.followed_callers, true)
         {
             found.extend(

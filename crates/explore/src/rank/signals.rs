@@ -3,6 +3,7 @@
 use std::fmt;
 
 use base_db::Db;
+use hir_lite::search::words;
 use hir_lite::{Flags, ItemRef, Kind, Name};
 use rustc_hash::FxHashMap;
 
@@ -29,8 +30,14 @@ enum Signal {
     Novel,
     /// The query's words in its file.
     File,
+    /// The query's words in its path.
+    Path,
     /// The share of its name that the query has.
     Name,
+    /// The query's words in its name. A name that repeats much of a question is seldom the answer.
+    Echo,
+    /// The logarithm of the words in its name, each of which makes it more of a special case.
+    Specialised,
     /// The logarithm of what spreads to it from callers.
     Callers,
     /// The same from callees.
@@ -50,24 +57,28 @@ enum Signal {
 
 /// What each signal adds to the log-odds of being needed, for a list of names and for prose.
 ///
-/// From a logistic regression on the benchmark's questions, rounded.
-const WEIGHTS: [(Signal, f32, f32); 17] = [
+/// From a logistic regression on the benchmark's questions, checked on repositories left out of
+/// it, and rounded. The questions hardly touch peripheral code, so that weight is a judgement.
+const WEIGHTS: [(Signal, f32, f32); 20] = [
     (Signal::Named, 1.2, 1.2),
-    (Signal::LikeNamed, 1.4, 0.0),
-    (Signal::InNamed, 0.6, 0.6),
-    (Signal::BesideNamed, 1.0, 0.0),
-    (Signal::Text, 0.6, 0.8),
-    (Signal::Body, 2.4, 1.2),
-    (Signal::Novel, 1.8, 0.5),
-    (Signal::File, 0.0, 1.0),
-    (Signal::Name, 0.0, 0.7),
-    (Signal::Callers, 0.9, 0.8),
-    (Signal::Callees, 0.7, 1.0),
-    (Signal::Namesakes, -0.4, -0.5),
-    (Signal::Trivial, -0.8, -0.7),
-    (Signal::NoCode, -1.5, -2.0),
-    (Signal::Constructor, -0.2, -0.7),
-    (Signal::Unused, -0.4, -1.0),
+    (Signal::LikeNamed, 0.8, 0.0),
+    (Signal::InNamed, 0.7, 0.4),
+    (Signal::BesideNamed, 0.9, 0.0),
+    (Signal::Text, 0.5, 0.7),
+    (Signal::Body, 2.3, 1.0),
+    (Signal::Novel, 1.6, 1.0),
+    (Signal::File, 0.0, 0.9),
+    (Signal::Path, 0.2, 0.6),
+    (Signal::Name, 0.3, 1.0),
+    (Signal::Echo, 0.0, -0.9),
+    (Signal::Specialised, -0.4, -0.3),
+    (Signal::Callers, 1.0, 1.0),
+    (Signal::Callees, 0.7, 1.1),
+    (Signal::Namesakes, -0.5, -0.9),
+    (Signal::Trivial, -0.9, -0.7),
+    (Signal::NoCode, -1.4, -1.8),
+    (Signal::Constructor, -0.2, -0.8),
+    (Signal::Unused, -0.4, -0.9),
     (Signal::Peripheral, -1.5, -1.5),
 ];
 
@@ -82,6 +93,9 @@ const SPREAD_UNIT: f32 = 0.02;
 const BASE_COVERAGE: f32 = 0.3;
 /// The share of its old relevance that a candidate keeps in a round, so that the rounds settle.
 const INERTIA: f32 = 0.5;
+/// The most odds of a candidate with no signal, so that a few poor ones do not share all chances.
+const MAX_NAMES_ODDS: f32 = 0.002;
+const MAX_PROSE_ODDS: f32 = 0.01;
 /// Each step brings the sum of the chances closer to the number of functions expected.
 const CALIBRATION_STEPS: usize = 5;
 
@@ -103,12 +117,13 @@ impl Signals {
         let overlaps = seeds.spelled.iter().map(|name| lookup::word_overlap(name, &item.text));
         let size = links::size(db, item).clamp(TRIVIAL_BYTES, SUBSTANTIAL_BYTES);
         let mut signals = Signals::default();
-        signals.set(Signal::Named, item.kind.is_callable() && seeds.naming(item).is_some());
+        signals.set(Signal::Named, seeds.callables().any(|named| named.item == item));
         signals.set(Signal::LikeNamed, overlaps.fold(0.0, f32::max).powi(2));
         signals.set(Signal::InNamed, seeds.names_place(db, item.file) || in_named_type());
         signals
             .set(Signal::BesideNamed, seeds.named.iter().any(|named| named.item.file == item.file));
         signals.set(Signal::Trivial, (SUBSTANTIAL_BYTES as f32 / size as f32).ln());
+        signals.set(Signal::Specialised, (words(&item.text).count().max(1) as f32).ln());
         signals.set(Signal::NoCode, !has_code);
         signals.set(Signal::Constructor, item.kind == Kind::Constructor);
         signals.set(Signal::Unused, mentions == 0);
@@ -152,6 +167,7 @@ pub(super) fn judge<'db>(ranking: &mut Ranking<'db>, seeds: &Seeds<'db>, expecte
     for _ in 0..CALIBRATION_STEPS {
         scale *= expected / odds.iter().map(|&odds| chance(odds, scale)).sum::<f32>();
     }
+    let scale = scale.min(if seeds.is_prose { MAX_PROSE_ODDS } else { MAX_NAMES_ODDS });
     let inertia = if is_first { 0.0 } else { INERTIA };
     for (candidate, odds) in ranking.candidates.iter_mut().zip(odds) {
         candidate.relevance = inertia * candidate.relevance + (1.0 - inertia) * chance(odds, scale);
@@ -175,6 +191,8 @@ fn set_text_signals(Ranking { candidates, search, .. }: &mut Ranking<'_>) {
     set_share(candidates, Signal::Text, |candidate| candidate.text.score);
     set_share(candidates, Signal::Body, |candidate| candidate.text.in_body);
     set_share(candidates, Signal::File, |candidate| search.file_score(candidate.item.file));
+    set_share(candidates, Signal::Path, |candidate| candidate.text.in_path);
+    set_share(candidates, Signal::Echo, |candidate| candidate.text.in_name);
     set_share(candidates, Signal::Name, |candidate| candidate.text.of_name);
 }
 

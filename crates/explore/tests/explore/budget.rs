@@ -1,0 +1,151 @@
+//! Limits, windows, and the queries that return what was left out.
+
+use codegraph_explore::{Options, explore};
+use expect_test::expect;
+use hir_lite::fixture::Fixture;
+use proptest::prelude::*;
+
+use crate::{ask, interceptors, long_function, numbered_lines};
+
+const QUERIES: [&str; 9] = [
+    "execute proceed intercept LoggingInterceptor CacheInterceptor RetryInterceptor Missing",
+    "execute proceed Codec encode",
+    "how does the chain proceed to the next interceptor?",
+    "settle charge",
+    "\"big jobs/settle.py:1-900\"",
+    "src/codecs.ts",
+    "quote",
+    "blob.py:2",
+    "nosuchname",
+];
+
+fn project() -> Fixture {
+    let mut project = interceptors();
+    let settle = long_function("settle", 800, "charge(value)");
+    project
+        .write("big jobs/settle.py", &format!("{settle}\ndef charge(value):\n    return value\n"));
+    project.write("quote.py", "def quote():\n    return '''\n````\ngröße\n'''\n");
+    project.write("blob.py", &format!("def blob():\n    return '{}'\n", "data ".repeat(400)));
+    project
+}
+
+#[test]
+fn no_limit_is_exceeded_and_no_fence_is_left_open() {
+    let project = project();
+    let limits = prop_oneof![0..400usize, 400..4_000usize, 4_000..40_000usize];
+    proptest!(|(query in prop::sample::select(&QUERIES[..]), max_chars in limits, max_files in 1..6usize)| {
+        let options = Options { max_chars: Some(max_chars), max_files: Some(max_files), ..Options::default() };
+        let answer = explore(&project.db, query, options);
+        prop_assert!(answer.markdown.chars().count() <= max_chars);
+        prop_assert!(answer.files.len() <= max_files);
+        let fences = answer.markdown.lines().filter(|line| line.starts_with("```"));
+        prop_assert_eq!(fences.count(), 2 * answer.files.len());
+        for (path, number, text) in numbered_lines(&answer.markdown) {
+            let source = base_db::file_text(&project.db, project.file(path).unwrap());
+            prop_assert_eq!(source.lines().nth(number - 1), Some(text));
+        }
+    });
+}
+
+#[test]
+fn no_query_panics() {
+    let project = project();
+    proptest!(|(query in r#"(blob\.py|Chain|src/|line |[0-9]{1,11}|[-:#."'`(\\ \n“]|\PC){0,12}"#)| {
+        prop_assert!(!ask(&project, &query).markdown.is_empty());
+    });
+}
+
+#[test]
+fn a_window_shows_the_head_and_the_call_of_another_named_symbol() {
+    let options = Options { max_chars: Some(1_200), ..Options::default() };
+    expect![[r####"
+        ### Flow
+        1. settle big jobs/settle.py:1
+        2. charge big jobs/settle.py:803 (call)
+
+        #### big jobs/settle.py — settle, charge
+        ```python
+        1	def settle(value):
+        2	    value = value + 0 * len(str(value))
+        3	    value = value + 1 * len(str(value))
+        4	    value = value + 2 * len(str(value))
+        5	    value = value + 3 * len(str(value))
+        6	    value = value + 4 * len(str(value))
+        7	    value = value + 5 * len(str(value))
+        8	    value = value + 6 * len(str(value))
+        … ask for "big jobs/settle.py:9-396"
+        397	    value = value + 395 * len(str(value))
+        398	    value = value + 396 * len(str(value))
+        399	    value = value + 397 * len(str(value))
+        400	    value = value + 398 * len(str(value))
+        401	    value = value + 399 * len(str(value))
+        402	    charge(value)
+        403	    value = value + 401 * len(str(value))
+        404	    value = value + 402 * len(str(value))
+        405	    value = value + 403 * len(str(value))
+        406	    value = value + 404 * len(str(value))
+        407	    value = value + 405 * len(str(value))
+        … ask for "big jobs/settle.py:408-801"
+        803	def charge(value):
+        804	    return value
+        ```
+
+    "####]]
+    .assert_eq(&explore(&project().db, "settle charge", options).markdown);
+}
+
+#[test]
+fn the_queries_for_the_gaps_return_every_line() {
+    let project = project();
+    let (mut pending, mut seen) = (vec!["settle".to_owned()], Vec::new());
+    while let Some(query) = pending.pop() {
+        let markdown = ask(&project, &query).markdown;
+        seen.extend(numbered_lines(&markdown).into_iter().map(|(_, number, _)| number));
+        let gaps = markdown.lines().filter_map(|line| line.strip_prefix("… ask for "));
+        pending.extend(gaps.map(str::to_owned));
+        assert!(seen.len() < 2_000, "the gaps do not shrink");
+    }
+    assert!((1..=801).all(|number| seen.contains(&number)));
+}
+
+#[test]
+fn what_is_not_shown_can_be_asked_for() {
+    let project = project();
+    let answer = ask(&project, QUERIES[0]);
+    assert!(!answer.not_shown.is_empty());
+    for symbol in answer.not_shown {
+        let shown = ask(&project, &symbol.name).files;
+        let spans = &shown.iter().find(|shown| shown.file == symbol.file).unwrap().spans;
+        assert!(spans.iter().any(|span| {
+            span.detail == codegraph_explore::Detail::Body
+                && (span.first_line..=span.last_line).contains(&symbol.span.line)
+        }));
+    }
+}
+
+#[test]
+fn a_very_long_line_is_described_unless_it_is_asked_for() {
+    let project = project();
+    assert!(
+        ask(&project, "blob")
+            .markdown
+            .contains("… line 2 has 2013 bytes, and starts: return 'data")
+    );
+    assert!(ask(&project, "blob.py:2").markdown.contains(&"data ".repeat(400)));
+}
+
+#[test]
+fn a_fence_is_longer_than_any_backticks_inside() {
+    assert!(ask(&project(), "quote").markdown.contains("\n`````python\n"));
+}
+
+#[test]
+fn explaining_changes_no_byte() {
+    let project = project();
+    for query in QUERIES {
+        let explained =
+            explore(&project.db, query, Options { explain: true, ..Options::default() });
+        assert_eq!(explained.markdown, ask(&project, query).markdown);
+        assert!(explained.explanation.is_some());
+    }
+}

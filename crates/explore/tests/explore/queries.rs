@@ -1,0 +1,254 @@
+//! Each form of query.
+
+use codegraph_explore::Detail;
+use expect_test::{Expect, expect};
+use hir_lite::fixture::Fixture;
+
+use crate::ask;
+
+const SHOP: &str = r#"
+//- shop/cart.py
+# Licensed to nobody.
+from shop.payment import charge
+
+MAX_ITEMS = 50
+
+class Basket:
+    def clear(self):
+        self.items = []
+
+class Cart(Basket):
+    def add(self, item):
+        if len(self.items) >= MAX_ITEMS:
+            raise ValueError(f"Cannot add {item.name} to a cart that is already full")
+        self.items.append(item)
+
+    def checkout(self):
+        return self._settle(sum(self.items))
+
+    def _settle(self, total):
+        return charge(total)
+//- shop/payment.py
+def charge(amount):
+    """Takes money from the customer's card."""
+    return post("/charges", amount, retry_policy="exponentialBackoff")
+
+def größe_prüfen(paket):
+    return paket < 3
+
+def 计算运费(weight):
+    return weight * 2
+//- shop/wishlist.py
+class Wishlist:
+    def add(self, item):
+        return item
+//- vendor/cards.py
+def debit(amount):
+    """Takes money from the customer's card."""
+    return post("/charges", amount, retry_policy="none")
+//- tests/test_cart.py
+from shop.payment import charge
+
+def test_charge():
+    assert charge(1) != "Cannot add apples to a cart that is already full"
+"#;
+
+/// The notices, the flow, and the symbols whose code is shown.
+#[track_caller]
+fn check(query: &str, expected: Expect) {
+    let answer = ask(&Fixture::new(SHOP), query);
+    let flow: Vec<_> = answer.flow.iter().map(|step| step.symbol.name.as_str()).collect();
+    let spans = answer.files.iter().flat_map(|shown| &shown.spans);
+    let code = spans.filter(|span| span.detail != Detail::Signature).map(|span| span.name.as_str());
+    let mut lines = answer.notices.clone();
+    lines.extend((!answer.found).then(|| "nothing found".to_owned()));
+    lines.extend((!flow.is_empty()).then(|| flow.join(" -> ")));
+    lines.push(code.collect::<Vec<_>>().join(" "));
+    expected.assert_eq(lines.join("\n").trim_end());
+}
+
+#[track_caller]
+fn check_text(query: &str, expected: Expect) {
+    expected.assert_eq(&ask(&Fixture::new(SHOP), query).markdown);
+}
+
+#[test]
+fn one_small_function_comes_with_its_users() {
+    check_text(
+        "charge",
+        expect![[r#####"
+        #### shop/payment.py — charge
+        ```python
+        1	def charge(amount):
+        2	    """Takes money from the customer's card."""
+        3	    return post("/charges", amount, retry_policy="exponentialBackoff")
+        ```
+
+        #### shop/cart.py — _settle
+        ```python
+        10	class Cart(Basket):
+        …
+        19	    def _settle(self, total):
+        20	        return charge(total)
+        ```
+
+        ### Used by
+        - charge ← Cart._settle shop/cart.py:20, test_charge tests/test_cart.py:4
+    "#####]],
+    );
+}
+
+#[test]
+fn a_function_comes_with_the_constants_that_it_uses() {
+    check_text(
+        "Cart.add",
+        expect![[r#####"
+        #### shop/cart.py — add, MAX_ITEMS
+        ```python
+        4	MAX_ITEMS = 50
+        …
+        10	class Cart(Basket):
+        11	    def add(self, item):
+        12	        if len(self.items) >= MAX_ITEMS:
+        13	            raise ValueError(f"Cannot add {item.name} to a cart that is already full")
+        14	        self.items.append(item)
+        ```
+
+    "#####]],
+    );
+}
+
+#[test]
+fn the_flow_passes_through_a_step_that_is_not_named() {
+    check(
+        "checkout charge",
+        expect![[r#"
+        Cart.checkout -> Cart._settle -> charge
+        Cart.checkout Cart._settle charge"#]],
+    );
+}
+
+#[test]
+fn qualifiers() {
+    check("Wishlist::add", expect!["Wishlist.add"]);
+    check("Cart.clear", expect!["MAX_ITEMS Basket.clear Cart.add"]);
+    check("shop.payment.größe_prüfen", expect!["größe_prüfen"]);
+}
+
+#[test]
+fn a_name_in_a_script_without_case() {
+    check("计算运费", expect!["计算运费"]);
+}
+
+#[test]
+fn a_type_and_a_file() {
+    check("Wishlist", expect!["Wishlist"]);
+    check("wishlist.py", expect!["wishlist.py"]);
+}
+
+#[test]
+fn lines() {
+    check("cart.py:14", expect!["MAX_ITEMS Cart.add"]);
+    check_text(
+        "shop/cart.py:1-2",
+        expect![[r#"
+        #### shop/cart.py — py
+        ```python
+        1	# Licensed to nobody.
+        2	from shop.payment import charge
+        ```
+
+    "#]],
+    );
+    check(
+        "cart.py:999",
+        expect![[r#"
+        shop/cart.py has 20 lines, so no line 999.
+        nothing found"#]],
+    );
+}
+
+#[test]
+fn a_stack_trace() {
+    check(
+        r#"Traceback (most recent call last):
+  File "/srv/app/shop/cart.py", line 17, in checkout
+    return self._settle(sum(self.items))
+  File "/srv/app/shop/cart.py", line 20, in _settle
+    return charge(total)
+  File "/usr/lib/python3/http/client.py", line 7, in post
+TimeoutError: timed out"#,
+        expect![[r#"
+            No indexed file: `/usr/lib/python3/http/client.py`.
+            Cart.checkout -> Cart._settle
+            MAX_ITEMS Basket.clear Cart.add Cart.checkout Cart._settle charge"#]],
+    );
+}
+
+#[test]
+fn a_pasted_message_finds_its_string_and_not_the_test_that_repeats_it() {
+    let message = "ValueError: Cannot add apples to a cart that is already full";
+    check(message, expect!["MAX_ITEMS Cart Cart.add"]);
+    check(&format!("\"{message}\""), expect!["MAX_ITEMS Cart Cart.add Wishlist.add"]);
+}
+
+#[test]
+fn a_name_that_only_a_string_has() {
+    check(
+        "exponentialBackoff",
+        expect![[r#"
+        `exponentialBackoff` is not defined.
+        charge Cart._settle"#]],
+    );
+}
+
+#[test]
+fn plain_words_get_a_flow_and_prefer_the_projects_own_code() {
+    let answer = ask(&Fixture::new(SHOP), "How does checkout take money from the customer?");
+    let flow: Vec<_> = answer.flow.iter().map(|step| step.symbol.name.as_str()).collect();
+    assert_eq!(flow, ["Cart.checkout", "Cart._settle", "charge"]);
+    let position = |path| answer.markdown.find(path).unwrap_or(usize::MAX);
+    assert!(position("#### shop/payment.py") < position("#### vendor/cards.py"));
+}
+
+#[test]
+fn a_misspelt_name_is_reported_and_the_rest_answered() {
+    check("chekout Wishlist.add", expect!["Wishlist.add MAX_ITEMS Cart.add"]);
+    check(
+        "Cart.add_item größe_prüfen",
+        expect![[r#"
+        `Cart.add_item` is not defined. Nearest: Cart.add, Wishlist.add.
+        charge größe_prüfen MAX_ITEMS Basket.items Cart Wishlist.add"#]],
+    );
+}
+
+#[test]
+fn nothing_relevant_gets_a_short_answer() {
+    check_text(
+        "Wishlst",
+        expect![[r#"
+        Nothing found.
+        > `Wishlst` is not defined. Nearest: Wishlist.
+    "#]],
+    );
+    check_text(
+        "How are kubernetes pods scheduled onto an item?",
+        expect![[r#"
+        Nothing found.
+        > Nearest: Cart.add, MAX_ITEMS, Basket.items.
+    "#]],
+    );
+    check_text(
+        "shop/missing.py",
+        expect![[r#"
+        Nothing found.
+        > No indexed file: `shop/missing.py`.
+    "#]],
+    );
+}
+
+#[test]
+fn a_partly_parsed_file_is_reported() {
+    let project = Fixture::new("//- a.py\ndef sound():\n    pass\n\ndef broken(:\n    ) ]\n");
+    assert!(ask(&project, "sound").notices[0].starts_with("a.py is partly parsed"));
+}
