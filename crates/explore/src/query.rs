@@ -242,22 +242,38 @@ mod tests {
 
     #[test]
     fn names() {
-        check("Cart.add, shop::total $this->pay Größe_1 `send` flush()", expect![[""]]);
+        check(
+            "Cart.add, shop::total $this->pay Größe_1 `send` flush()",
+            expect![
+                "Code(Cart.add) Code(shop::total) Code($this->pay) Code(Größe_1) Code(send) Code(flush)"
+            ],
+        );
     }
 
     #[test]
     fn a_sentence() {
-        check("How is the Cart's built-in total kept, e.g. by addItem?", expect![[""]]);
+        check(
+            "How is the Cart's built-in total kept, e.g. by addItem?",
+            expect!["How is the Capitalised(Cart) built-in total kept e.g by Code(addItem)"],
+        );
     }
 
     #[test]
     fn paths_and_anchors() {
-        check(r#"a.py src/b.py:7 c.py:9-4 d.py#L3-L5 "my app/e.py:1-2" src/"#, expect![[""]]);
+        check(
+            r#"a.py src/b.py:7 c.py:9-4 d.py#L3-L5 "my app/e.py:1-2" src/"#,
+            expect![
+                "Path(a.py) Path(src/b.py 7-7) Path(c.py 4-9) Path(d.py 3-5) Path(my app/e.py 1-2) Path(src/)"
+            ],
+        );
     }
 
     #[test]
     fn paths_with_brackets() {
-        check("[id].py:1 app/(shop)/[...rest]/a.py (b.py:2)", expect![[""]]);
+        check(
+            "[id].py:1 app/(shop)/[...rest]/a.py (b.py:2)",
+            expect!["Path([id].py 1-1) Path(app/(shop)/[...rest]/a.py) Path(b.py 2-2)"],
+        );
     }
 
     #[test]
@@ -265,12 +281,17 @@ mod tests {
         check(
             "File \"/srv/a.py\", line 12, in pay\nat pay (/srv/b.ts:3:9)\nat x.Cart.add(Cart.java:8)\n\
              C:\\app\\c.cs:line 4\nd.php(6): e.rb:2:in 'pay'",
-            expect![[""]],
+            expect![[
+                r#"File Path(/srv/a.py 12-12) line in pay at pay Path(/srv/b.ts 3-3) at Code(x.Cart.add) Path(Cart.java 8-8) Path(C:\app\c.cs 4-4) Path(d.php 6-6) Path(e.rb 2-2) pay Quote(pay)"#
+            ]],
         );
     }
 
     #[test]
     fn a_quoted_message() {
-        check(r#"who says "can't pay twice""#, expect![[""]]);
+        check(
+            r#"who says "can't pay twice""#,
+            expect!["who says can t pay twice Quote(can't pay twice)"],
+        );
     }
 }

@@ -8,8 +8,8 @@ use crate::links;
 use crate::rank::Candidate;
 
 /// The relevance that 1,000 characters must have, for a list of names and for prose.
-const NAMES_PRICE: f32 = 0.025;
-const PROSE_PRICE: f32 = 0.03;
+const NAMES_PRICE: f32 = 0.028;
+const PROSE_PRICE: f32 = 0.034;
 /// What reading one more symbol costs beyond its characters, so that trivia are not free.
 const SYMBOL_OVERHEAD: usize = 100;
 /// What a file's header and fence cost, without its path.

@@ -152,13 +152,13 @@ fn lines() {
     check_text(
         "shop/cart.py:1-2",
         expect![[r#"
-        #### shop/cart.py — py
-        ```python
-        1	# Licensed to nobody.
-        2	from shop.payment import charge
-        ```
+            #### shop/cart.py
+            ```python
+            1	# Licensed to nobody.
+            2	from shop.payment import charge
+            ```
 
-    "#]],
+        "#]],
     );
     check(
         "cart.py:999",
@@ -181,15 +181,15 @@ TimeoutError: timed out"#,
         expect![[r#"
             No indexed file: `/usr/lib/python3/http/client.py`.
             Cart.checkout -> Cart._settle
-            MAX_ITEMS Basket.clear Cart.add Cart.checkout Cart._settle charge"#]],
+            MAX_ITEMS Basket.items Cart.add Cart.checkout Cart._settle charge"#]],
     );
 }
 
 #[test]
 fn a_pasted_message_finds_its_string_and_not_the_test_that_repeats_it() {
     let message = "ValueError: Cannot add apples to a cart that is already full";
-    check(message, expect!["MAX_ITEMS Cart Cart.add"]);
-    check(&format!("\"{message}\""), expect!["MAX_ITEMS Cart Cart.add Wishlist.add"]);
+    check(message, expect!["MAX_ITEMS Cart.add"]);
+    check(&format!("\"{message}\""), expect!["MAX_ITEMS Cart.add"]);
 }
 
 #[test]
@@ -197,8 +197,8 @@ fn a_name_that_only_a_string_has() {
     check(
         "exponentialBackoff",
         expect![[r#"
-        `exponentialBackoff` is not defined.
-        charge Cart._settle"#]],
+            `exponentialBackoff` is not defined.
+            charge"#]],
     );
 }
 
@@ -213,12 +213,17 @@ fn plain_words_get_a_flow_and_prefer_the_projects_own_code() {
 
 #[test]
 fn a_misspelt_name_is_reported_and_the_rest_answered() {
-    check("chekout Wishlist.add", expect!["Wishlist.add MAX_ITEMS Cart.add"]);
+    check(
+        "chekout Wishlist.add",
+        expect![[r#"
+        `chekout` is not defined. Nearest: checkout.
+        Wishlist.add"#]],
+    );
     check(
         "Cart.add_item größe_prüfen",
         expect![[r#"
-        `Cart.add_item` is not defined. Nearest: Cart.add, Wishlist.add.
-        charge größe_prüfen MAX_ITEMS Basket.items Cart Wishlist.add"#]],
+            `Cart.add_item` is not defined. Nearest: Cart.add, Wishlist.add.
+            größe_prüfen Cart"#]],
     );
 }
 
@@ -234,9 +239,9 @@ fn nothing_relevant_gets_a_short_answer() {
     check_text(
         "How are kubernetes pods scheduled onto an item?",
         expect![[r#"
-        Nothing found.
-        > Nearest: Cart.add, MAX_ITEMS, Basket.items.
-    "#]],
+            Nothing found.
+            > Nearest: Cart.add, Wishlist.add, MAX_ITEMS.
+        "#]],
     );
     check_text(
         "shop/missing.py",

@@ -79,7 +79,8 @@ fn the_whole_answer() {
 
         ### Used by
         - execute ← checksTheCache tests/call.test.ts:5
-        - Chain.proceed ← RetryInterceptor.intercept src/retry.ts:6, …
+        - Chain.proceed ← CacheInterceptor.intercept src/cache.ts:6, …
+
         ### Not shown
         CacheInterceptor.intercept RetryInterceptor.intercept
     "####]]
