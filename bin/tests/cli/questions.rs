@@ -104,6 +104,24 @@ fn a_path_may_be_absolute_or_start_at_the_current_folder() {
 }
 
 #[test]
+fn node_takes_a_path_in_place_of_a_symbol() {
+    let sandbox = Sandbox::shop();
+    let lines = sandbox.run("node --file shop/prices.py").success();
+    for command in ["node shop/prices.py", "node prices.py"] {
+        assert_eq!(sandbox.run(command).success(), lines);
+    }
+    let mut command = sandbox.command("node --path .. ./prices.py");
+    assert_eq!(sandbox.output(command.current_dir(sandbox.path("project/shop"))).success(), lines);
+    let called = sandbox.mcp().call("node", json!({ "symbol": "shop/prices.py" }));
+    assert_eq!(called.unwrap().trim_end(), lines.trim_end());
+
+    assert!(sandbox.run("node prices.py --symbols-only").success().contains("2 symbols"));
+    assert!(sandbox.run("node prices.total").success().starts_with("# total"));
+    assert!(sandbox.run("node shop/price.py").complaint(2).contains("shop/prices.py"));
+    assert!(sandbox.run("node prices.totel").complaint(2).contains("no symbol"));
+}
+
+#[test]
 fn affected_reads_standard_input_and_keeps_remarks_out_of_the_list() {
     let sandbox = Sandbox::shop();
     sandbox.write("project/rates.csv", "1.2\n");

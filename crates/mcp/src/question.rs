@@ -88,7 +88,7 @@ impl Question {
     /// The arguments that are paths: absolute, or relative to the project's root.
     pub fn paths_mut(&mut self) -> &mut [String] {
         match self {
-            Question::Node(it) => it.file.as_mut_slice(),
+            Question::Node(it) => it.paths_mut(),
             Question::Callers(it) | Question::Callees(it) => it.subject.file.as_mut_slice(),
             Question::Impact(it) => it.subject.file.as_mut_slice(),
             Question::Affected(it) => &mut it.files,

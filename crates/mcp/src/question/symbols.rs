@@ -1,6 +1,7 @@
 //! The arguments of the questions about one symbol or two.
 
 use std::num::NonZeroUsize;
+use std::path;
 
 use clap::builder::PossibleValuesParser;
 use ide::{
@@ -40,7 +41,7 @@ impl Search {
 #[derive(clap::Args, Default, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Node {
-    /// The symbol's name, qualified if need be; omit it to see a file
+    /// The symbol's name, qualified if need be, or the path of a file to see
     symbol: Option<String>,
 
     /// Show the symbol's source too
@@ -49,7 +50,7 @@ pub struct Node {
 
     /// The file that defines the symbol, or the file to see
     #[arg(short, long, required_unless_present = "symbol")]
-    pub(super) file: Option<String>,
+    file: Option<String>,
 
     /// A line of that file, to choose the symbol around it
     #[arg(long, value_name = "N")]
@@ -70,9 +71,39 @@ pub struct Node {
 
 impl Node {
     pub(super) fn answer(&self, context: &Context<'_>) -> Result<Reply, Error> {
-        let snapshot = context.snapshot;
         let name = self.symbol.as_deref().unwrap_or_default();
-        let file = context.file(self.file.as_deref());
+        match self.show(context, name, context.file(self.file.as_deref())) {
+            Err(unknown_symbol @ Error::UnknownSymbol { .. }) if self.symbol_may_be_path() => {
+                match self.show(context, "", Some(context.relative(name))) {
+                    // With no folder in it, it is more likely a misspelled `Type.name`.
+                    Err(Error::UnknownPath { .. }) if !name.contains(path::is_separator) => {
+                        Err(unknown_symbol)
+                    }
+                    reply => reply,
+                }
+            }
+            reply => reply,
+        }
+    }
+
+    pub(super) fn paths_mut(&mut self) -> &mut [String] {
+        let argument = if self.symbol_may_be_path() { &mut self.symbol } else { &mut self.file };
+        argument.as_mut_slice()
+    }
+
+    fn symbol_may_be_path(&self) -> bool {
+        let is_path_mark = |it: char| it == '.' || path::is_separator(it);
+        self.file.as_deref().is_none_or(str::is_empty)
+            && self.symbol.as_deref().is_some_and(|name| name.contains(is_path_mark))
+    }
+
+    fn show(
+        &self,
+        context: &Context<'_>,
+        name: &str,
+        file: Option<String>,
+    ) -> Result<Reply, Error> {
+        let snapshot = context.snapshot;
         match file {
             Some(file) if name.is_empty() && self.line.is_none() => {
                 let path = snapshot.find_file(&file)?;
