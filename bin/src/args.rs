@@ -16,7 +16,7 @@ Exit status:
 Environment:
   CODEGRAPH_ADAPTIVE_EXPLORE=0  Never collapse sibling implementations to their signatures
   CODEGRAPH_CACHE_DIR=DIR       Keep the cache here, instead of in your cache folder
-  CODEGRAPH_LOG=FILTER          Log to standard error: `info`, `debug`, `codegraph_mcp=trace`
+  CODEGRAPH_LOG=FILTER          Log to standard error: `info`, `debug`, or `trace` for libraries too
   CODEGRAPH_MCP_TOOLS=NAMES     List more MCP tools: `callers,impact`, or `all`
   CODEGRAPH_SHARE=0             Neither use the database of another process nor offer this one's
   CODEGRAPH_SOCKET_DIR=DIR      Meet other processes here, instead of in /tmp/codegraph-UID

@@ -13,6 +13,8 @@ use crate::terminal;
 
 /// Either of these marks the root of a project.
 const ROOT_MARKERS: [&str; 2] = ["codegraph.json", ".git"];
+/// How the log target of each of our crates starts.
+const OWN_CRATES_PREFIX: &str = "codegraph";
 
 /// The folder that was named, or else the project around the current folder. An answer about one
 /// subfolder would miss the callers outside it.
@@ -59,12 +61,23 @@ pub(crate) fn start_logging() {
         let parsed = filter.parse::<Targets>();
         parsed.inspect_err(|error| terminal::complain(format_args!("CODEGRAPH_LOG: {error}"))).ok()
     });
-    let filter = filter.unwrap_or_else(|| Targets::new().with_default(LevelFilter::WARN));
+    let filter = filter.map_or(Targets::new().with_default(LevelFilter::WARN), quieten_libraries);
     let format = tracing_subscriber::fmt::layer()
         .with_timer(tracing_subscriber::fmt::time::uptime())
         .log_internal_errors(false)
         .with_writer(io::stderr);
     tracing_subscriber::registry().with(filter).with(format).init();
+}
+
+/// A bare `info` or `debug` means our own crates: salsa alone logs a line for every query.
+fn quieten_libraries(filter: Targets) -> Targets {
+    match filter.default_level() {
+        Some(level) if level == LevelFilter::INFO || level == LevelFilter::DEBUG => Targets::new()
+            .with_default(LevelFilter::WARN)
+            .with_target(OWN_CRATES_PREFIX, level)
+            .with_targets(filter.iter()),
+        _ => filter,
+    }
 }
 
 fn is_switched_off(variable: &str) -> bool {

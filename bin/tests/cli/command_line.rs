@@ -97,3 +97,16 @@ fn logs_go_to_standard_error() {
     assert!(output.stderr.contains("DEBUG"));
     assert_eq!(output.stdout, sandbox.run("explore total").success());
 }
+
+#[test]
+fn libraries_log_only_at_trace_or_by_name() {
+    let sandbox = Sandbox::shop();
+    let has_salsa = |filter| {
+        let output = sandbox.output(sandbox.command("query total").env("CODEGRAPH_LOG", filter));
+        output.stderr.contains(" salsa")
+    };
+    assert_eq!(
+        ["info", "debug", "trace", "info,salsa=debug"].map(has_salsa),
+        [false, false, true, true]
+    );
+}
