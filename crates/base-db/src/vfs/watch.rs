@@ -120,3 +120,53 @@ impl Watcher {
         None
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+    use std::sync::Arc;
+
+    use crate::{Analyzer, Content, LanguageTag, Languages, Role, SkipReason, Vfs, Workers};
+
+    struct Nothing;
+
+    impl Analyzer for Nothing {
+        type Summary = ();
+
+        fn recall(&self, _: LanguageTag, _: &Content) -> Option<()> {
+            None
+        }
+
+        fn analyze(&self, _: &str, _: LanguageTag, _: &Content, _: &str) -> Result<(), SkipReason> {
+            Ok(())
+        }
+    }
+
+    fn changed_paths(vfs: &mut Vfs) -> Vec<String> {
+        let changes = vfs.refresh(&Nothing, &|_| true).unwrap().changes;
+        changes.into_iter().map(|change| change.path).collect()
+    }
+
+    #[test]
+    fn after_a_watch_is_refused_every_refresh_walks() {
+        let (root, outside) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+        let languages = Languages { classify: |_, _| Some(Role::Manifest), named: |_| None };
+        let mut vfs =
+            Vfs::new(root.path().into(), Arc::default(), languages, Workers::new(None), true);
+
+        // A loop of links is refused in the same branch as a watch past the system's limit.
+        let link = outside.path().join("loop");
+        std::os::unix::fs::symlink(&link, &link).unwrap();
+        assert!(vfs.watcher.as_ref().unwrap().add(&link, "loop").is_none());
+        assert!(changed_paths(&mut vfs).is_empty());
+        assert!(vfs.watcher.is_none());
+
+        let file = root.path().join("new/a.toml");
+        fs::create_dir(root.path().join("new")).unwrap();
+        fs::write(&file, "").unwrap();
+        assert_eq!(changed_paths(&mut vfs), ["new/a.toml"]);
+        assert!(changed_paths(&mut vfs).is_empty());
+        fs::remove_file(&file).unwrap();
+        assert_eq!(changed_paths(&mut vfs), ["new/a.toml"]);
+    }
+}
