@@ -33,7 +33,8 @@ pub enum ColumnUnit {
 }
 
 impl ColumnUnit {
-    fn width(self, c: char) -> u32 {
+    /// How many columns a character takes.
+    pub fn width(self, c: char) -> u32 {
         match self {
             ColumnUnit::Utf8 => c.len_utf8() as u32,
             ColumnUnit::Utf16 => c.len_utf16() as u32,

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 pub enum Error {
     /// The root does not exist, is not a folder, or cannot be listed.
     #[error("cannot open the folder {path:?}: {reason}")]
+    #[non_exhaustive]
     NoFolder {
         /// The root, as it was given.
         path: PathBuf,
@@ -71,6 +72,7 @@ pub enum Error {
     EmptyQuery,
     /// The query is longer than any question or stack trace needs to be.
     #[error("the query has {chars} characters, and at most {limit} are read: shorten it")]
+    #[non_exhaustive]
     QueryTooLong {
         /// Its length.
         chars: usize,

@@ -3,9 +3,8 @@
 use std::ops::ControlFlow;
 
 use base_db::{Db, File};
-use hir_lite::ItemRef;
 
-use crate::{Error, Location, Resolution, Snapshot, Symbol, UseKind, parallel};
+use crate::{Error, Location, Resolution, Snapshot, Symbol, UseKind, parallel, uses};
 
 /// One row of [`Snapshot::export`].
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -47,7 +46,7 @@ impl Snapshot {
 }
 
 fn rows(db: &dyn Db, file: File) -> Vec<ExportRow> {
-    let definitions = ItemRef::root(db, file).file_items().filter(|item| item.is_definition());
+    let definitions = uses::definitions_in(db, file);
     let mut definitions: Vec<_> = definitions.map(|item| Symbol::new(db, item)).collect();
     definitions.sort_by_key(|symbol| symbol.location.range.start);
 

@@ -90,11 +90,6 @@ impl SymbolKind {
         SymbolKind::ALL.iter().copied().find(|kind| kind.as_str().eq_ignore_ascii_case(name))
     }
 
-    /// Whether it has code that runs when it is used.
-    pub fn is_callable(self) -> bool {
-        self.inner().is_callable()
-    }
-
     /// Whether it names a type.
     pub fn is_type(self) -> bool {
         self.inner().is_type()

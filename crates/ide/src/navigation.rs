@@ -46,10 +46,8 @@ impl Snapshot {
     pub fn symbol_at(&self, path: &str, offset: u32) -> Result<Option<Symbol>, Error> {
         self.in_file(path, |db, file| {
             let named = name_at(db, file, offset).and_then(|(_, defs)| defs.first().copied());
-            let item = named.map(|def| def.item(db)).or_else(|| {
-                let items = ItemRef::root(db, file).file_items().filter(|it| it.is_definition());
-                items.filter(|item| item.span(db).range.touches(offset)).last()
-            });
+            let item = named.map(|def| def.item(db));
+            let item = item.or_else(|| uses::definition_around(db, file, offset));
             item.map(|item| Symbol::new(db, item))
         })
     }
@@ -175,8 +173,7 @@ fn name_at(db: &dyn Db, file: File, offset: u32) -> Option<(TextRange, Vec<Def>)
 }
 
 fn defined_at(db: &dyn Db, file: File, offset: u32) -> Option<ItemRef<'_>> {
-    let mut definitions = ItemRef::root(db, file).file_items().filter(|item| item.is_definition());
-    definitions.find(|item| item.span(db).name.touches(offset))
+    uses::definitions_in(db, file).find(|item| item.span(db).name.touches(offset))
 }
 
 fn type_of(db: &dyn Db, def: Def) -> Option<Def> {

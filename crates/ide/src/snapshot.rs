@@ -9,7 +9,7 @@ use base_db::{Db, LineIndex, RootDatabase, StaleFile};
 use parking_lot::Mutex;
 use salsa::Database;
 
-use crate::{CancellationToken, Error};
+use crate::{CancellationToken, Error, source};
 
 /// The files at one moment, and the answers about them.
 ///
@@ -47,7 +47,7 @@ impl Snapshot {
     pub fn source_files(&self) -> Result<Vec<String>, Error> {
         self.with_db(|db| {
             let files = hir_lite::all_files(db).iter();
-            let indexed = files.filter(|it| it.language(db).and(it.content(db).hash()).is_some());
+            let indexed = files.filter(|&&file| source::is_source(db, file));
             indexed.map(|file| file.path(db).to_owned()).collect()
         })
     }

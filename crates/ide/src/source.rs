@@ -10,6 +10,11 @@ const LEAD_IN_BYTES: usize = 60;
 /// Enough for a dozen typed parameters.
 const MAX_SIGNATURE_CHARS: usize = 400;
 
+/// Whether a file is in a supported language, and neither absent nor skipped.
+pub(crate) fn is_source(db: &dyn Db, file: File) -> bool {
+    file.language(db).is_some() && file.content(db).hash().is_some()
+}
+
 /// The line of a site, without its indentation.
 pub(crate) fn line_around(db: &dyn Db, file: File, site: SiteSpan) -> String {
     let lines = line_index(db, file);

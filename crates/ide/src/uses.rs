@@ -117,6 +117,16 @@ pub(crate) fn named_owner(item: ItemRef<'_>) -> ItemRef<'_> {
     item.ancestors().find(|it| !it.text.is_empty() || it.parent().is_none()).unwrap_or(item)
 }
 
+/// The definitions in a file, each before those inside it.
+pub(crate) fn definitions_in(db: &dyn Db, file: File) -> impl Iterator<Item = ItemRef<'_>> {
+    ItemRef::root(db, file).file_items().filter(|item| item.is_definition())
+}
+
+/// The innermost definition around a byte offset.
+pub(crate) fn definition_around(db: &dyn Db, file: File, offset: u32) -> Option<ItemRef<'_>> {
+    definitions_in(db, file).filter(|item| item.span(db).range.touches(offset)).last()
+}
+
 pub(crate) fn is_fact(edge: &Edge) -> bool {
     edge.resolution != hir_lite::Resolution::Guess
 }

@@ -62,13 +62,13 @@ impl File<'_> {
         let at = self.lines.line_col(offset, ColumnUnit::Utf8);
         let (marks, text) = self.editor_line(at.line);
         let before = marks + self.lines.line(at.line)[..at.col as usize].chars().count();
-        Position::new(at.line, text.chars().take(before).map(|c| width(c, self.unit)).sum())
+        Position::new(at.line, text.chars().take(before).map(|c| self.unit.width(c)).sum())
     }
 
     pub(crate) fn offset(&self, Position { line, character }: Position) -> u32 {
         let (marks, text) = self.editor_line(line);
         let ends = text.chars().scan(0, |end, c| {
-            *end += width(c, self.unit);
+            *end += self.unit.width(c);
             Some(*end)
         });
         let before = ends.take_while(|&end| end <= character).count().saturating_sub(marks);
@@ -86,10 +86,6 @@ impl File<'_> {
         let is_same_line = text.chars().count() == marks + indexed.chars().count();
         if is_same_line { (marks, text) } else { (0, indexed) }
     }
-}
-
-pub(crate) fn width(c: char, unit: ColumnUnit) -> u32 {
-    (if unit == ColumnUnit::Utf8 { c.len_utf8() } else { c.len_utf16() }) as u32
 }
 
 pub(crate) fn symbol_kind(kind: SymbolKind) -> lsp_types::SymbolKind {

@@ -91,6 +91,6 @@ impl Document {
     }
 }
 
-pub(crate) fn line_col(position: Position) -> LineCol {
+fn line_col(position: Position) -> LineCol {
     LineCol { line: position.line, col: position.character }
 }

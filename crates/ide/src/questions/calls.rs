@@ -76,7 +76,8 @@ pub struct UnresolvedCall {
 
 impl Snapshot {
     /// Every call site of a name's definitions, by caller. Calls through a supertype are included,
-    /// as [`UseKind::Override`](crate::UseKind::Override); imports are not. For a field or a variable, every use counts.
+    /// as [`UseKind::Override`](crate::UseKind::Override); imports are not. For a field or a
+    /// variable, every use counts.
     ///
     /// ```
     /// # use codegraph_ide::{CallsOptions, Change, Host, SymbolQuery};
@@ -129,9 +130,7 @@ impl Calls {
     /// The answer as plain text of at most `max_chars` characters.
     pub fn render(&self, max_chars: Option<usize>) -> String {
         if self.results.is_empty() {
-            return Page::fit(max_chars, self.definitions.len(), |page, shown| {
-                page.ambiguity(&self.name, &self.definitions, shown);
-            });
+            return page::ambiguity(&self.name, &self.definitions, max_chars);
         }
         let all_called = self.results.iter().all(|result| result.total_sites > 0);
         let leads = if all_called { MAX_UNRESOLVED_BESIDE_CALLERS } else { MAX_UNRESOLVED_SHOWN };

@@ -110,9 +110,7 @@ impl Impact {
     /// The answer as plain text of at most `max_chars` characters.
     pub fn render(&self, max_chars: Option<usize>) -> String {
         if self.is_ambiguous {
-            return Page::fit(max_chars, self.definitions.len(), |page, shown| {
-                page.ambiguity(&self.name, &self.definitions, shown);
-            });
+            return page::ambiguity(&self.name, &self.definitions, max_chars);
         }
         Page::fit(max_chars, self.dependents.len().max(MAX_TESTS_SHOWN), |page, shown| {
             let subjects = page::inline(self.definitions.iter().map(page::described), MAX_SUBJECTS);

@@ -146,11 +146,10 @@ impl Nodes {
 
     /// The answer as plain text of at most `max_chars` characters.
     pub fn render(&self, max_chars: Option<usize>) -> String {
-        let longest = self.nodes.iter().map(Node::length).max();
-        Page::fit(max_chars, longest.unwrap_or(self.definitions.len()), |page, shown| {
-            if self.nodes.is_empty() {
-                page.ambiguity(&self.name, &self.definitions, shown);
-            }
+        let Some(longest) = self.nodes.iter().map(Node::length).max() else {
+            return page::ambiguity(&self.name, &self.definitions, max_chars);
+        };
+        Page::fit(max_chars, longest, |page, shown| {
             self.nodes.iter().for_each(|node| node.write(page, shown));
         })
     }

@@ -80,7 +80,7 @@ impl Snapshot {
 }
 
 /// The children of an anonymous item take its place.
-pub(super) fn entries(db: &dyn Db, parent: ItemRef<'_>) -> Vec<OutlineEntry> {
+fn entries(db: &dyn Db, parent: ItemRef<'_>) -> Vec<OutlineEntry> {
     let of_child = |child: ItemRef<'_>| match entries(db, child) {
         children if child.text.is_empty() => children,
         children => {

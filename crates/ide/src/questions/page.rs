@@ -73,15 +73,17 @@ impl Page {
         }
         self.line(&fence);
     }
+}
 
-    /// Lists the definitions of a name that has too many to answer for each.
-    pub(super) fn ambiguity(&mut self, name: &str, definitions: &[Symbol], shown: usize) {
-        let (name, count) = (base_db::printable(name), definitions.len());
-        self.paragraph(format_args!(
+/// The answer about a name that has too many definitions to answer for each: the list of them.
+pub(super) fn ambiguity(name: &str, definitions: &[Symbol], max_chars: Option<usize>) -> String {
+    let (name, count) = (base_db::printable(name), definitions.len());
+    Page::fit(max_chars, count, |page, shown| {
+        page.line(format_args!(
             "{name} has {count} definitions. Ask again with a qualified name or a file:"
         ));
-        self.list(definitions.iter().map(described), shown);
-    }
+        page.list(definitions.iter().map(described), shown);
+    })
 }
 
 fn cut(text: &str, max_chars: usize) -> String {

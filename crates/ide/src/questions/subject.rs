@@ -4,7 +4,7 @@ use base_db::{Db, File};
 use explore::lookup;
 use hir_lite::{Def, Flags, ItemRef, Kind, paths};
 
-use crate::{Error, Snapshot, Symbol};
+use crate::{Error, Snapshot, Symbol, uses};
 
 /// A name with more definitions than this is answered with a list of them: answers for each would
 /// bury the one that was meant. A set of overloads or of platform variants stays below it.
@@ -139,8 +139,7 @@ pub(super) fn with_members(db: &dyn Db, def: Def) -> Vec<Def> {
 
 /// The innermost definition around a line, or else the file.
 fn around_line(db: &dyn Db, file: File, line: u32) -> Def {
-    let definitions = ItemRef::root(db, file).file_items().filter(|item| item.is_definition());
-    let around = definitions.filter(|item| {
+    let around = uses::definitions_in(db, file).filter(|item| {
         let span = item.span(db);
         (span.doc_line..=span.last_line).contains(&line)
     });
@@ -154,7 +153,7 @@ impl Snapshot {
     }
 }
 
-pub(super) fn find_file(db: &dyn Db, typed: &str) -> Result<File, Error> {
+fn find_file(db: &dyn Db, typed: &str) -> Result<File, Error> {
     match find_files(db, typed)?[..] {
         [file] => Ok(file),
         ref files => {
@@ -166,7 +165,7 @@ pub(super) fn find_file(db: &dyn Db, typed: &str) -> Result<File, Error> {
 }
 
 /// The file at a path, the files below it, or those whose path ends with it; at least one.
-pub(super) fn find_files(db: &dyn Db, typed: &str) -> Result<Vec<File>, Error> {
+fn find_files(db: &dyn Db, typed: &str) -> Result<Vec<File>, Error> {
     let path = relative(db, typed);
     let mut files = files_at(db, &path);
     if files.is_empty() {

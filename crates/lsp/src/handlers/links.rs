@@ -6,7 +6,7 @@ use ide::{Answer, Error};
 use lsp_types::{Location, Position, Range, Uri};
 use serde::Serialize;
 
-use crate::convert::{Scope, width};
+use crate::convert::Scope;
 
 const FILE_HEADING: &str = "#### ";
 
@@ -58,7 +58,7 @@ pub(super) fn links(scope: &Scope<'_>, answer: &Answer) -> Result<Vec<Link>, Err
         };
         links.extend(mentions.into_iter().map(|Mention { bytes, uri, line }| {
             let column =
-                |end| text[..end].chars().map(|c| width(c, scope.world.settings.unit)).sum();
+                |end| text[..end].chars().map(|c| scope.world.settings.unit.width(c)).sum();
             let [start, end] = [bytes.start, bytes.end].map(|it| Position::new(row, column(it)));
             let target = Position::new(line.saturating_sub(1), 0);
             let location = Location::new(uri, Range::new(target, target));

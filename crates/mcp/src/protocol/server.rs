@@ -240,7 +240,8 @@ impl Pending {
             return;
         }
         *last = Some(done);
-        let mut params = json!({ "progressToken": self.progress_token, "progress": done, "message": "Indexing" });
+        let token = &self.progress_token;
+        let mut params = json!({ "progressToken": token, "progress": done, "message": "Indexing" });
         if total > 0 {
             params["total"] = total.into();
         }

@@ -48,7 +48,10 @@ fn for_each_line(
 }
 
 fn to_json(row: &ExportRow) -> Option<Value> {
-    let place = |Symbol { location, name, .. }: &Symbol| json!({ "path": location.path, "line": location.line, "name": name });
+    let place = |symbol: &Symbol| {
+        let Symbol { location, name, .. } = symbol;
+        json!({ "path": location.path, "line": location.line, "name": name })
+    };
     Some(match row {
         ExportRow::Definition(symbol) => json!({
             "type": "definition",

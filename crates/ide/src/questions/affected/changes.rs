@@ -7,6 +7,7 @@ use hir_lite::{Def, ItemRef, Kind, TextRange};
 
 use super::git::Baseline;
 use crate::questions::subject;
+use crate::source::is_source;
 use crate::{Change, Error, Host};
 
 #[derive(Default)]
@@ -114,10 +115,6 @@ impl Changes {
         self.removed
             .extend(outermost.map(|(name, _)| name.clone()).filter(|name| !name.is_empty()));
     }
-}
-
-fn is_source(db: &dyn Db, file: File) -> bool {
-    file.language(db).is_some() && file.content(db).hash().is_some()
 }
 
 /// What makes an item the same one in two versions of a file. Overloads share it.

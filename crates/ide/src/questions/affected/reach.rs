@@ -123,8 +123,7 @@ fn leads(db: &dyn Db, item: ItemRef<'_>, mentions: &[(File, SiteSpan)]) -> Vec<H
     let folder = if item.is_test(db) { paths::folder(item.file.path(db)) } else { "" };
     let mentions = mentions.iter().filter(|(file, _)| is_below(file.path(db), folder));
     let hop = |&(file, site): &(File, SiteSpan)| {
-        let items = ItemRef::root(db, file).file_items().filter(|it| it.is_definition());
-        let around = items.filter(|it| it.span(db).range.touches(site.name.start)).last();
+        let around = uses::definition_around(db, file, site.name.start);
         let def = around.map_or(Def::root(file), ItemRef::def);
         Hop { def, link: Link::Mentions, site: Some(site) }
     };
