@@ -37,6 +37,18 @@ impl Ignores {
         self.with_layer(Base::Inside(if folder.is_empty() { 0 } else { folder.len() + 1 }), text)
     }
 
+    /// Adds the root's `.gitignore`, without its catch-all patterns if they would leave nothing, as
+    /// in a source package whose file was written for the packager's own repository.
+    pub(super) fn with_root_file(&self, text: &str, listing: &[&str]) -> Ignores {
+        let whole = self.with_file("", text);
+        let mut visible = listing.iter().filter(|name| !name.starts_with('.'));
+        if visible.any(|name| !whole.ignores(name, true) || !whole.ignores(name, false)) {
+            return whole;
+        }
+        let kept: Vec<_> = text.lines().filter(|line| !is_catch_all(line)).collect();
+        self.with_file("", &kept.join("\n"))
+    }
+
     fn with_layer(&self, base: Base, text: &str) -> Ignores {
         let mut builder = GitignoreBuilder::new(".");
         for line in text.lines() {
@@ -59,6 +71,10 @@ impl Ignores {
         });
         verdicts.find(|verdict| !verdict.is_none()).as_ref().is_some_and(Match::is_ignore)
     }
+}
+
+pub(super) fn is_catch_all(pattern: &str) -> bool {
+    matches!(pattern.trim_end(), "*" | "/*")
 }
 
 /// The ignore files that apply to the root from outside the watched folders: the user's, the

@@ -169,8 +169,12 @@ impl Vfs {
             self.policy = Policy::new(sources, self.policy.languages);
         }
         let events = events.unwrap_or_default();
+        let root_scope = self.folders.get("").and_then(|root| root.scope.as_ref().ok());
+        let has_catch_all = root_scope.is_some_and(|scope| scope.has_catch_all);
         for path in &events {
-            let path = if policy::affects_folder(path) { split(path).0 } else { path };
+            let is_decisive =
+                policy::affects_folder(path) || (has_catch_all && !path.contains('/'));
+            let path = if is_decisive { split(path).0 } else { path };
             self.dirty.insert(path.to_owned());
         }
         Ok(events)

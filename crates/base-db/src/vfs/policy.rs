@@ -51,6 +51,8 @@ pub(super) struct Scope {
     included_only: bool,
     in_repository: bool,
     at_project_top: bool,
+    /// At the root: any entry that comes or goes may change what its `.gitignore` means.
+    pub(super) has_catch_all: bool,
 }
 
 /// What becomes of a folder.
@@ -79,6 +81,7 @@ impl Policy {
             included_only: false,
             in_repository: self.sources.outer.in_repository(),
             at_project_top: false,
+            has_catch_all: false,
         }
     }
 
@@ -131,7 +134,11 @@ impl Policy {
         if listing.contains(&GITIGNORE)
             && let Ok(text) = read_text(&folder.join(GITIGNORE))
         {
-            scope.ignores = scope.ignores.with_file(path, &text);
+            scope.has_catch_all = path.is_empty() && text.lines().any(gitignore::is_catch_all);
+            scope.ignores = match scope.has_catch_all {
+                true => scope.ignores.with_root_file(&text, listing),
+                false => scope.ignores.with_file(path, &text),
+            };
         }
         scope.at_project_top = conventions::is_project_top(listing, path.is_empty());
         self.overrule(reason, scope, path)

@@ -249,3 +249,12 @@ fn only_a_project_folder_can_be_the_root() {
         assert!(matches!(resolve_root(&home), Err(RootError::TooBroad(_))));
     }
 }
+
+#[test]
+fn a_catch_all_pattern_counts_only_while_it_leaves_something() {
+    let gitignore = (".gitignore", "*.gen.py\n/*\n!/debian/\n");
+    let mut project = Project::new(&[gitignore, ("fs/a.py", ""), ("fs/a.gen.py", "")]);
+    assert_eq!(project.listing(), "fs/a.py\n");
+    project.write("debian/rules.py", "");
+    assert_eq!(project.listing(), "debian/rules.py\n");
+}
