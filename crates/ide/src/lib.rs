@@ -50,13 +50,13 @@ pub use crate::explore::{
 pub use crate::export::{ExportRow, ExportedCall};
 pub use crate::host::{Change, Host};
 pub use crate::kinds::{Resolution, SymbolKind, UseKind};
-pub use crate::symbol::{Location, Symbol};
 pub use crate::navigation::Hover;
 pub use crate::questions::*;
-pub use crate::uses::{CallGroup, Site};
 pub use crate::request::{CancellationToken, Progress, RequestOptions};
 pub use crate::snapshot::Snapshot;
 pub use crate::status::{LanguageCount, SkippedFile, Status};
+pub use crate::symbol::{Location, Symbol};
+pub use crate::uses::{CallGroup, Site};
 pub use crate::workspace::{Workspace, WorkspaceOptions};
 
 /// Runs the manual's examples as tests.
