@@ -38,11 +38,13 @@ pub(crate) fn unit<'db>(db: &'db dyn Db, item: ItemRef<'db>) -> ItemRef<'db> {
     code.take_while(|&outer| size(db, outer) <= MAX_UNIT_BYTES).last().unwrap_or(item)
 }
 
-/// Whether an item runs code: a function, or a value or a file that has several calls in it.
+/// Whether an item runs code: a function, a file with a call in it, or a value with several.
 pub(crate) fn is_code<'db>(db: &'db dyn Db, item: ItemRef<'db>) -> bool {
-    let has_calls =
-        || parts(db, item).iter().flat_map(|part| hir_lite::calls(db, part.def())).nth(1).is_some();
-    item.kind.is_callable() || ((item.kind.is_value() || item.kind == Kind::File) && has_calls())
+    let calls = || parts(db, item).into_iter().flat_map(|part| hir_lite::calls(db, part.def()));
+    match item.kind {
+        Kind::File => calls().next().is_some(),
+        kind => kind.is_callable() || (kind.is_value() && calls().nth(1).is_some()),
+    }
 }
 
 /// The bytes of an item's source.

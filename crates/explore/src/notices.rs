@@ -5,9 +5,9 @@ use hir_lite::search::{self, Term, words};
 use hir_lite::{ItemRef, Name, paths, places};
 
 use crate::answer::label;
-use crate::lookup;
 use crate::rank::Ranking;
 use crate::seed::{Seeds, Unknown};
+use crate::{lookup, standing};
 
 /// A notice lists this many things, and counts the rest.
 const MAX_LISTED: usize = 3;
@@ -97,8 +97,11 @@ pub(crate) fn incomplete_file(db: &dyn Db, file: File) -> Option<String> {
 
 #[salsa::tracked]
 fn not_searched(db: &dyn Db) -> Option<String> {
-    let files = hir_lite::all_files(db).iter().filter_map(|file| match file.content(db) {
-        Content::Skipped(reason) => Some(format!("{} ({reason})", file.path(db))),
+    // What a query looks for is hardly ever in a bundled library.
+    let files = hir_lite::all_files(db).iter().filter_map(|&file| match file.content(db) {
+        Content::Skipped(reason) if !standing::is_peripheral_path(db, file) => {
+            Some(format!("{} ({reason})", file.path(db)))
+        }
         _ => None,
     });
     let folders = base_db::skipped_folders(db).iter();

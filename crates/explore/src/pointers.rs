@@ -77,6 +77,7 @@ fn usage<'db>(
         let is_shown =
             |link: &Link<'_>| sheet.shows(link.from.file, Lines::one(link.edge.span(db).line));
         users.links.retain(|link| !link.is_guess() && (max == MAX_USERS || !is_shown(link)));
+        users.links.retain(|link| hir_lite::container(db, link.from.def()) != Some(subject.def()));
         users.links.sort_by(|a, b| ranking.relevance(b.from).total_cmp(&ranking.relevance(a.from)));
         users.links.dedup_by_key(|link| link.from);
         users

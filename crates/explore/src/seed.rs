@@ -2,7 +2,7 @@
 
 use base_db::{Db, File};
 use hir_lite::search::{self, Term};
-use hir_lite::{Def, ItemRef, Kind, Name, paths, places};
+use hir_lite::{Def, ItemRef, Kind, Name, paths};
 
 use crate::lines::Lines;
 use crate::lookup::{self, narrow};
@@ -15,6 +15,8 @@ const MAX_EXACT_MATCHES: usize = 3;
 const MAX_FILES_TO_COUNT: usize = 12;
 /// Bounds the work for a pasted page of code or a very deep stack trace.
 const MAX_TOKENS: usize = 48;
+/// The files of a folder that one answer has room to outline.
+const MAX_FOLDER_FILES: usize = 24;
 const MAX_NEAR_NAMES: usize = 3;
 
 #[derive(Default)]
@@ -59,6 +61,8 @@ pub(crate) enum Naming {
     ByContainer,
     /// As one of many overloads, of which only the relevant ones are shown.
     Overloaded,
+    /// By a name with few definitions, of which the query names another's type.
+    Namesake,
 }
 
 /// A name that nothing defines.
@@ -123,7 +127,7 @@ impl<'db> Seeds<'db> {
     }
 
     pub(crate) fn callables(&self) -> impl Iterator<Item = Named<'db>> {
-        self.named.iter().copied().filter(|named| named.is_code)
+        self.named.iter().copied().filter(|named| named.is_code && named.naming != Naming::Namesake)
     }
 
     pub(crate) fn types(&self) -> impl Iterator<Item = ItemRef<'db>> {
@@ -149,7 +153,7 @@ impl<'db> Seeds<'db> {
     fn add_path(&mut self, db: &'db dyn Db, token: Token<'_>, query: &Query<'_>) -> bool {
         let mut files = lookup::files_named(db, token.text);
         if files.is_empty() {
-            return self.add_folder(db, token.text);
+            return self.add_folder(db, token.text, query.tokens.len() == 1);
         }
         let defines_a_name = |file: &File| {
             let names = query.tokens.iter().flat_map(|token| lookup::segments(token.text));
@@ -170,17 +174,35 @@ impl<'db> Seeds<'db> {
         true
     }
 
-    fn add_folder(&mut self, db: &dyn Db, path: &str) -> bool {
+    /// A folder on its own asks for an outline of its files. With other words it limits the search.
+    fn add_folder(&mut self, db: &'db dyn Db, path: &str, is_alone: bool) -> bool {
         let folder = format!("{}/", path.trim_start_matches("./").trim_end_matches('/'));
         let files = hir_lite::all_files(db);
-        let first = files.get(files.partition_point(|file| file.path(db) < folder.as_str()));
-        let exists = first.is_some_and(|file| file.path(db).starts_with(&folder));
-        if exists {
-            self.files.extend(places::files_in(db, folder.trim_end_matches('/')));
-            self.folders.push(folder);
+        let from = &files[files.partition_point(|file| file.path(db) < folder.as_str())..];
+        let mut inside =
+            from[..from.partition_point(|file| file.path(db).starts_with(&folder))].to_vec();
+        inside.retain(|file| file.language(db).is_some());
+        if inside.is_empty() {
+            return false;
+        }
+        if is_alone {
+            narrow(&mut inside, |&file| !standing::is_low_value_file(db, file));
+            inside.sort_by_key(|file| file.path(db).matches('/').count());
+            if inside.len() > MAX_FOLDER_FILES {
+                self.notices.push(format!(
+                    "{folder} has {} files: these are the first {MAX_FOLDER_FILES}.",
+                    inside.len()
+                ));
+            }
+            inside
+                .into_iter()
+                .take(MAX_FOLDER_FILES)
+                .for_each(|file| self.add_file(db, file, None));
+        } else {
             self.needs_search = true;
         }
-        exists
+        self.folders.push(folder);
+        true
     }
 
     fn add_file(&mut self, db: &'db dyn Db, file: File, lines: Option<Lines>) {
@@ -295,7 +317,9 @@ impl<'db> Seeds<'db> {
             self.shared.push(last.to_owned());
         } else if files == 0
             && !only_types
-            && (token.shape != Shape::Word || query.tokens.len() == 1 || is_nowhere(db, last))
+            && (token.shape != Shape::Word
+                || last.starts_with(char::is_uppercase)
+                || is_nowhere(db, last))
         {
             self.add_unknown(db, token.text);
         }
@@ -327,14 +351,30 @@ impl<'db> Seeds<'db> {
     fn add_by_container(&mut self, db: &'db dyn Db) {
         let types: Vec<_> = self.types().collect();
         for name in self.spelled.iter().map(|text| Name::new(text)).collect::<Vec<_>>() {
-            let members = types.iter().flat_map(|ty| hir_lite::members(db, ty.def()).to_vec());
-            let mut items: Vec<_> = members.map(|member| member.item(db)).collect();
-            for &file in &self.files {
+            let mut items = Vec::new();
+            for ty in &types {
+                let members = hir_lite::members(db, ty.def()).iter().map(|member| member.item(db));
+                // A test may add members to a type, which naming the type does not ask for.
+                items.extend(
+                    members.filter(|member| {
+                        member.name == name && member.is_test(db) == ty.is_test(db)
+                    }),
+                );
+            }
+            let in_place = hir_lite::defining_files(db, name)
+                .into_iter()
+                .filter(|&file| self.names_place(db, file));
+            for file in in_place.take(MAX_TOKENS) {
                 items.extend(ItemRef::root(db, file).file_items_named(name));
             }
-            items.retain(|item| {
-                item.name == name && item.kind != Kind::Constructor && self.naming(*item).is_none()
-            });
+            items.retain(|item| item.name == name && item.kind != Kind::Constructor);
+            for named in &mut self.named {
+                let is_other =
+                    named.is_code && named.item.name == name && !items.contains(&named.item);
+                if is_other && named.naming == Naming::Unique && !items.is_empty() {
+                    named.naming = Naming::Namesake;
+                }
+            }
             for &item in &items {
                 let overloads =
                     items.iter().filter(|other| other.qualifiers().eq(item.qualifiers()));
@@ -350,14 +390,18 @@ impl<'db> Seeds<'db> {
     }
 }
 
-/// A sentence, a quotation, or several plain words of which some are not names.
+/// A sentence, a quotation, or plain words of which some are not names.
 fn is_prose(db: &dyn Db, query: &Query<'_>) -> bool {
     let plain = || query.tokens.iter().filter(|token| token.shape == Shape::Word);
     let is_defined =
         |token: &Token<'_>| hir_lite::defining_file_count(db, Name::new(token.text)) > 0;
+    let is_lone_word =
+        matches!(&*query.tokens, [token] if token.text.starts_with(char::is_lowercase));
+    let is_mostly_plain =
+        plain().count() * 2 > query.tokens.len().max(if is_lone_word { 1 } else { 2 });
     query.is_sentence()
         || query.quotes.iter().any(|quote| quote.contains(' '))
-        || (plain().count() * 2 > query.tokens.len().max(2) && !plain().all(is_defined))
+        || (is_mostly_plain && !plain().all(is_defined))
 }
 
 /// Whether no file has a word in any form, which makes it likely to be misspelt.

@@ -7,7 +7,7 @@
 use base_db::{Db, File};
 use hir_lite::{Def, ItemRef, Name};
 
-use crate::seed::{Naming, Seeds};
+use crate::seed::{Named, Naming, Seeds};
 use crate::spine::Spine;
 
 /// This many members make a family, so this many must have a part in the query.
@@ -43,24 +43,26 @@ impl<'a, 'db> Sizing<'a, 'db> {
     }
 
     pub(crate) fn collapses(&self, file: File) -> bool {
-        let db = self.db;
-        let members = |&supertype: &Def| hir_lite::family(db, supertype).unwrap_or_default();
-        let has_member = |supertype: &Def| members(supertype).iter().any(|ty| ty.file == file);
-        let is_family_file = |supertype: &Def| supertype.file == file && has_member(supertype);
-        // A sibling that the query singles out is its subject, and no other can stand in for it.
-        let is_subject = |supertype: &Def| {
-            let mut named =
-                members(supertype).iter().filter(|member| self.named_types.contains(member));
-            named.next().is_some_and(|member| member.file == file) && named.next().is_none()
-        };
-        let is_spared = || {
-            self.spine.steps().any(|step| step.file == file)
-                || (self.seeds.callables())
-                    .any(|named| named.item.file == file && named.naming <= Naming::Unique)
+        let is_family_file = |&supertype: &Def| {
+            supertype.file == file && self.members(supertype).iter().any(|ty| ty.file == file)
         };
         self.families.iter().any(is_family_file)
-            || (self.families.iter().any(|family| has_member(family) && !is_subject(family))
-                && !is_spared())
+            || (self.is_interchangeable(file) && self.spine.steps().all(|step| step.file != file))
+    }
+
+    /// Whether a file holds a sibling that the query asks nothing of its own about. If the spine passes
+    /// through it, it is there as an example.
+    pub(crate) fn is_interchangeable(&self, file: File) -> bool {
+        let holds_sibling = |&supertype: &Def| {
+            let members = self.members(supertype);
+            // A sibling that the query singles out is its subject, and no other can stand in for it.
+            let mut named = members.iter().filter(|member| self.named_types.contains(member));
+            let is_subject =
+                named.next().is_some_and(|ty| ty.file == file) && named.next().is_none();
+            members.iter().any(|ty| ty.file == file) && !is_subject
+        };
+        let spares = |named: Named<'_>| named.item.file == file && named.naming <= Naming::Unique;
+        self.families.iter().any(holds_sibling) && !self.seeds.callables().any(spares)
     }
 
     /// Whether an item keeps its body in a file that collapses.
@@ -74,6 +76,10 @@ impl<'a, 'db> Sizing<'a, 'db> {
         (naming == Some(Naming::Exact) && !item.kind.is_type())
             || self.spine.steps().any(|step| step == item)
             || (!item.kind.is_type() && (naming == Some(Naming::Unique) || is_supertypes_own()))
+    }
+
+    fn members(&self, supertype: Def) -> &'db [Def] {
+        hir_lite::family(self.db, supertype).unwrap_or_default()
     }
 
     fn families_in_play(&self) -> Vec<Def> {

@@ -8,8 +8,8 @@ use crate::links;
 use crate::rank::Candidate;
 
 /// The relevance that 1,000 characters must have, for a list of names and for prose.
-const NAMES_PRICE: f32 = 0.028;
-const PROSE_PRICE: f32 = 0.034;
+const NAMES_PRICE: f32 = 0.026;
+const PROSE_PRICE: f32 = 0.036;
 /// What reading one more symbol costs beyond its characters, so that trivia are not free.
 const SYMBOL_OVERHEAD: usize = 100;
 /// What a file's header and fence cost, without its path.
@@ -31,9 +31,9 @@ impl<'db> Packer<'_, 'db> {
         let (db, seeds) = (self.db, self.seeds);
         let price = if seeds.is_prose { PROSE_PRICE } else { NAMES_PRICE };
         let names = seeds.spelled.len()
-            + seeds.files.len()
+            + usize::from(!seeds.files.is_empty())
             + seeds.named.iter().filter(|named| named.line.is_some()).count();
-        let extra = match seeds.is_prose || !seeds.folders.is_empty() {
+        let extra = match seeds.is_prose {
             true => usize::MAX,
             false if self.sheet.sections.is_empty() => {
                 MAX_NAMED_BODY.max(EXTRA_PER_NAME * names * names)
@@ -57,6 +57,12 @@ impl<'db> Packer<'_, 'db> {
                 || self.sheet.shows_code(item)
                 || self.sheet.used() + cost > limit
             {
+                continue;
+            }
+            // One example shows what its siblings are like. Its own helpers say nothing about them.
+            let is_example =
+                self.sizing.is_interchangeable(item.file) && !self.sizing.collapses(item.file);
+            if is_example && cost > MAX_DATA_BODY {
                 continue;
             }
             let is_data = item.kind.is_type() && cost > MAX_DATA_BODY;

@@ -32,7 +32,7 @@ impl<'db> Packer<'_, 'db> {
     pub(super) fn add_requested(&mut self) {
         let (db, seeds) = (self.db, self.seeds);
         let code = seeds.named.iter().filter(|named| named.is_code || named.line.is_some());
-        let code = code.filter(|named| named.naming != Naming::Overloaded);
+        let code = code.filter(|named| named.naming <= Naming::ByContainer);
         let (exact, named): (Vec<&Named<'db>>, Vec<_>) =
             code.partition(|named| named.naming == Naming::Exact);
         let mut named: Vec<_> = named.iter().map(|named| named.item).collect();
@@ -81,12 +81,13 @@ impl<'db> Packer<'_, 'db> {
         let mut items: Vec<_> = data.map(|named| named.item).collect();
         let is_subject =
             seeds.callables().next().is_none() && seeds.shared.is_empty() && !seeds.is_prose;
-        if is_subject && seeds.folders.is_empty() {
+        if is_subject {
             items.extend(seeds.files.iter().map(|&file| ItemRef::root(db, file)));
         }
         for (done, &item) in items.iter().enumerate() {
             let share = self.sheet.left() / (items.len() - done);
-            let limit = if is_subject { share.min(MAX_NAMED_BODY) } else { MAX_DATA_BODY };
+            let in_full = is_subject && seeds.folders.is_empty();
+            let limit = if in_full { share.min(MAX_NAMED_BODY) } else { MAX_DATA_BODY };
             let max_doc = if is_subject { MAX_SOLE_DOC_BYTES } else { 0 };
             let is_small = entries::body_cost(db, item) <= limit;
             if is_small && self.keeps_body(item) && self.add_code(item, limit, max_doc, "named") {

@@ -44,7 +44,8 @@ const MIN_KNOWN_SHARE: f32 = 0.3;
 /// and one definition has this share.
 const MIN_MATCH: f32 = 0.1;
 /// How many functions a query is taken to need: this many for each of its names or words,
-const EXPECTED_PER_TOKEN: f32 = 1.0;
+const EXPECTED_PER_NAME: f32 = 1.0;
+const EXPECTED_PER_WORD: f32 = 0.6;
 /// up to what explaining one mechanism takes.
 const MAX_EXPECTED: f32 = 5.0;
 
@@ -77,7 +78,8 @@ impl<'db> Ranking<'db> {
         seeds: &Seeds<'db>,
         spine: &Spine<'db>,
     ) -> Ranking<'db> {
-        let expected = (query.tokens.len().max(1) as f32 * EXPECTED_PER_TOKEN).min(MAX_EXPECTED);
+        let each = if seeds.is_prose { EXPECTED_PER_WORD } else { EXPECTED_PER_NAME };
+        let expected = (query.tokens.len().max(1) as f32 * each).min(MAX_EXPECTED);
         let gather = |with_low_value| {
             let search = Search::new(db, query, seeds.is_prose);
             let (candidates, links, positions, near_misses, linked, files) = Default::default();

@@ -117,7 +117,10 @@ impl Signals {
         let overlaps = seeds.spelled.iter().map(|name| lookup::word_overlap(name, &item.text));
         let size = links::size(db, item).clamp(TRIVIAL_BYTES, SUBSTANTIAL_BYTES);
         let mut signals = Signals::default();
-        signals.set(Signal::Named, seeds.callables().any(|named| named.item == item));
+        signals.set(
+            Signal::Named,
+            seeds.named.iter().any(|named| named.is_code && named.item == item),
+        );
         signals.set(Signal::LikeNamed, overlaps.fold(0.0, f32::max).powi(2));
         signals.set(Signal::InNamed, seeds.names_place(db, item.file) || in_named_type());
         signals

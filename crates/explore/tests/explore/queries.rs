@@ -147,7 +147,39 @@ fn a_type_and_a_file() {
 }
 
 #[test]
+fn a_folder_is_outlined_or_limits_the_search() {
+    check("shop/", expect!["cart.py payment.py wishlist.py"]);
+    check("vendor/ money card", expect!["debit"]);
+}
+
+#[test]
+fn a_type_chooses_among_the_definitions_of_a_name() {
+    check("add", expect!["MAX_ITEMS Cart.add Wishlist.add"]);
+    let project = Fixture::new(SHOP);
+    let answer = ask(&project, "Wishlist add");
+    assert_eq!(answer.files[0].file.path(&project.db), "shop/wishlist.py");
+}
+
+#[test]
+fn a_lone_word_is_searched_for() {
+    check("money", expect!["charge"]);
+}
+
+#[test]
+fn a_component_goes_by_the_name_of_its_file() {
+    let project = Fixture::new(
+        "//- ShopPage.vue\n<template><Card /></template>\n<script setup>\nimport Card from './Card.vue'\n</script>\n\
+//- Card.vue\n<template><p /></template>\n<script setup>\nimport { load } from './load'\nload()\n</script>\n\
+//- load.js\nexport function load() {}\n",
+    );
+    let flow = ask(&project, "ShopPage Card load").flow;
+    let names: Vec<_> = flow.iter().map(|step| step.symbol.name.as_str()).collect();
+    assert_eq!(names, ["ShopPage.vue", "Card.vue", "load"]);
+}
+
+#[test]
 fn lines() {
+    check("add wishlist.py:2", expect!["Wishlist.add"]);
     check("cart.py:14", expect!["MAX_ITEMS Cart.add"]);
     check_text(
         "shop/cart.py:1-2",
