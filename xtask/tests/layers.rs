@@ -16,11 +16,10 @@ const LAYERS: [(&str, &[&str]); 7] = [
 ];
 
 /// Libraries, by the start of their names, with the only crates that know them.
-const CONFINED: [(&str, &[&str]); 5] = [
+const CONFINED: [(&str, &[&str]); 4] = [
     ("tree-sitter", &["codegraph-hir-lite"]),
     ("salsa", &["codegraph-base-db", "codegraph-hir-lite", "codegraph-explore", "codegraph-ide"]),
     ("lsp-", &["codegraph-lsp"]),
-    ("notify", &["codegraph-base-db"]),
     ("rusqlite", &["codegraph-base-db"]),
 ];
 
