@@ -5,6 +5,7 @@
 mod affected;
 mod calls;
 mod ceiling;
+mod explore;
 mod export;
 mod listings;
 mod navigation;
