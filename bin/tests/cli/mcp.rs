@@ -136,7 +136,8 @@ fn a_bad_argument_is_explained_to_the_model() {
         the query is empty: name symbols or files, or ask a question
         `maxFiles` must be a whole number, 1 or more
         `maxChars` must be a whole number, 1 or more
-    "#]].assert_eq(&complaints.concat());
+    "#]]
+    .assert_eq(&complaints.concat());
 
     let sloppy = json!({ "query": "total", "maxFiles": "5", "maxChars": 9e3, "projectPath": null });
     assert_eq!(server.call("explore", sloppy).unwrap(), server.explore("total"));

@@ -242,7 +242,9 @@ fn since_sees_what_was_removed_or_is_untracked() {
     repository.replace("shop/cart.py", "def tip()", "def gratuity()");
     repository.write("tests/test_new.py", "def test_new(): pass\n");
     repository.write("prices.csv", "1\n");
-    repository.check("HEAD", expect![[r#"
+    repository.check(
+        "HEAD",
+        expect![[r#"
         # 2 test files affected by 2 changed source files
         tests/test_new.py: changed
         tests/test_tips.py:1: top level of test_tips.py depends on a name that was removed
@@ -252,19 +254,23 @@ fn since_sees_what_was_removed_or_is_untracked() {
 
         Affected, with no known use; other tests may reach these:
           gratuity (shop/cart.py:10)
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
 fn since_follows_a_deleted_file_to_its_callers() {
     let repository = Repository::new();
     fs::remove_file(repository.path("shop/money.py")).unwrap();
-    repository.check("HEAD", expect![[r#"
+    repository.check(
+        "HEAD",
+        expect![[r#"
         # 3 test files affected by 1 changed source file
         tests/test_money.py:1: top level of test_money.py depends on a name that was removed
         tests/test_cart.py:4: test_checkout calls checkout, which depends on a name that was removed
         tests/test_tips.py:4: test_tip calls Share.charge, which depends on a name that was removed
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
