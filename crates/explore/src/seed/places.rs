@@ -79,6 +79,8 @@ impl<'db> Seeds<'db> {
         if file.content(db).hash().is_none() {
             return;
         }
+        // A manifest has no definitions to outline.
+        let lines = lines.or(file.language(db).is_none().then(|| Lines::new(1, u32::MAX)));
         let Some(lines) = lines else { return self.files.push(file) };
         let line_count = base_db::line_index(db, file).text().lines().count() as u32;
         if lines.first > line_count {

@@ -178,6 +178,12 @@ fn a_component_goes_by_the_name_of_its_file() {
 }
 
 #[test]
+fn a_manifest_is_shown_as_it_is() {
+    let project = Fixture::new("//- go.mod\nmodule shop\n\ngo 1.24\n//- a.go\npackage shop\n");
+    assert!(ask(&project, "go.mod").markdown.contains("1\tmodule shop\n2\t\n3\tgo 1.24\n"));
+}
+
+#[test]
 fn lines() {
     check("add wishlist.py:2", expect!["Wishlist.add"]);
     check("cart.py:14", expect!["MAX_ITEMS Cart.add"]);
