@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::Name;
 
 /// A lowering erases what does not change which members a value has: references, pointers,
-/// optionals, `const`. It spells built-in syntax as a path into its prelude: `T[]` is `Array<T>`.
+/// optionals, `const`. It spells built-in syntax as a type of its prelude: `T[]` is `Array<T>`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum TypeRef {
     #[default]
@@ -15,6 +15,8 @@ pub(crate) enum TypeRef {
         segments: Box<[Name]>,
         args: Box<[TypeRef]>,
     },
+    /// A type of the prelude that syntax stands for. No name in the workspace can hide it.
+    Builtin(Name, Box<[TypeRef]>),
     /// The receiver's own type: `Self`, `this`, `static`.
     SelfType,
     Function(Box<FunctionType>),
@@ -47,6 +49,10 @@ impl TypeRef {
         TypeRef::Path { segments: Box::new([Name::new(name)]), args: args.into() }
     }
 
+    pub(crate) fn builtin(name: &str, args: impl Into<Box<[TypeRef]>>) -> TypeRef {
+        TypeRef::Builtin(Name::new(name), args.into())
+    }
+
     pub(crate) fn function(params: Vec<TypeRef>, result: TypeRef) -> TypeRef {
         TypeRef::Function(Box::new(FunctionType { receiver: TypeRef::Unknown, params, result }))
     }
@@ -64,6 +70,7 @@ impl TypeRef {
     pub(crate) fn name(&self) -> Option<Name> {
         match self {
             TypeRef::Path { segments, .. } => segments.last().copied(),
+            TypeRef::Builtin(name, _) => Some(*name),
             _ => None,
         }
     }

@@ -20,6 +20,10 @@ impl<'db> Resolver<'db> {
                 let args = this.lower_all(args, scope);
                 this.instantiate(&found, args)
             }
+            TypeRef::Builtin(name, args) => {
+                let args = this.lower_all(args, scope);
+                this.builtin_type(*name, args)
+            }
             TypeRef::SelfType => this.enclosing_self(scope.item()),
             TypeRef::Function(function) => Ty::Function(Rc::new(Signature {
                 receiver: this.lower(&function.receiver, scope),

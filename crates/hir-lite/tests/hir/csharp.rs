@@ -193,3 +193,18 @@ class Mill
         "#]],
     );
 }
+
+#[test]
+fn a_namesake_does_not_hide_a_built_in_container() {
+    check_edges(
+        r#"
+//- a.cs
+class Array {}
+class Team { public void Save() {} }
+class A { void F(Team[] s) { s[0].Save(); } }
+"#,
+        expect![[r#"
+            a.cs:3 -> a.cs:2 Team.Save (inferred call)
+        "#]],
+    );
+}

@@ -247,3 +247,27 @@ func run(outer Outer) { outer.Stop() }
         "#]],
     );
 }
+
+#[test]
+fn a_namesake_does_not_hide_a_built_in_container() {
+    check_edges(
+        r#"
+//- go.mod
+module p
+//- a.go
+package p
+type Team struct{}
+func (t *Team) Save() {}
+func Map() {}
+type Slice struct{}
+func f(m map[string]*Team, s []*Team) {
+    m["a"].Save()
+    for _, t := range s { t.Save() }
+}
+"#,
+        expect![[r#"
+            a.go:7 -> a.go:3 Team.Save (inferred call)
+            a.go:8 -> a.go:3 Team.Save (inferred call)
+        "#]],
+    );
+}

@@ -199,3 +199,22 @@ class Choir {
         "#]],
     );
 }
+
+#[test]
+fn a_namesake_does_not_hide_a_built_in_container() {
+    check_edges(
+        r#"
+//- A.java
+import java.lang.reflect.Array;
+class Team { void save() {} }
+class A { void f(Team[] s) { s[0].save(); } }
+//- B.java
+class Array {}
+class B { void f(Team[] s) { s[0].save(); } }
+"#,
+        expect![[r#"
+            A.java:3 -> A.java:2 Team.save (inferred call)
+            B.java:2 -> A.java:2 Team.save (inferred call)
+        "#]],
+    );
+}

@@ -369,3 +369,30 @@ fn run() {
         "#]],
     );
 }
+
+#[test]
+fn a_namesake_does_not_hide_a_built_in_container() {
+    check_edges(
+        r#"
+//- Cargo.toml
+[package]
+name="p"
+//- src/lib.rs
+struct Team;
+impl Team { fn save(&self) {} }
+struct Slice; struct Array; struct Future;
+fn f(s: &[Team], a: [Team; 2]) {
+  s[0].save();
+  for t in a { t.save() }
+}
+async fn m() -> Team { Team }
+async fn g() { m().await.save() }
+"#,
+        expect![[r#"
+            src/lib.rs:5 -> src/lib.rs:2 Team.save (inferred call)
+            src/lib.rs:6 -> src/lib.rs:2 Team.save (inferred call)
+            src/lib.rs:9 -> src/lib.rs:8 m (exact call)
+            src/lib.rs:9 -> src/lib.rs:2 Team.save (inferred call)
+        "#]],
+    );
+}

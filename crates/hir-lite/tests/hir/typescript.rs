@@ -493,3 +493,18 @@ function listen(thing: unknown, bells: Signal<Bell>, guard: typeof isBell) {
         "#]],
     );
 }
+
+#[test]
+fn a_namesake_does_not_hide_a_built_in_container() {
+    check_edges(
+        r#"
+//- a.ts
+class Array {}
+class Team { save() {} }
+export function f(teams: Team[]) { teams[0].save(); }
+"#,
+        expect![[r#"
+            a.ts:3 -> a.ts:2 Team.save (inferred call)
+        "#]],
+    );
+}

@@ -10,9 +10,9 @@ pub(super) fn lower(b: &mut Builder<'_>, node: Node<'_>) -> TypeRef {
     match node.kind() {
         "identifier" | "generic_name" | "qualified_name" | "alias_qualified_name" => path(b, node),
         "predefined_type" => {
-            predefined(node.text()).map(|name| TypeRef::named(name, [])).unwrap_or_default()
+            predefined(node.text()).map(|name| TypeRef::builtin(name, [])).unwrap_or_default()
         }
-        "array_type" => TypeRef::named("Array", [declared(b, node)]),
+        "array_type" => TypeRef::builtin("Array", [declared(b, node)]),
         "tuple_type" => {
             let elements: Vec<_> = node.children().map(|element| declared(b, element)).collect();
             let named = node.children().zip(&elements);

@@ -147,7 +147,7 @@ fn function_literal(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
         for parameter in types::parameters(b, node.field("parameters")) {
             let Some(name) = parameter.name else { continue };
             let value = b.typed(if parameter.variadic {
-                TypeRef::named("Slice", [parameter.ty])
+                TypeRef::builtin("Slice", [parameter.ty])
             } else {
                 parameter.ty
             });

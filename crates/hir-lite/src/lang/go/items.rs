@@ -112,7 +112,7 @@ pub(super) fn type_definition(b: &mut Builder<'_>, spec: Node<'_>) {
             _ => match types::lower(b, ty) {
                 aliased if kind == Kind::TypeAlias => b.item().ty = aliased,
                 TypeRef::Function(function) => {
-                    b.supertype(TypeRef::named("Func", [function.result]))
+                    b.supertype(TypeRef::builtin("Func", [function.result]))
                 }
                 underlying => b.supertype(underlying),
             },

@@ -15,12 +15,12 @@ pub(super) fn lower(b: &mut Builder<'_>, node: Node<'_>) -> TypeRef {
             node.field("type").map_or(TypeRef::Unknown, |name| path(b, name, args))
         }
         "slice_type" | "array_type" | "implicit_length_array_type" => {
-            TypeRef::named("Slice", [lower_field(b, node, "element")])
+            TypeRef::builtin("Slice", [lower_field(b, node, "element")])
         }
         "map_type" => {
-            TypeRef::named("Map", [lower_field(b, node, "key"), lower_field(b, node, "value")])
+            TypeRef::builtin("Map", [lower_field(b, node, "key"), lower_field(b, node, "value")])
         }
-        "channel_type" => TypeRef::named("Chan", [lower_field(b, node, "value")]),
+        "channel_type" => TypeRef::builtin("Chan", [lower_field(b, node, "value")]),
         "function_type" | "method_elem" => {
             let params = types_of(parameters(b, node.field("parameters")));
             TypeRef::function(params, result(parameters(b, node.field("result"))))

@@ -56,7 +56,7 @@ pub(super) fn lower(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
         }
         "class_literal" => {
             let ty = types::within(b, node);
-            b.typed(TypeRef::named("Class", [ty]))
+            b.typed(TypeRef::builtin("Class", [ty]))
         }
         "string_literal" => b.builtin("String", &[]),
         "character_literal" => b.builtin("Character", &[]),

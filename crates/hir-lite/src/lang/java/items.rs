@@ -67,7 +67,7 @@ fn class(b: &mut Builder<'_>, node: Node<'_>, kind: Kind) {
             .for_each(|ty| b.supertype(ty));
         }
         if kind == Kind::Enum {
-            b.supertype(TypeRef::named("Enum", [TypeRef::named(name.text, [])]));
+            b.supertype(TypeRef::builtin("Enum", [TypeRef::named(name.text, [])]));
         }
         let body = node.field("body");
         node.field("parameters").inspect(|&components| record_components(b, components, body));

@@ -1,6 +1,5 @@
 //! Written types and generic parameters.
 
-use crate::Name;
 use crate::facts::TypeRef;
 use crate::lower::Builder;
 use crate::syntax::{Node, Token};
@@ -13,13 +12,7 @@ pub(super) fn lower(b: &mut Builder<'_>, node: Node<'_>) -> TypeRef {
             b.type_path(&segments(node), args)
         }
         "integral_type" | "floating_point_type" | "boolean_type" | "void_type" => {
-            {
-                // Spelled in full, since a workspace may have a `Character` of its own.
-                TypeRef::Path {
-                    segments: ["java", "lang", boxed(node.text())].map(Name::new).into(),
-                    args: Box::default(),
-                }
-            }
+            TypeRef::builtin(boxed(node.text()), [])
         }
         "array_type" => {
             let element = within(b, node);
@@ -55,7 +48,7 @@ pub(super) fn with_dimensions(element: TypeRef, node: Node<'_>) -> TypeRef {
     /// The virtual machine's own limit.
     const MAX_DIMENSIONS: usize = 255;
     let brackets = node.fields("dimensions").flat_map(|dimensions| dimensions.children_of("["));
-    brackets.take(MAX_DIMENSIONS).fold(element, |element, _| TypeRef::named("Array", [element]))
+    brackets.take(MAX_DIMENSIONS).fold(element, |element, _| TypeRef::builtin("Array", [element]))
 }
 
 /// The type that is written directly inside a node, if any.

@@ -82,7 +82,7 @@ pub(super) fn class(b: &mut Builder<'_>, node: Node<'_>) -> ItemId {
         b.item().supertypes.extend(implied);
         if kind == Kind::Enum {
             let own_type = TypeRef::named(&b.item().text, []);
-            b.supertype(TypeRef::named("Enum", [own_type]));
+            b.supertype(TypeRef::builtin("Enum", [own_type]));
         }
         if let Some(body) = node.child("class_body").or(node.child("enum_class_body")) {
             b.body_opens(body);
@@ -129,7 +129,7 @@ fn primary_constructor<'s>(b: &mut Builder<'_>, node: Node<'s>) -> Vec<(&'s str,
         }
         if node.parent().is_some_and(|class| has_modifier(class, "data")) {
             let components: Vec<_> = b.item().params.iter().map(|param| param.ty.clone()).collect();
-            b.item_at(class).supertypes.push(TypeRef::named(DATA_CLASS, components));
+            b.item_at(class).supertypes.push(TypeRef::builtin(DATA_CLASS, components));
         }
     });
     inputs
@@ -178,7 +178,7 @@ pub(super) fn function(b: &mut Builder<'_>, node: Node<'_>) -> ItemId {
         let body = node.child("function_body");
         b.flag(Flags::DECLARATION, body.is_none());
         if !b.item().ty.is_known() && !body.is_some_and(|body| body.has("=")) {
-            b.item().ty = TypeRef::named("Unit", []);
+            b.item().ty = TypeRef::builtin("Unit", []);
         }
         if let Some(body) = body {
             b.body_opens(body);
@@ -230,7 +230,7 @@ fn param(
         variadic,
     });
     if variadic {
-        ty = TypeRef::named("Array", [ty]);
+        ty = TypeRef::builtin("Array", [ty]);
         value = b.typed(ty.clone());
     }
     exprs::optional(b, default);

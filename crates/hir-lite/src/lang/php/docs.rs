@@ -106,7 +106,7 @@ fn parse(text: &str, depth: usize) -> TypeRef {
 
 fn parse_one(text: &str, depth: usize) -> TypeRef {
     if let Some(element) = text.strip_suffix("[]") {
-        return TypeRef::named(LIST, [parse(element, depth)]);
+        return TypeRef::builtin(LIST, [parse(element, depth)]);
     }
     if let Some(("array" | "list", entries)) =
         text.strip_suffix('}').and_then(|rest| rest.split_once('{'))
@@ -135,7 +135,7 @@ fn parse_one(text: &str, depth: usize) -> TypeRef {
         }
         "array" | "list" | "iterable" | "non-empty-array" | "non-empty-list" | "Generator"
         | "Iterator" | "Traversable" | "IteratorAggregate" => {
-            args.pop().map(|element| TypeRef::named(LIST, [element])).unwrap_or_default()
+            args.pop().map(|element| TypeRef::builtin(LIST, [element])).unwrap_or_default()
         }
         "self" | "static" | "$this" => TypeRef::SelfType,
         _ if is_class => types::named(name, args),

@@ -189,8 +189,11 @@ fn function(b: &mut Builder<'_>, node: Node<'_>) {
         let label = variable.first().map(|name| Name::new(name.text()));
         let own = b.param(Param { label, ty: ty.clone(), optional, variadic });
         let default = optional_expr(b, parameter.field("default_value"));
-        let value =
-            if variadic { b.typed(TypeRef::named(LIST, [ty.clone()])) } else { b.or(own, default) };
+        let value = if variadic {
+            b.typed(TypeRef::builtin(LIST, [ty.clone()]))
+        } else {
+            b.or(own, default)
+        };
         b.bind(variable.text(), value);
         if let Some(name) =
             variable.first().filter(|_| parameter.kind() == "property_promotion_parameter")

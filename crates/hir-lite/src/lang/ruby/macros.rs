@@ -122,7 +122,7 @@ fn association(b: &mut Builder<'_>, kind: &str, name: Token<'_>, call: Node<'_>)
     };
     define_method(b, name, call.range(), |b| {
         let class = types::named(&class);
-        b.item().ty = if is_many { TypeRef::named("Array", [class]) } else { class };
+        b.item().ty = if is_many { TypeRef::builtin("Array", [class]) } else { class };
         calls::arguments(b, call, ExprId::UNKNOWN);
     });
 }

@@ -68,7 +68,7 @@ fn parse(text: &str) -> TypeRef {
     };
     match text.strip_suffix('>').and_then(|rest| rest.split_once('<')) {
         Some(("Array" | "Set" | "Enumerable", element)) => {
-            TypeRef::named("Array", [class(element)])
+            TypeRef::builtin("Array", [class(element)])
         }
         Some((name, _)) => class(name),
         None if text == "self" => TypeRef::SelfType,

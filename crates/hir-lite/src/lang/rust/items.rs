@@ -58,7 +58,7 @@ fn lower_item(b: &mut Builder<'_>, node: Node<'_>, attributes: Attributes<'_>) -
         "impl_item" => implementation(b, node, attributes),
         "field_declaration" => define(b, Kind::Field, node, attributes, |b| {
             let ty = types::lower_field(b, node, "type");
-            let pinned = attributes.is_pinned.then(|| TypeRef::named("Pin", [ty.clone()]));
+            let pinned = attributes.is_pinned.then(|| TypeRef::builtin("Pin", [ty.clone()]));
             b.item().ty = TypeRef::any_of([ty].into_iter().chain(pinned));
         }),
         "type_item" => {
@@ -184,7 +184,7 @@ fn implementation(b: &mut Builder<'_>, node: Node<'_>, attributes: Attributes<'_
     b.define(Kind::Extension, name, node, |b| {
         header(b, node, attributes);
         let receiver = match types::lower_field(b, node, "type") {
-            TypeRef::Path { args, .. } if name.text == "Pin" => TypeRef::named("PinnedPin", args),
+            TypeRef::Path { args, .. } if name.text == "Pin" => TypeRef::builtin("PinnedPin", args),
             written => written,
         };
         b.receiver(receiver, name.text);

@@ -81,7 +81,7 @@ fn thread_locals(b: &mut Builder<'_>, tokens: Node<'_>, flags: Flags) {
             let key: ItemId = b.defined(b.current(), name.text())?;
             let key = b.item_at(key);
             if key.kind == Kind::Variable {
-                key.ty = TypeRef::named("LocalKey", [std::mem::take(&mut key.ty)]);
+                key.ty = TypeRef::builtin("LocalKey", [std::mem::take(&mut key.ty)]);
             }
         }
         Some(())

@@ -14,12 +14,12 @@ pub(super) fn lower(b: &mut Builder<'_>, node: Node<'_>) -> TypeRef {
             let args = arguments(b, node);
             node.field("type").map_or(TypeRef::Unknown, |name| path(b, name, args))
         }
-        "primitive_type" => TypeRef::named(node.text(), []),
+        "primitive_type" => TypeRef::builtin(node.text(), []),
         "reference_type" | "pointer_type" | "higher_ranked_trait_bound" | "type_binding" => {
             lower_field(b, node, "type")
         }
         "abstract_type" | "dynamic_type" => lower_field(b, node, "trait"),
-        "array_type" => TypeRef::named("Slice", [lower_field(b, node, "element")]),
+        "array_type" => TypeRef::builtin("Slice", [lower_field(b, node, "element")]),
         "tuple_type" | "unit_type" => {
             let mut elements: Vec<_> = node.children().map(|element| lower(b, element)).collect();
             match elements.as_mut_slice() {

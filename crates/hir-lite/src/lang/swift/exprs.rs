@@ -253,7 +253,7 @@ fn call(b: &mut Builder<'_>, node: Node<'_>, expected: ExprId) -> ExprId {
             let path = function.descendants().filter(|part| part.kind() == "simple_identifier");
             let element = b.type_path(&path.map(identifier).collect::<Vec<_>>(), Vec::new());
             lower(b, suffix);
-            return b.typed(TypeRef::named("Array", [element]));
+            return b.typed(TypeRef::builtin("Array", [element]));
         }
         _ => operand(b, function, expected),
     };

@@ -95,7 +95,7 @@ fn function(b: &mut Builder<'_>, node: Node<'_>, flags: Flags) {
         params(b, node);
         b.item().ty = types::result(b, node);
         if !node.has("->") && kind != Kind::Constructor {
-            b.item().ty = TypeRef::named("Void", []);
+            b.item().ty = TypeRef::builtin("Void", []);
         }
         let body = node.field("body").or(node.child("computed_property"));
         b.flag(

@@ -9,8 +9,8 @@ use crate::syntax::Node;
 pub(super) fn lower(b: &mut Builder<'_>, node: Node<'_>) -> TypeRef {
     match node.kind() {
         "user_type" => path(b, node),
-        "array_type" => TypeRef::named("Array", [within(b, node)]),
-        "dictionary_type" => TypeRef::named("Dictionary", all_within(b, node)),
+        "array_type" => TypeRef::builtin("Array", [within(b, node)]),
+        "dictionary_type" => TypeRef::builtin("Dictionary", all_within(b, node)),
         "protocol_composition_type" => TypeRef::any_of(all_within(b, node)),
         "metatype" => TypeRef::Static(Box::new(within(b, node))),
         "tuple_type" => tuple(b, node),

@@ -71,14 +71,14 @@ fn parse(text: &str, depth: usize) -> TypeRef {
 
 fn parse_one(text: &str, depth: usize) -> TypeRef {
     if let Some(element) = text.strip_suffix("[]") {
-        return TypeRef::named("Array", [parse(element, depth)]);
+        return TypeRef::builtin("Array", [parse(element, depth)]);
     }
     let (name, args) =
         text.strip_suffix('>').and_then(|rest| rest.split_once('<')).unwrap_or((text, ""));
     let is_class = name.contains(char::is_uppercase)
         && name.chars().all(|c| c.is_alphanumeric() || matches!(c, '_' | '.'));
     match name {
-        "string" => TypeRef::named("String", []),
+        "string" => TypeRef::builtin("String", []),
         "this" => TypeRef::SelfType,
         // These say nothing, and would hide what can be inferred.
         "Object" | "Function" => TypeRef::Unknown,

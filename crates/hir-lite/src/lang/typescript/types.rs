@@ -51,17 +51,17 @@ impl Script<'_, '_> {
             }
             "generic_type" => self.generic_type(node),
             "predefined_type" => match node.text() {
-                "string" => TypeRef::named("String", []),
-                "number" => TypeRef::named("Number", []),
-                "boolean" => TypeRef::named("Boolean", []),
+                "string" => TypeRef::builtin("String", []),
+                "number" => TypeRef::builtin("Number", []),
+                "boolean" => TypeRef::builtin("Boolean", []),
                 _ => TypeRef::Unknown,
             },
             "literal_type" => node
                 .first()
                 .and_then(super::exprs::literal_type)
-                .map_or(TypeRef::Unknown, |ty| TypeRef::named(ty, [])),
+                .map_or(TypeRef::Unknown, |ty| TypeRef::builtin(ty, [])),
             "this_type" => TypeRef::SelfType,
-            "array_type" => TypeRef::named("Array", [self.optional_type(node.first())]),
+            "array_type" => TypeRef::builtin("Array", [self.optional_type(node.first())]),
             "tuple_type" => TypeRef::Tuple(
                 node.children().map(|part| self.ty(part.field("type").unwrap_or(part))).collect(),
             ),
@@ -180,7 +180,7 @@ impl Script<'_, '_> {
         let keys = node.child("mapped_type_clause").and_then(|clause| clause.field("type"));
         match keys.filter(|keys| keys.kind() == "index_type_query") {
             Some(keys) => self.optional_type(keys.first()),
-            None => TypeRef::named("Record", [self.optional_type(keys), value]),
+            None => TypeRef::builtin("Record", [self.optional_type(keys), value]),
         }
     }
 
