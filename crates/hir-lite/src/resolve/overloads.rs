@@ -28,13 +28,16 @@ impl<'db> Resolver<'db> {
         call: Call<'db>,
         skips_first: bool,
     ) -> Candidate<'db> {
-        // Without overloading, only bare signatures compete: the likeliest body is the one that runs.
-        if !self.spec.overloads && !candidates[0].item.flags.contains(Flags::DECLARATION) {
-            return candidates[0].clone();
-        }
-        let functions = candidates
+        // Without overloading the likeliest body runs, unless an interface's arguments tell several apart.
+        let first = candidates[0].item;
+        let all_compete = self.spec.overloads || first.flags.contains(Flags::DECLARATION);
+        let competes = |item| all_compete || implement_one_interface(first, item);
+        let mut functions = candidates
             .iter()
-            .filter(|candidate| candidates.len() > 1 && is_function(candidate.item));
+            .filter(|candidate| is_function(candidate.item) && competes(candidate.item));
+        if functions.clone().nth(1).is_none() {
+            return functions.next().unwrap_or(&candidates[0]).clone();
+        }
         let best = functions.min_by_key(|candidate| -self.score(candidate, call, skips_first));
         best.unwrap_or(&candidates[0]).clone()
     }
@@ -193,4 +196,12 @@ impl<'db> Resolver<'db> {
             .find(|&index| takes(index) || !(params[index].optional || params[index].variadic))
             .filter(|&index| takes(index))
     }
+}
+
+/// Whether two methods are in blocks for the same interface: `From<A>` and `From<B>`.
+fn implement_one_interface(a: ItemRef<'_>, b: ItemRef<'_>) -> bool {
+    let interface = |method: ItemRef<'_>| {
+        method.parent().filter(|block| block.kind == Kind::Extension)?.supertypes.first()?.name()
+    };
+    interface(a).is_some() && interface(a) == interface(b)
 }

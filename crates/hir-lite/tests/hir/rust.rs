@@ -396,3 +396,29 @@ async fn g() { m().await.save() }
         "#]],
     );
 }
+
+#[test]
+fn arguments_choose_among_impls_of_one_trait() {
+    check_edges(
+        r#"
+//- Cargo.toml
+[package]
+name = "p"
+//- src/lib.rs
+pub struct Error;
+pub struct Parse;
+impl From<Parse> for Error { fn from(e: Parse) -> Self { Error } }
+impl From<std::io::Error> for Error { fn from(e: std::io::Error) -> Self { Error } }
+pub struct Net;
+impl From<Net> for Error { fn from(e: Net) -> Self { Error } }
+fn f(e: std::io::Error, n: Net) {
+    Error::from(e);
+    Error::from(n);
+}
+"#,
+        expect![[r#"
+            src/lib.rs:8 -> src/lib.rs:4 Error.from (exact call)
+            src/lib.rs:9 -> src/lib.rs:6 Error.from (exact call)
+        "#]],
+    );
+}
