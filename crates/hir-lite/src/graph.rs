@@ -5,7 +5,7 @@ use base_db::{Db, File};
 use crate::facts::{self, SiteId, SiteSpan};
 use crate::index::{self, Key};
 use crate::resolve::Resolver;
-use crate::{Def, Flags, Kind, Name, hierarchy, paths};
+use crate::{Def, Flags, Kind, Name, hierarchy, lang, paths};
 
 /// A place where one definition uses another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -157,8 +157,14 @@ pub fn uses_of(db: &dyn Db, def: Def) -> Vec<Edge> {
 /// The edges from one file to a definition, calls through a supertype included, by position.
 pub fn uses_in(db: &dyn Db, file: File, def: Def) -> Vec<Edge> {
     let overridden = hierarchy::overridden(db, def);
-    let edges = names_of(db, def, ()).iter().flat_map(|&name| &uses_named(db, file, name).edges);
-    let mut uses: Vec<_> = edges
+    let searched = if is_call_operator(db, def) {
+        vec![all_uses(db, file)]
+    } else {
+        names_of(db, def, ()).iter().map(|&name| uses_named(db, file, name)).collect()
+    };
+    let mut uses: Vec<_> = searched
+        .into_iter()
+        .flat_map(|uses| &uses.edges)
         .filter_map(|edge| match edge.receiver {
             _ if edge.to == def => Some(*edge),
             Some(receiver) if edge.kind.is_call() && overridden.contains(&edge.to) => {
@@ -177,8 +183,39 @@ pub fn mentioning_files(db: &dyn Db, def: Def) -> Vec<File> {
         .iter()
         .flat_map(|&name| index::files_with(db, Key::Mentions(name)))
         .collect();
+    if is_call_operator(db, def) {
+        files.extend(files_with_instances(db, def));
+    }
     files.sort_by_key(|file| file.path(db));
     files.dedup();
+    files
+}
+
+/// Whether calling an instance runs this method, so that a call need not spell any name of it.
+fn is_call_operator(db: &dyn Db, def: Def) -> bool {
+    let operator = lang::of_file(db, def.file).and_then(|language| language.spec().call_operator);
+    operator == Some(def.item(db).name)
+}
+
+/// The files that define or name a method's type, a direct subtype, or a type that it overrides.
+fn files_with_instances(db: &dyn Db, method: Def) -> Vec<File> {
+    let Some(own) = hierarchy::container(db, method) else { return vec![method.file] };
+    let bases =
+        hierarchy::overridden(db, method).iter().filter_map(|&it| hierarchy::container(db, it));
+    // A companion object is called by the name of the type around it.
+    let outer =
+        hierarchy::container(db, own).filter(|_| own.item(db).flags.contains(Flags::TRANSPARENT));
+    let mut files = vec![method.file];
+    for ty in
+        hierarchy::implementers(db, own).iter().copied().chain([own]).chain(outer).chain(bases)
+    {
+        files.push(ty.file);
+        files.extend(
+            names_of(db, ty, ())
+                .iter()
+                .flat_map(|&name| index::files_with(db, Key::Mentions(name))),
+        );
+    }
     files
 }
 
@@ -223,6 +260,11 @@ fn uses_named(db: &dyn Db, file: File, name: Name) -> Uses {
     )
 }
 
+#[salsa::tracked(lru = 256)]
+fn all_uses(db: &dyn Db, file: File) -> Uses {
+    resolve(db, file, facts::bodies(db, file).site_ids())
+}
+
 /// The names that a use of a definition may spell: its own, its type's for a constructor, and
 /// whatever imports and aliases rename those to.
 #[salsa::tracked(lru = 1024)]
@@ -239,10 +281,8 @@ pub(crate) fn names_of(db: &dyn Db, def: Def, _: ()) -> Vec<Name> {
     let named = hierarchy::container(db, def).filter(|_| item.kind == Kind::Constructor);
     names.extend(named.map(|ty| ty.item(db).name).filter(|&name| name != item.name));
     let named = named.unwrap_or(def).item(db);
-    // Only what a module or a type holds directly can be imported.
-    if matches!(named.kind, Kind::Method | Kind::Field | Kind::Property)
-        && !named.flags.contains(Flags::STATIC)
-    {
+    // What an instance holds cannot be imported, and only a method can have an alias.
+    if matches!(named.kind, Kind::Field | Kind::Property) && !named.flags.contains(Flags::STATIC) {
         return names;
     }
     let mut searched = 0;

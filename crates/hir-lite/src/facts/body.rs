@@ -6,7 +6,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::Name;
-use crate::facts::{ItemId, TypeRef};
+use crate::facts::{ItemId, Kind, TypeRef};
 
 #[derive(Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Bodies {
@@ -180,6 +180,18 @@ impl Bodies {
             }
             _ => None,
         }
+    }
+
+    /// The name that a value is initialised with, if it is nothing but that: `alias = real`.
+    pub(crate) fn original_name(&self, item: ItemId, tree: &super::ItemTree) -> Option<Name> {
+        let original = match self[self.value_of(item)] {
+            Expr::Name { name, .. } => name,
+            Expr::Item(original) => tree[original].name,
+            // Fields are copied from other objects far too often to be worth a search.
+            Expr::Member { name, .. } if tree[item].kind != Kind::Field => name,
+            _ => return None,
+        };
+        (tree[item].kind.is_value() && original != tree[item].name).then_some(original)
     }
 
     pub(crate) fn value_of(&self, item: ItemId) -> ExprId {

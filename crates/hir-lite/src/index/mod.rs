@@ -53,7 +53,7 @@ pub(crate) enum Key {
     Extends(Name),
     /// Defines an extension of this name that counts only where it is in scope.
     ScopedExtension(Name),
-    /// Imports or exports this name under another.
+    /// Imports, exports or assigns this name under another.
     Renames(Name),
     Mentions(Name),
     /// Gives a field of this name a value that has a name.

@@ -54,6 +54,9 @@ impl Summary {
         let stores =
             facts.bodies.sites.iter().filter(|site| matches!(site.role, facts::Role::Store(_)));
         keys.extend(stores.filter_map(|&site| facts.bodies.site_name(site, tree)).map(Key::Stores));
+        keys.extend(
+            tree.ids().filter_map(|id| facts.bodies.original_name(id, tree)).map(Key::Renames),
+        );
         keys.extend(facts.source_map.problem.map(|_| Key::HasProblem));
         let terms = facts.terms.postings().map(|(term, weight)| (Key::Term(term), weight));
         let mut entries: Vec<u64> = (keys.into_iter().map(|key| (key, 0)).chain(terms))

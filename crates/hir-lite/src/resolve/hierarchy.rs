@@ -1,7 +1,7 @@
 //! The resolver's answers about types and overriding, for the queries of `crate::hierarchy`.
 
 use super::ty::{Head, Ty};
-use super::{Found, Query, Resolver};
+use super::{Candidate, Found, Query, Resolver};
 use crate::facts::Want;
 use crate::{Flags, ItemRef, Kind, Name};
 
@@ -164,7 +164,10 @@ impl<'db> Resolver<'db> {
         {
             self.refuel();
             let found = self.import(root, index, Query::new(name, want, root.at(import.scope)));
-            if matches!(found, Found::Items(found) if found.iter().any(|candidate| candidate.item == target))
+            let value = self.type_of_found(&found);
+            let is_target = |candidate: &Candidate<'db>| candidate.item == target;
+            if stands_for(&value, target)
+                || matches!(found, Found::Items(found) if found.iter().any(is_target))
             {
                 aliases.extend(import.binding);
             }
@@ -175,6 +178,24 @@ impl<'db> Resolver<'db> {
                 aliases.push(alias.name);
             }
         }
+        let bodies = self.code(root).bodies;
+        for alias in
+            root.file_items().filter(|item| bodies.original_name(item.id, root.tree) == Some(name))
+        {
+            self.refuel();
+            if stands_for(&self.item_type(alias), target) {
+                aliases.push(alias.name);
+            }
+        }
         aliases
+    }
+}
+
+/// Whether a value of this type is the function or the type `target`.
+fn stands_for<'db>(value: &Ty<'db>, target: ItemRef<'db>) -> bool {
+    match value {
+        Ty::Callables(functions) => functions.iter().any(|function| function.item == target),
+        Ty::Static(instance) => instance.item() == Some(target),
+        _ => false,
     }
 }

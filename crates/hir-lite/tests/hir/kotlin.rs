@@ -1,6 +1,6 @@
 use expect_test::expect;
 
-use crate::{check_edges, check_outline};
+use crate::{check_callers, check_edges, check_outline};
 
 #[test]
 fn definitions_of_every_form() {
@@ -318,6 +318,30 @@ fun deal(card: Card) {
             Deck.kt:11 -> Deck.kt:6 Rank.show (inferred call)
             Deck.kt:12 -> Deck.kt:3 Suit.show (inferred call)
             Deck.kt:13 -> Deck.kt:3 Suit.show (inferred call)
+        "#]],
+    );
+}
+
+#[test]
+fn callers_of_invoke() {
+    check_callers(
+        &["invoke"],
+        r#"
+//- Job.kt
+class Job {
+    operator fun invoke() {}
+}
+//- Use.kt
+class Runner(val job: Job) {
+    fun run() {
+        job()
+        job.invoke()
+    }
+}
+"#,
+        expect![[r#"
+            Use.kt:3 -> Job.invoke (implied)
+            Use.kt:4 -> Job.invoke (call)
         "#]],
     );
 }

@@ -38,7 +38,9 @@ mod vue;
 use std::fmt::Write;
 
 use codegraph_hir_lite::fixture::Fixture;
-use codegraph_hir_lite::{Edge, ItemRef, all_files, dispatch_targets, file_edges};
+use codegraph_hir_lite::{
+    Edge, ItemRef, Name, all_files, definitions, dispatch_targets, file_edges, uses_of,
+};
 use expect_test::Expect;
 
 /// Snapshots every call edge, with the overrides that it may run.
@@ -58,6 +60,21 @@ fn check_edges(fixture: &str, expect: Expect) {
             let place = format!("{}:{}", to.file.path(db), to.span(db).name_line);
             let how = format!("{} {}", edge.resolution.as_str(), edge.kind.as_str());
             writeln!(text, "{from} -> {place} {} ({how})", to.qualified_name()).unwrap();
+        }
+    }
+    expect.assert_eq(&text);
+}
+
+/// Snapshots the calls that a search from each definition of a name finds.
+#[track_caller]
+fn check_callers(names: &[&str], fixture: &str, expect: Expect) {
+    let db = &Fixture::new(fixture).db;
+    let mut text = String::new();
+    for &def in names.iter().flat_map(|name| definitions(db, Name::new(name))) {
+        for edge in uses_of(db, def).iter().filter(|edge| edge.kind.is_call()) {
+            let from = format!("{}:{}", edge.from.file.path(db), edge.span(db).line);
+            writeln!(text, "{from} -> {} ({})", def.item(db).qualified_name(), edge.kind.as_str())
+                .unwrap();
         }
     }
     expect.assert_eq(&text);

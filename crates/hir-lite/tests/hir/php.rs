@@ -2,7 +2,7 @@
 
 use expect_test::expect;
 
-use crate::{check_edges, check_outline};
+use crate::{check_callers, check_edges, check_outline};
 
 #[test]
 fn every_form_of_definition() {
@@ -240,6 +240,24 @@ greet();
 "#,
         expect![[r#"
             main.php:3 -> lib/b.php:1 greet (exact call)
+        "#]],
+    );
+}
+
+#[test]
+fn callers_of_invoke() {
+    check_callers(
+        &["__invoke"],
+        r#"
+//- Job.php
+<?php
+class Job { function __invoke() {} }
+//- use.php
+<?php
+function f(Job $job) { $job(); }
+"#,
+        expect![[r#"
+            use.php:2 -> Job.__invoke (implied)
         "#]],
     );
 }

@@ -1,6 +1,6 @@
 use expect_test::expect;
 
-use crate::{check_edges, check_outline};
+use crate::{check_callers, check_edges, check_outline};
 
 #[test]
 fn definitions_of_every_form() {
@@ -329,6 +329,37 @@ class Unrelated:
             a.py:3 -> a.py:4 Base.step (inferred call)
             a.py:3 -> a.py:7 Deep.step (dispatch override)
             a.py:3 -> a.py:9 Mixin.step (dispatch override)
+        "#]],
+    );
+}
+
+#[test]
+fn callers_through_an_alias_or_an_instance() {
+    check_callers(
+        &["real", "start", "__call__"],
+        r#"
+//- m.py
+def real(): ...
+alias = real
+class Job:
+    def start(self): ...
+    begin = start
+    def __call__(self): ...
+//- u.py
+from m import alias, alias as other, Job
+def f(job: Job):
+    alias()
+    other()
+    job.begin()
+    job()
+"#,
+        expect![[r#"
+            m.py:2 -> real (callback)
+            u.py:3 -> real (callback)
+            u.py:4 -> real (callback)
+            m.py:5 -> Job.start (callback)
+            u.py:5 -> Job.start (callback)
+            u.py:6 -> Job.__call__ (implied)
         "#]],
     );
 }

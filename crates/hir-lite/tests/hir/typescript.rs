@@ -2,7 +2,7 @@
 
 use expect_test::expect;
 
-use crate::{check_edges, check_outline};
+use crate::{check_callers, check_edges, check_outline};
 
 #[test]
 fn every_form_of_definition() {
@@ -505,6 +505,25 @@ export function f(teams: Team[]) { teams[0].save(); }
 "#,
         expect![[r#"
             a.ts:3 -> a.ts:2 Team.save (inferred call)
+        "#]],
+    );
+}
+
+#[test]
+fn callers_through_an_alias() {
+    check_callers(
+        &["real"],
+        r#"
+//- m.ts
+export function real() {}
+export const alias = real;
+//- u.ts
+import { alias } from './m';
+alias();
+"#,
+        expect![[r#"
+            m.ts:2 -> real (callback)
+            u.ts:2 -> real (callback)
         "#]],
     );
 }
