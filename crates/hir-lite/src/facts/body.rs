@@ -75,8 +75,12 @@ pub(crate) enum Expr {
         outer: ExprId,
     },
     Tuple(Box<[ExprId]>),
-    /// An element of a tuple.
-    Nth(ExprId, u32),
+    /// An element of a tuple, or `otherwise` if the value is no tuple that long.
+    Nth {
+        tuple: ExprId,
+        index: u32,
+        otherwise: ExprId,
+    },
     Record(Box<[(Name, ExprId)]>),
     /// The first of the two whose type is known.
     Or(ExprId, ExprId),

@@ -244,7 +244,12 @@ impl Builder<'_> {
     }
 
     pub(crate) fn nth(&mut self, tuple: ExprId, index: usize) -> ExprId {
-        self.derived(tuple, Expr::Nth(tuple, index as u32))
+        self.nth_or(tuple, index, ExprId::UNKNOWN)
+    }
+
+    /// Unlike with [`Builder::or`], an element of unknown type stays unknown.
+    pub(crate) fn nth_or(&mut self, tuple: ExprId, index: usize, otherwise: ExprId) -> ExprId {
+        self.derived(tuple, Expr::Nth { tuple, index: index as u32, otherwise })
     }
 
     pub(crate) fn record(&mut self, members: Vec<(Name, ExprId)>) -> ExprId {

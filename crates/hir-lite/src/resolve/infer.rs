@@ -45,7 +45,10 @@ impl<'db> Resolver<'db> {
             Expr::LambdaInput(lambda, input) => self.lambda_input(code, *lambda, *input),
             Expr::Expected(call, index) => self.expected_type(code, *call, *index as usize),
             Expr::Tuple(elements) => Ty::Tuple(self.infer_all(code, elements).into()),
-            Expr::Nth(tuple, index) => nth(&self.infer(code, *tuple), *index as usize),
+            Expr::Nth { tuple, index, otherwise } => {
+                nth(&self.infer(code, *tuple), *index as usize)
+                    .unwrap_or_else(|| self.infer(code, *otherwise))
+            }
             Expr::Or(first, second) => match self.infer(code, *first) {
                 // A type parameter that nothing bound says less than any other type.
                 open @ Ty::Param(_) if !self.upper_bound(&open).is_known() => {
@@ -177,12 +180,13 @@ impl<'db> Resolver<'db> {
     }
 }
 
-fn nth<'db>(ty: &Ty<'db>, index: usize) -> Ty<'db> {
+fn nth<'db>(ty: &Ty<'db>, index: usize) -> Option<Ty<'db>> {
     match ty {
-        Ty::Tuple(elements) => elements.get(index).cloned().unwrap_or_default(),
-        Ty::AnyOf(alternatives) => {
-            alternatives.iter().fold(Ty::Unknown, |found, ty| found.or_else(|| nth(ty, index)))
-        }
-        _ => Ty::Unknown,
+        Ty::Tuple(elements) => elements.get(index).cloned(),
+        Ty::AnyOf(alternatives) => alternatives
+            .iter()
+            .filter_map(|ty| nth(ty, index))
+            .reduce(|found, next| found.or_else(|| next)),
+        _ => None,
     }
 }

@@ -261,3 +261,22 @@ function f(Job $job) { $job(); }
         "#]],
     );
 }
+
+#[test]
+fn each_element_of_a_literal_keeps_its_own_type() {
+    check_edges(
+        r#"
+//- a.php
+<?php
+class User { function save() {} }
+class Team { function save() {} }
+[$a, $b] = [new User, new Team];
+$b->save();
+"#,
+        expect![[r#"
+            a.php:4 -> a.php:2 User (exact construction)
+            a.php:4 -> a.php:3 Team (exact construction)
+            a.php:5 -> a.php:3 Team.save (inferred call)
+        "#]],
+    );
+}

@@ -527,3 +527,32 @@ alias();
         "#]],
     );
 }
+
+#[test]
+fn each_promise_keeps_its_own_type() {
+    check_edges(
+        r#"
+//- a.ts
+class User { save() {} }
+class Team { save() {} }
+async function user() { return new User(); }
+async function team() { return new Team(); }
+async function f(other) {
+  const [u, t, unknown] = await Promise.all([user(), team(), other()]);
+  u.save();
+  t.save();
+  unknown.save();
+}
+"#,
+        expect![[r#"
+            a.ts:3 -> a.ts:1 User (exact construction)
+            a.ts:4 -> a.ts:2 Team (exact construction)
+            a.ts:6 -> a.ts:3 user (exact call)
+            a.ts:6 -> a.ts:4 team (exact call)
+            a.ts:7 -> a.ts:1 User.save (inferred call)
+            a.ts:8 -> a.ts:2 Team.save (inferred call)
+            a.ts:9 -> a.ts:1 User.save (guess call)
+            a.ts:9 -> a.ts:2 Team.save (guess call)
+        "#]],
+    );
+}

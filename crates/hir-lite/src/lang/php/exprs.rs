@@ -10,6 +10,8 @@ use crate::syntax::{Node, Token};
 
 /// Methods by which service containers and mock builders make an instance of the class passed to them.
 const FACTORIES: [&str; 5] = ["app", "resolve", "make", "get", "createMock"];
+/// How many elements of an array literal are told apart. Longer ones are lists, not tuples.
+const MAX_TUPLE_LENGTH: usize = 4;
 
 pub(super) fn optional_expr(b: &mut Builder<'_>, node: Option<Node<'_>>) -> ExprId {
     node.map_or(ExprId::UNKNOWN, |node| expr(b, node))
@@ -109,6 +111,7 @@ pub(super) fn is_own_property(node: Node<'_>) -> bool {
 fn entry(b: &mut Builder<'_>, items: ExprId, key: &str) -> ExprId {
     let own = b.implied_member(items, key.trim_matches(['\'', '"']));
     let any = b.implied_member(items, ELEMENT);
+    let any = key.parse().map_or(any, |index| b.nth_or(items, index, any));
     b.or(own, any)
 }
 
@@ -230,11 +233,18 @@ fn array(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
         let owner = expr(b, owner);
         return b.member_wanting(owner, name, Want::Function);
     }
-    let first_known = node.children().fold(ExprId::UNKNOWN, |known, element| {
-        let value = expr(b, element);
-        if known == ExprId::UNKNOWN { value } else { known }
-    });
-    if first_known == ExprId::UNKNOWN { first_known } else { b.builtin(LIST, &[first_known]) }
+    let values: Vec<_> = node.children().map(|element| expr(b, element)).collect();
+    let Some(&first_known) = values.iter().find(|&&value| value != ExprId::UNKNOWN) else {
+        return ExprId::UNKNOWN;
+    };
+    let list = b.builtin(LIST, &[first_known]);
+    let is_positional =
+        node.children().all(|element| !element.has("=>") && !element.has("variadic_unpacking"));
+    if !is_positional || !(2..=MAX_TUPLE_LENGTH).contains(&values.len()) {
+        return list;
+    }
+    let tuple = b.tuple(values);
+    b.both(tuple, list)
 }
 
 fn binary(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {

@@ -126,9 +126,8 @@ impl Script<'_, '_> {
             return self.member(object, unquoted(index));
         }
         self.expr(index);
-        let nth = index.text().parse().map_or(ExprId::UNKNOWN, |index| self.nth(object, index));
         let any = self.implied_member(object, INDEXED);
-        self.or(nth, any)
+        index.text().parse().map_or(any, |index| self.nth_or(object, index, any))
     }
 
     fn call_expression(&mut self, node: Node<'_>) -> ExprId {
@@ -154,9 +153,10 @@ impl Script<'_, '_> {
             }
             // And `!f<T>(x)` likewise.
             Some((misread, "unary_expression")) => self.invoke(node, misread.field("argument")),
-            Some((member, "member_expression")) => {
-                self.reflective_call(node, member).unwrap_or_else(|| self.invoke(node, callee))
-            }
+            Some((member, "member_expression")) => self
+                .reflective_call(node, member)
+                .or_else(|| self.all_promises(node, member))
+                .unwrap_or_else(|| self.invoke(node, callee)),
             _ => self.invoke(node, callee),
         }
     }
@@ -184,6 +184,28 @@ impl Script<'_, '_> {
         } else {
             self.call_at(function, args.into_iter().skip(1).collect(), target)
         })
+    }
+
+    /// `Promise.all([a, b])` keeps its elements apart, which takes a type that the prelude cannot spell.
+    fn all_promises(&mut self, node: Node<'_>, member: Node<'_>) -> Option<ExprId> {
+        let literal = node
+            .field("arguments")
+            .filter(|_| member.text() == "Promise.all")?
+            .first()
+            .map(bare)
+            .filter(|list| list.kind() == "array" && !list.has("spread_element"))?;
+        let callee = self.expr(member);
+        self.call(callee, Vec::new());
+        self.type_arguments(node.field("type_arguments"));
+        let awaited = |element| {
+            let promise = self.expr(element);
+            self.awaited(promise)
+        };
+        let results: Vec<_> = literal.children().map(awaited).collect();
+        let list = self.builtin("Array", results.get(..1).unwrap_or_default());
+        let tuple = self.tuple(results);
+        let results = self.both(tuple, list);
+        Some(self.builtin("Promise", &[results]))
     }
 
     fn invoke(&mut self, node: Node<'_>, callee_node: Option<Node<'_>>) -> ExprId {

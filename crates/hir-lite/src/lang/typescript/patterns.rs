@@ -46,9 +46,8 @@ impl Script<'_, '_> {
                     } else if element.kind() == "rest_pattern" {
                         self.pattern(element, value, binding);
                     } else if element.is_named() {
-                        let (nth, any) =
-                            (self.nth(value, index), self.implied_member(value, ELEMENT));
-                        let part = self.or(nth, any);
+                        let any = self.implied_member(value, ELEMENT);
+                        let part = self.nth_or(value, index, any);
                         self.pattern(element, part, binding);
                     }
                 }
