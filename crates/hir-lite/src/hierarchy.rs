@@ -140,7 +140,8 @@ pub fn implementations(db: &dyn Db, method: Def) -> &[Def] {
 
 /// What the subtypes of `receiver` run in the place of `method`.
 pub(crate) fn overrides_below(db: &dyn Db, receiver: Def, method: Def) -> &[Def] {
-    if is_only_one_of_its_name(db, method) || !can_be_overridden(db, receiver) {
+    let is_final = method.item(db).flags.contains(Flags::FINAL);
+    if is_final || is_only_one_of_its_name(db, method) || !can_be_overridden(db, receiver) {
         &[]
     } else {
         overrides_of(db, receiver, method)
@@ -206,8 +207,9 @@ fn overridden_by(db: &dyn Db, method: Def, _: ()) -> Vec<Def> {
     let ancestors = reachable(ty, |ty| supertypes(db, ty))
         .into_iter()
         .filter(|&ancestor| can_be_overridden(db, ancestor));
-    let counterparts =
-        ancestors.filter_map(|ancestor| resolver.counterpart(ancestor.item(db), item));
+    let counterparts = ancestors
+        .filter_map(|ancestor| resolver.counterpart(ancestor.item(db), item))
+        .filter(|counterpart| !counterpart.flags.contains(Flags::FINAL));
     distinct(counterparts.map(ItemRef::def).filter(|&def| def != method))
 }
 

@@ -177,6 +177,8 @@ pub(crate) struct Spec {
     pub(crate) see_through: Option<Name>,
     /// The method that calling an instance runs.
     pub(crate) call_operator: Option<Name>,
+    /// A static member of a class never stands in for a member of its instances.
+    pub(crate) statics_apart: bool,
     /// The member that stands for a module when the module itself is called or extended.
     pub(crate) default_export: Option<Name>,
 }
@@ -204,6 +206,7 @@ impl Spec {
         top_type: None,
         see_through: None,
         call_operator: None,
+        statics_apart: false,
         default_export: None,
     };
 

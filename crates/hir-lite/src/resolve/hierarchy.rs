@@ -97,9 +97,14 @@ impl<'db> Resolver<'db> {
         let same_shape = a.params.len() == b.params.len()
             && (!self.spec.labels_required
                 || a.params.iter().zip(&b.params).all(|(a, b)| a.label == b.label));
+        let is_static = |item: ItemRef<'_>| {
+            item.flags.contains(Flags::STATIC)
+                && item.parent().is_some_and(|parent| parent.kind == Kind::Class)
+        };
         let must_match = self.spec.overloads || self.spec.structural_interfaces;
         is_overridable(a)
             && (same_shape || !must_match)
+            && (!self.spec.statics_apart || is_static(a) == is_static(b))
             && (!self.spec.methods_apart_from_fields
                 || (a.kind == Kind::Method) == (b.kind == Kind::Method))
             && (!self.spec.overloads || self.may_take_same_types(a, b))

@@ -218,3 +218,26 @@ class B { void f(Team[] s) { s[0].save(); } }
         "#]],
     );
 }
+
+#[test]
+fn what_cannot_be_overridden_is_not_dispatched() {
+    check_edges(
+        r#"
+//- B.java
+class B {
+  private void init() {}
+  static void st() {}
+  void go() { init();
+    st(); }
+}
+class D extends B {
+  private void init() {}
+  static void st() {}
+}
+"#,
+        expect![[r#"
+            B.java:4 -> B.java:2 B.init (exact call)
+            B.java:5 -> B.java:3 B.st (exact call)
+        "#]],
+    );
+}

@@ -132,7 +132,7 @@ class Clock extends Base {
             a.php:4 -> mixins.php:4 Watch.tick (dispatch override)
             a.php:6 -> a.php:2 Base.reset (inferred call)
             a.php:7 -> mixins.php:4 Watch.tick (inferred call)
-            a.php:8 -> a.php:2 Base.make (inferred call)
+            a.php:8 -> a.php:2 Base.make (exact call)
             a.php:8 -> a.php:4 Clock.tock (inferred call)
         "#]],
     );
@@ -277,6 +277,33 @@ $b->save();
             a.php:4 -> a.php:2 User (exact construction)
             a.php:4 -> a.php:3 Team (exact construction)
             a.php:5 -> a.php:3 Team.save (inferred call)
+        "#]],
+    );
+}
+
+#[test]
+fn what_cannot_be_overridden_is_not_dispatched() {
+    check_edges(
+        r#"
+//- a.php
+<?php
+class B {
+  private function setup() {}
+  static function st() {}
+  function go() { $this->setup();
+    self::st();
+    static::st(); }
+}
+class D extends B {
+  private function setup() {}
+  static function st() {}
+}
+"#,
+        expect![[r#"
+            a.php:5 -> a.php:3 B.setup (inferred call)
+            a.php:6 -> a.php:4 B.st (exact call)
+            a.php:7 -> a.php:4 B.st (inferred call)
+            a.php:7 -> a.php:11 D.st (dispatch override)
         "#]],
     );
 }

@@ -225,3 +225,22 @@ func sound(bell: any Ringing) {
         "#]],
     );
 }
+
+#[test]
+fn what_cannot_be_overridden_is_not_dispatched() {
+    check_edges(
+        r#"
+//- a.swift
+class B {
+  private func setup() {}
+  func go() { setup() }
+}
+class D : B {
+  private func setup() {}
+}
+"#,
+        expect![[r#"
+            a.swift:3 -> a.swift:2 B.setup (exact call)
+        "#]],
+    );
+}

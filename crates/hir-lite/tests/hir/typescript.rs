@@ -556,3 +556,26 @@ async function f(other) {
         "#]],
     );
 }
+
+#[test]
+fn what_cannot_be_overridden_is_not_dispatched() {
+    check_edges(
+        r#"
+//- a.ts
+class B {
+  #setup() {}
+  run() {}
+  go() { this.#setup();
+    this.run(); }
+}
+class D extends B {
+  #setup() {}
+  static run() {}
+}
+"#,
+        expect![[r#"
+            a.ts:4 -> a.ts:2 B.#setup (inferred call)
+            a.ts:5 -> a.ts:3 B.run (inferred call)
+        "#]],
+    );
+}

@@ -176,7 +176,11 @@ fn fields(b: &mut Builder<'_>, node: Node<'_>) {
 fn modifiers(b: &mut Builder<'_>, declaration: Node<'_>) {
     for modifier in declaration.child("modifiers").into_iter().flat_map(Node::all_children) {
         match modifier.kind() {
-            "static" => b.flag(Flags::STATIC, true),
+            "static" => {
+                b.flag(Flags::STATIC, true);
+                // A static method of a subclass hides this one, and never runs in its place.
+                b.flag(Flags::FINAL, b.kind() == Kind::Method);
+            }
             "final" => b.flag(Flags::FINAL, true),
             "private" => {
                 let is_field = b.kind().is_value();

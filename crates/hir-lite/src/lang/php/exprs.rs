@@ -127,6 +127,16 @@ pub(super) fn class_value(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
 
 fn member(b: &mut Builder<'_>, node: Node<'_>, want: Want) -> ExprId {
     let base = match node.field("scope") {
+        // Unlike `static`, it means this very class, whichever subclass is called.
+        Some(class) if class.text() == "self" && want == Want::Function => {
+            match b
+                .enclosing(|item| item.kind.is_type())
+                .filter(|&own| b.item_at(own).kind == Kind::Class)
+            {
+                Some(own) => b.item_value(own),
+                None => b.this(),
+            }
+        }
         Some(class) => class_value(b, class),
         None => optional_expr(b, node.field("object")),
     };

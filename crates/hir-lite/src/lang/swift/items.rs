@@ -299,7 +299,8 @@ fn modifiers(b: &mut Builder<'_>, declaration: Node<'_>, flags: Flags) {
     b.flag(Flags::STATIC, declaration.has("class") && !b.kind().is_type());
     for modifier in declaration.child("modifiers").into_iter().flat_map(Node::children) {
         match modifier.text() {
-            "private" | "fileprivate" => b.flag(Flags::FILE_PRIVATE, true),
+            "private" => b.flag(Flags::FILE_PRIVATE | Flags::FINAL, true),
+            "fileprivate" => b.flag(Flags::FILE_PRIVATE, true),
             "static" | "class" => b.flag(Flags::STATIC, true),
             "final" => b.flag(Flags::FINAL, true),
             // A property wrapper, a result builder or a macro; the built-in ones are in lower case.

@@ -140,7 +140,7 @@ impl Script<'_, '_> {
         self.flag(Flags::STATIC, member.has("static") || member.has("static get"));
         let is_private =
             member.child("accessibility_modifier").is_some_and(|access| access.text() == "private");
-        self.flag(Flags::FINAL, is_private);
+        self.flag(Flags::FINAL, is_private || member.has("private_property_identifier"));
         let (kind, value) = (self.kind(), member.field("value"));
         // An object is a type of its own, but the arrow functions in it keep the class's `this`.
         let this = if kind == Kind::Object { instance } else { self.this() };

@@ -46,6 +46,7 @@ pub(super) const DEFAULT: &str = "default";
 pub(super) const FAMILY: Spec = Spec {
     family: "typescript",
     sees_global_namespace: true,
+    statics_apart: true,
     default_export: Some(Name::known(DEFAULT)),
     ..Spec::DEFAULT
 };
