@@ -1,5 +1,6 @@
 //! The resolver's answers about types and overriding, for the queries of `crate::hierarchy`.
 
+use super::scopes::Scope;
 use super::ty::{Head, Ty};
 use super::{Candidate, Found, Query, Resolver};
 use crate::facts::Want;
@@ -148,10 +149,46 @@ impl<'db> Resolver<'db> {
         self.refuel();
         let instance = Ty::generic(ty);
         methods.iter().all(|&method| {
-            let found = self.inherited_members(&instance, &instance, Query::new(method.name, Want::Function, method));
-            found.iter().any(|own| own.item.params.len() == method.params.len() && own.item.ty.is_known() == method.ty.is_known())
+            let found = self.inherited_members(
+                &instance,
+                &instance,
+                Query::new(method.name, Want::Function, method),
+            );
+            found.iter().any(|own| self.may_have_same_signature(own.item, method))
                 // A supertype from outside the workspace may have what the prelude asks for.
                 || (found.is_empty() && self.is_builtin(method) && !ty.supertypes.is_empty())
+        })
+    }
+
+    fn may_have_same_signature(&mut self, a: ItemRef<'db>, b: ItemRef<'db>) -> bool {
+        let mut signature = |method: ItemRef<'db>| {
+            let mut types: Vec<_> =
+                (0..method.params.len()).map(|index| self.param_type(method, index)).collect();
+            types.push(self.lower(&method.data().ty, Scope::Header(method)));
+            types
+        };
+        let (ours, theirs) = (signature(a), signature(b));
+        ours.len() == theirs.len()
+            && a.ty.is_known() == b.ty.is_known()
+            && !self.any_differs(&ours, &theirs)
+    }
+
+    /// Whether some pair of types is surely not one type. A foreign name may be an alias of any
+    /// other from outside, and one name may have a definition for each platform.
+    fn any_differs(&self, ours: &[Ty<'db>], theirs: &[Ty<'db>]) -> bool {
+        ours.iter().zip(theirs).any(|pair| match pair {
+            (Ty::Instance(a, ours), Ty::Instance(b, theirs)) if a.name() == b.name() => {
+                self.any_differs(ours, theirs)
+            }
+            (Ty::Instance(Head::Foreign(_), _), Ty::Instance(other, _))
+            | (Ty::Instance(other, _), Ty::Instance(Head::Foreign(_), _)) => {
+                !self.is_outside_type(*other)
+            }
+            (Ty::Tuple(ours), Ty::Tuple(theirs)) => {
+                ours.len() != theirs.len() || self.any_differs(ours, theirs)
+            }
+            (Ty::Instance(..) | Ty::Tuple(_), Ty::Instance(..) | Ty::Tuple(_)) => true,
+            _ => false,
         })
     }
 

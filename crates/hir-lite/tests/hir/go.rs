@@ -271,3 +271,27 @@ func f(m map[string]*Team, s []*Team) {
         "#]],
     );
 }
+
+#[test]
+fn a_method_of_other_types_implements_nothing() {
+    check_edges(
+        r#"
+//- go.mod
+module ex.com/p
+//- a.go
+package p
+type Closer interface{ Do(n int) error }
+type A struct{}
+func (A) Do(n int) error { return nil }
+type B struct{}
+func (B) Do(s string) bool { return false }
+func f(c Closer) {
+    c.Do(1)
+}
+"#,
+        expect![[r#"
+            a.go:8 -> a.go:2 Closer.Do (inferred call)
+            a.go:8 -> a.go:4 A.Do (dispatch override)
+        "#]],
+    );
+}
