@@ -48,7 +48,7 @@ pub struct Item {
     pub(crate) generics: Vec<Generic>,
     /// Without the receiver: no `self`.
     pub(crate) params: Vec<Param>,
-    /// A callable's result, a value's type or an alias's target.
+    /// A callable's result, a value's type, an alias's target, or the type whose body a struct shares.
     pub(crate) ty: TypeRef,
     /// The type that an extension adds members to, or that a method defined outside it belongs to.
     pub(crate) receiver: Option<Receiver>,

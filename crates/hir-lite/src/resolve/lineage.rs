@@ -9,7 +9,7 @@ use super::ty::{Env, Head, Ty};
 use super::{Query, Resolver};
 use crate::facts::{Reach, TypeRef, Want};
 use crate::index::{self, Key};
-use crate::{Def, ItemRef, Name, paths};
+use crate::{Def, ItemRef, Kind, Name, paths};
 
 /// The extensions and attached methods whose receiver is spelled `name`, whichever type that is.
 #[salsa::tracked(lru = 1024)]
@@ -97,6 +97,7 @@ impl<'db> Resolver<'db> {
         let parts = instance.item().map(|item| self.parts(item, member, &test)).unwrap_or_default();
         let mut holders: Vec<_> =
             parts.into_iter().map(|part| (part, Env::of(part, instance.args()))).collect();
+        holders.extend(self.shared_bodies(instance).into_iter().filter(|&(body, _)| test(body)));
         let mut extensions = self.extensions(head.name(), &test);
         // A type's own methods come before those that it has for an interface.
         extensions.sort_by_key(|extension| !extension.supertypes.is_empty());
@@ -109,6 +110,25 @@ impl<'db> Resolver<'db> {
             }
         }
         holders
+    }
+
+    /// The definitions that a type is declared as a copy of, without what extends them: `type A B`.
+    fn shared_bodies(&mut self, instance: &Ty<'db>) -> Vec<(ItemRef<'db>, Env<'db>)> {
+        let mut bodies = Vec::new();
+        let mut copy = instance.clone();
+        while let Some(item) =
+            copy.item().filter(|item| item.kind == Kind::Struct && item.ty.is_known())
+        {
+            let original = self.item_type(item);
+            copy = self.substitute(&original, &self.env_of(&copy));
+            match copy.item() {
+                Some(body) if bodies.iter().all(|(seen, _)| *seen != body) => {
+                    bodies.push((body, self.env_of(&copy)))
+                }
+                _ => break,
+            }
+        }
+        bodies
     }
 
     /// The extensions indexed under a name that pass the test, the nearest first.
@@ -204,9 +224,8 @@ impl<'db> Resolver<'db> {
 
 /// False only if two instances of one type clearly have different arguments.
 fn arguments_agree(a: &Ty<'_>, b: &Ty<'_>) -> bool {
-    let is_concrete = |ty: &Ty<'_>| {
-        ty.item().is_some_and(|item| matches!(item.kind, crate::Kind::Struct | crate::Kind::Enum))
-    };
+    let is_concrete =
+        |ty: &Ty<'_>| ty.item().is_some_and(|item| matches!(item.kind, Kind::Struct | Kind::Enum));
     a.args().iter().zip(b.args()).all(|(a, b)| {
         !is_concrete(a)
             || !is_concrete(b)

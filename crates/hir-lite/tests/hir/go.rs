@@ -295,3 +295,30 @@ func f(c Closer) {
         "#]],
     );
 }
+
+#[test]
+fn a_defined_type_has_the_fields_of_its_original_but_not_the_methods() {
+    check_edges(
+        r#"
+//- a.go
+package p
+type Saver interface{ Save() }
+type Log struct{}
+func (Log) Write() {}
+type Team struct{ Log; Lead Log }
+func (Team) Save() {}
+type plain Team
+type loop loop
+func f(p plain, l loop) {
+    p.Save()
+    p.Write()
+    p.Lead.Write()
+    l.Save()
+}
+"#,
+        expect![[r#"
+            a.go:11 -> a.go:4 Log.Write (inferred call)
+            a.go:12 -> a.go:4 Log.Write (inferred call)
+        "#]],
+    );
+}

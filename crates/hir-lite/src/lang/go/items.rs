@@ -114,6 +114,8 @@ pub(super) fn type_definition(b: &mut Builder<'_>, spec: Node<'_>) {
                 TypeRef::Function(function) => {
                     b.supertype(TypeRef::builtin("Func", [function.result]))
                 }
+                // It has the fields of a named type, and none of the methods attached to that.
+                named @ TypeRef::Path { .. } => b.item().ty = named,
                 underlying => b.supertype(underlying),
             },
         }
