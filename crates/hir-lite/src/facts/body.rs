@@ -49,7 +49,11 @@ pub(crate) enum Expr {
     /// A use of a local. Calling one is calling a callback, even when its value is known.
     Local(ExprId),
     This(ItemId),
-    Super(ItemId),
+    /// The receiver, as what its type inherits from after the class `after`, or else after itself.
+    Super {
+        scope: ItemId,
+        after: ExprId,
+    },
     /// Some value of a written type: an annotation, a cast, a struct literal.
     Typed(ItemId, Box<TypeRef>),
     /// A value of a prelude type whose type arguments are the types of these expressions.

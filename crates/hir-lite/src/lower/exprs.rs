@@ -203,7 +203,12 @@ impl Builder<'_> {
     }
 
     pub(crate) fn super_(&mut self) -> ExprId {
-        self.push(Expr::Super(self.context.item))
+        self.super_after(ExprId::UNKNOWN)
+    }
+
+    /// Like [`Builder::super_`], but members are searched from the supertype that follows `class`.
+    pub(crate) fn super_after(&mut self, class: ExprId) -> ExprId {
+        self.push(Expr::Super { scope: self.context.item, after: class })
     }
 
     pub(crate) fn typed(&mut self, ty: TypeRef) -> ExprId {

@@ -190,7 +190,7 @@ impl<'db> Resolver<'db> {
             let names_a_class =
                 matches!(self.infer(code, base), Ty::Static(ty) if matches!(*ty, Ty::Instance(..)));
             let is_class = receiver.is_some_and(|receiver| receiver.kind != Kind::Interface);
-            if matches!(code.bodies[base], Expr::Super(_)) || (names_a_class && is_class) {
+            if matches!(code.bodies[base], Expr::Super { .. }) || (names_a_class && is_class) {
                 return None;
             }
         }

@@ -3,7 +3,7 @@
 use super::scopes::Scope;
 use super::ty::{Head, Ty};
 use super::{Code, Found, Query, Resolver};
-use crate::facts::{Arg, Expr, ExprId, LambdaInput, Want};
+use crate::facts::{Arg, Expr, ExprId, ItemId, LambdaInput, Want};
 
 impl<'db> Resolver<'db> {
     pub(super) fn infer(&mut self, code: Code<'db>, expr: ExprId) -> Ty<'db> {
@@ -27,11 +27,9 @@ impl<'db> Resolver<'db> {
             Expr::Call { .. } => self.call_result(code, expr),
             Expr::Local(value) | Expr::Receiver { value, .. } => self.infer(code, *value),
             Expr::This(scope) => self.this(code.root.at(*scope)),
-            Expr::Super(scope) => {
-                let this = self.enclosing_self(code.root.at(*scope));
-                Ty::any_of(
-                    this.head().map(|head| self.declared_supertypes(head)).unwrap_or_default(),
-                )
+            Expr::Super { scope, after } => {
+                let start = self.super_start(code, *scope, *after);
+                Ty::any_of(start.map(|head| self.declared_supertypes(head)).unwrap_or_default())
             }
             Expr::Typed(scope, ty) => self.lower(ty, Scope::Inside(code.root.at(*scope))),
             Expr::Builtin(name, args) => {
@@ -111,8 +109,11 @@ impl<'db> Resolver<'db> {
                 })
             }
             Expr::Member { base, name, want, scope } => {
-                let base = self.infer(code, base);
-                self.member(&base, Query { args, ..Query::new(name, want, code.root.at(scope)) })
+                let query = Query { args, ..Query::new(name, want, code.root.at(scope)) };
+                self.next_in_lineage(code, base, query).or_else(|| {
+                    let base = self.infer(code, base);
+                    self.member(&base, query)
+                })
             }
             Expr::Item(item) => Found::item(code.root.at(item)),
             Expr::Import(index) => {
@@ -126,6 +127,37 @@ impl<'db> Resolver<'db> {
             }
             _ => Found::Nothing,
         }
+    }
+
+    /// The type whose supertypes an [`Expr::Super`] means.
+    fn super_start(&mut self, code: Code<'db>, scope: ItemId, after: ExprId) -> Option<Head<'db>> {
+        match self.infer(code, after) {
+            Ty::Static(class) => class.head(),
+            _ if after == ExprId::UNKNOWN => self.enclosing_self(code.root.at(scope)).head(),
+            _ => None,
+        }
+    }
+
+    /// A member of `super`. In a diamond, a sibling comes before the ancestor that both share.
+    fn next_in_lineage(
+        &mut self,
+        code: Code<'db>,
+        base: ExprId,
+        query: Query<'db, '_>,
+    ) -> Found<'db> {
+        let (Expr::Super { scope, after }, false) = (&code.bodies[base], self.spec.overloads)
+        else {
+            return Found::Nothing;
+        };
+        let start = self.super_start(code, *scope, *after);
+        let this = self.enclosing_self(code.root.at(*scope));
+        let instance = self.upper_bound(&this);
+        for ancestor in self.lineage(&instance).iter().skip_while(|ty| ty.head() != start).skip(1) {
+            if !self.own_members(ancestor, ancestor, Some(query.name)).is_empty() {
+                return self.member(ancestor, query);
+            }
+        }
+        Found::Nothing
     }
 
     /// A name that nothing defines may be a foreign type, which the workspace can still extend.

@@ -363,3 +363,29 @@ def f(job: Job):
         "#]],
     );
 }
+
+#[test]
+fn super_follows_the_resolution_order() {
+    check_edges(
+        r#"
+//- m.py
+class Base:
+    def run(self): ...
+class A(Base): pass
+class B(Base):
+    def run(self): ...
+class C(A, B):
+    def run(self):
+        super().run()
+        super(C, self).run()
+        super(A, self).run()
+        super(B, self).run()
+"#,
+        expect![[r#"
+            m.py:8 -> m.py:5 B.run (inferred call)
+            m.py:9 -> m.py:5 B.run (inferred call)
+            m.py:10 -> m.py:5 B.run (inferred call)
+            m.py:11 -> m.py:2 Base.run (inferred call)
+        "#]],
+    );
+}

@@ -4,7 +4,7 @@ use super::items::parameter_name;
 use super::statements::{assignment, for_clause, narrow, protocol_call, statement};
 use super::types;
 use crate::Name;
-use crate::facts::{Arg, ExprId, Kind, LambdaInput, Want};
+use crate::facts::{Arg, ExprId, LambdaInput, Want};
 use crate::lower::Builder;
 use crate::syntax::Node;
 
@@ -170,10 +170,9 @@ fn call(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
         return ExprId::UNKNOWN;
     };
     if function.text() == "super" {
-        // `super(Other, self)` starts further up than the resolver can.
-        let class = b.enclosing(|item| item.kind == Kind::Class);
-        let is_own = |named: Node<'_>| class.is_some_and(|it| b.item_at(it).text == named.text());
-        return if list.first().is_none_or(is_own) { b.super_() } else { ExprId::UNKNOWN };
+        let Some(class) = list.first() else { return b.super_() };
+        let class = b.without_sites(|b| expr(b, class));
+        return b.super_after(class);
     }
     let callee = expr(b, function);
     let args = if list.kind() == "argument_list" {
