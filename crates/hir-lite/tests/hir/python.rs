@@ -389,3 +389,28 @@ class C(A, B):
         "#]],
     );
 }
+
+#[test]
+fn a_local_hides_a_function_before_it_is_assigned() {
+    check_edges(
+        r#"
+//- a.py
+def helper(): ...
+def closure(xs):
+    def inner():
+        helper()
+    helper = xs.pop()
+def loop(xs):
+    for x in xs:
+        if x: helper()
+        helper = x
+def rebinds():
+    global helper
+    helper()
+    helper = None
+"#,
+        expect![[r#"
+            a.py:12 -> a.py:1 helper (exact call)
+        "#]],
+    );
+}

@@ -2,7 +2,7 @@
 
 use super::exprs::{arguments, expr, optional};
 use super::statements::block;
-use super::types;
+use super::{locals, types};
 use crate::Name;
 use crate::facts::{ExprId, Flags, Kind, Param, Role, TypeRef};
 use crate::lower::Builder;
@@ -126,6 +126,7 @@ fn signature(b: &mut Builder<'_>, function: Node<'_>, has_receiver: bool) {
     b.item().ty =
         function.field("return_type").map(|ty| types::annotation(b, ty)).unwrap_or_default();
     // Bound last, because a default value cannot see the other parameters.
+    function.fields("body").for_each(|body| locals::reserve(b, body));
     for (name, value) in bindings {
         b.bind(name.text(), value);
     }

@@ -3,6 +3,7 @@
 mod exprs;
 mod imports;
 mod items;
+mod locals;
 mod statements;
 mod types;
 
