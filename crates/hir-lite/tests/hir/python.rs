@@ -414,3 +414,27 @@ def rebinds():
         "#]],
     );
 }
+
+#[test]
+fn a_type_variable_makes_a_function_generic() {
+    check_edges(
+        r#"
+//- a.py
+from typing import TypeVar
+T = TypeVar("T")
+class User:
+    def save(self): ...
+def get(c: type[T]) -> T: ...
+get(User).save()
+def first(items: list[T]) -> T: ...
+first([User()]).save()
+"#,
+        expect![[r#"
+            a.py:6 -> a.py:5 get (exact call)
+            a.py:6 -> a.py:4 User.save (inferred call)
+            a.py:8 -> a.py:7 first (exact call)
+            a.py:8 -> a.py:3 User (exact construction)
+            a.py:8 -> a.py:4 User.save (inferred call)
+        "#]],
+    );
+}

@@ -113,6 +113,7 @@ fn signature(b: &mut Builder<'_>, function: Node<'_>, has_receiver: bool) {
             bindings.push((name, b.this()));
             continue;
         }
+        parameter.fields("type").for_each(|ty| types::implicit_parameters(b, ty));
         let (optional, variadic) =
             (parameter.field("value").is_some(), splat.ends_with("splat_pattern"));
         let value = b.param(Param { label: Some(Name::new(name.text())), ty, optional, variadic });

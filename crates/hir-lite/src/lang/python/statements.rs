@@ -176,7 +176,10 @@ pub(super) fn assignment(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
 fn variable(b: &mut Builder<'_>, assignment: Node<'_>, name: Node<'_>) -> ExprId {
     let value_node = assignment.field("right");
     if let Some(bound) = value_node.and_then(|value| types::type_variable(b, value)) {
-        b.define(Kind::TypeAlias, name, assignment, |b| b.item().ty = bound);
+        b.define(Kind::TypeAlias, name, assignment, |b| {
+            b.flag(types::TYPE_VARIABLE, true);
+            b.item().ty = bound;
+        });
         return ExprId::UNKNOWN;
     }
     let class = b.kind().is_type().then(|| b.current());

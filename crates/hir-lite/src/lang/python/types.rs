@@ -3,9 +3,12 @@
 use super::exprs::expr;
 use super::items::last_name;
 use crate::Name;
-use crate::facts::{Kind, TextRange, TypeRef};
+use crate::facts::{Flags, ItemId, Kind, TextRange, TypeRef};
 use crate::lower::Builder;
 use crate::syntax::{Node, Token};
+
+/// A `TypeVar` is an alias of its bound that leaves the type itself open.
+pub(super) const TYPE_VARIABLE: Flags = Flags::DECLARATION;
 
 pub(super) fn annotation(b: &mut Builder<'_>, node: Node<'_>) -> TypeRef {
     match node.kind() {
@@ -118,7 +121,7 @@ pub(super) fn alias(b: &mut Builder<'_>, node: Node<'_>) {
     });
 }
 
-/// The bound, if the value is `TypeVar(...)`: all that is known of it outside a generic class.
+/// The bound, if the value is `TypeVar(...)`: all that is known of it outside a generic definition.
 pub(super) fn type_variable(b: &mut Builder<'_>, value: Node<'_>) -> Option<TypeRef> {
     let args = value.field("arguments").filter(|_| last_name(value) == "TypeVar")?;
     let bound =
@@ -129,4 +132,18 @@ pub(super) fn type_variable(b: &mut Builder<'_>, value: Node<'_>) -> Option<Type
             .map(|bound| annotation(b, bound))
             .unwrap_or_default(),
     )
+}
+
+/// Makes the current function generic in the file's `TypeVar`s that an annotation names.
+pub(super) fn implicit_parameters(b: &mut Builder<'_>, annotation: Node<'_>) {
+    for word in annotation.text().split(|c: char| !c.is_alphanumeric() && c != '_') {
+        let Some(variable) = b.defined(ItemId::ROOT, word) else { continue };
+        let is_bound =
+            b.enclosing(|item| item.generics.iter().any(|it| it.name == Name::new(word))).is_some();
+        let variable = b.item_at(variable);
+        if variable.kind == Kind::TypeAlias && variable.flags.contains(TYPE_VARIABLE) && !is_bound {
+            let bound = variable.ty.clone();
+            b.generic(word, bound);
+        }
+    }
 }
