@@ -150,6 +150,8 @@ pub(crate) enum Role {
     Import,
     /// A field that is given this value, which may name a function.
     Store(ExprId),
+    /// A member that is assigned without being read.
+    Write,
 }
 
 impl Expr {

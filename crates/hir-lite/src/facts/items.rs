@@ -157,6 +157,8 @@ bitflags::bitflags! {
         const FALLBACK = 1 << 8;
         /// A member of its module that a bare name never means: `exports.name = ...`.
         const UNBOUND = 1 << 9;
+        /// The half of a property that runs when it is assigned.
+        const SETTER = 1 << 10;
     }
 }
 

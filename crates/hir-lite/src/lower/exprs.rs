@@ -134,6 +134,16 @@ impl Builder<'_> {
         }
     }
 
+    /// Notes that the member `place` is assigned, which runs a property's setter.
+    pub(crate) fn write(&mut self, place: ExprId) {
+        // A narrowed member is the second of a pair.
+        let place =
+            if let Expr::Both(_, member) = self.exprs[place.0 as usize] { member } else { place };
+        if let Some(site) = self.site_of[place.0 as usize] {
+            self.sites[site as usize].0.role = Role::Write;
+        }
+    }
+
     /// A member that the source does not spell, so no site.
     pub(crate) fn implied_member(&mut self, base: ExprId, name: &str) -> ExprId {
         self.derived(

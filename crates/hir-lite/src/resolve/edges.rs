@@ -81,9 +81,12 @@ impl<'db> Resolver<'db> {
 
     fn use_target(&mut self, code: Code<'db>, site: Site) -> Option<Target<'db>> {
         let Found::Items(mut candidates) = self.meaning(code, site.expr) else { return None };
-        let to = candidates.swap_remove(0);
+        let is_setter = |it: &Candidate<'_>| it.item.flags.contains(Flags::SETTER);
+        let setter = candidates.iter().position(is_setter).filter(|_| site.role == Role::Write);
+        let to = candidates.swap_remove(setter.unwrap_or(0));
         let kind = match (site.role, to.item.kind) {
             (Role::Import, _) => EdgeKind::Import,
+            (Role::Write, _) if setter.is_none() => EdgeKind::Reference,
             (_, Kind::Property) => EdgeKind::Implied,
             (_, Kind::Macro) => EdgeKind::Reference,
             _ if is_function(to.item) && !code.bodies[site.expr].wants_type() => EdgeKind::Callback,

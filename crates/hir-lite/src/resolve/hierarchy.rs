@@ -102,9 +102,12 @@ impl<'db> Resolver<'db> {
             item.flags.contains(Flags::STATIC)
                 && item.parent().is_some_and(|parent| parent.kind == Kind::Class)
         };
+        // A field stands for both halves of a property.
+        let same_half = a.kind != b.kind || (a.flags & Flags::SETTER) == (b.flags & Flags::SETTER);
         let must_match = self.spec.overloads || self.spec.structural_interfaces;
         is_overridable(a)
             && (same_shape || !must_match)
+            && same_half
             && (!self.spec.statics_apart || is_static(a) == is_static(b))
             && (!self.spec.methods_apart_from_fields
                 || (a.kind == Kind::Method) == (b.kind == Kind::Method))

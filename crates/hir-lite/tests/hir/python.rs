@@ -438,3 +438,27 @@ first([User()]).save()
         "#]],
     );
 }
+
+#[test]
+fn an_assignment_runs_the_setter() {
+    check_edges(
+        r#"
+//- a.py
+class P:
+    def __init__(self):
+        self.v = 0
+    @property
+    def v(self): ...
+    @v.setter
+    def v(self, x): ...
+def f(p: P):
+    p.v = 1
+    return p.v
+"#,
+        expect![[r#"
+            a.py:3 -> a.py:7 P.v (dispatch implied)
+            a.py:9 -> a.py:7 P.v (dispatch implied)
+            a.py:10 -> a.py:5 P.v (dispatch implied)
+        "#]],
+    );
+}

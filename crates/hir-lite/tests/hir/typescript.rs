@@ -579,3 +579,28 @@ class D extends B {
         "#]],
     );
 }
+
+#[test]
+fn an_assignment_runs_the_setter() {
+    check_edges(
+        r#"
+//- a.ts
+class P {
+  get v() { return 1; }
+  set v(x) {}
+  write() { this.v = 1; }
+  read() { return this.v; }
+}
+class Q extends P {
+  get v() { return 2; }
+  set v(x) {}
+}
+"#,
+        expect![[r#"
+            a.ts:4 -> a.ts:3 P.v (dispatch implied)
+            a.ts:4 -> a.ts:9 Q.v (dispatch override)
+            a.ts:5 -> a.ts:2 P.v (dispatch implied)
+            a.ts:5 -> a.ts:8 Q.v (dispatch override)
+        "#]],
+    );
+}

@@ -32,6 +32,7 @@ pub(super) fn definition(b: &mut Builder<'_>, outer: Node<'_>) {
         let on_class = decorated(|name| matches!(name, "classmethod" | "classproperty"))
             || matches!(name.text(), "__new__" | "__init_subclass__");
         b.flag(Flags::STATIC, is_static || on_class);
+        b.flag(Flags::SETTER, decorated(|name| name == "setter"));
         b.flag(Flags::DECLARATION, decorated(|name| name == "overload"));
         match kind {
             Kind::Class => bases(b, node),

@@ -259,14 +259,14 @@ fn assign_attribute(b: &mut Builder<'_>, target: Node<'_>, value: ExprId, statem
         .enclosing(|item| item.kind == Kind::Class)
         .filter(|_| on_self && statement.kind() == "assignment");
     let (Some(class), Some(name)) = (class, target.field("attribute")) else {
-        expr(b, target);
-        return;
+        return write(b, target);
     };
     let field = match b.defined(class, name.text()) {
         Some(field) => {
-            expr(b, target);
+            write(b, target);
             field
         }
+        None if has_setter(target, name.text()) => return write(b, target),
         None => {
             let field = b.add_item(class, Kind::Field, name.into(), statement.range());
             // The class may declare the name properly further down.
@@ -277,4 +277,19 @@ fn assign_attribute(b: &mut Builder<'_>, target: Node<'_>, value: ExprId, statem
     if b.item_at(field).kind.is_value() {
         b.add_value(field, value);
     }
+}
+
+fn write(b: &mut Builder<'_>, attribute: Node<'_>) {
+    let place = expr(b, attribute);
+    b.write(place);
+}
+
+/// Whether the class around a node has a setter of this name, which may be written further down.
+fn has_setter(node: Node<'_>, name: &str) -> bool {
+    let class = std::iter::successors(Some(node), |node| node.parent())
+        .find(|node| node.kind() == "class_definition");
+    let members = class.and_then(|class| class.field("body")).into_iter().flat_map(Node::children);
+    let mut decorators =
+        members.flat_map(|member| member.children_of("decorator")).filter_map(Node::first);
+    decorators.any(|decorator| decorator.text().strip_suffix(".setter") == Some(name))
 }

@@ -168,7 +168,7 @@ impl Script<'_, '_> {
 
     pub(super) fn method(&mut self, node: Node<'_>, expected: Expected) {
         // Reading a property is the commoner use, so its name means the getter.
-        self.flag(Flags::FALLBACK, node.has("set"));
+        self.flag(Flags::FALLBACK | Flags::SETTER, node.has("set"));
         self.named_function(node, expected);
     }
 

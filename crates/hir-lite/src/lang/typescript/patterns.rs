@@ -67,7 +67,11 @@ impl Script<'_, '_> {
                 {
                     self.assign_field(name, value, node.parent().unwrap_or(node).range());
                 }
-                self.expr(node);
+                let place = self.expr(node);
+                // `a.b += 1` reads too.
+                if node.parent().is_none_or(|it| it.kind() != "augmented_assignment_expression") {
+                    self.write(place);
+                }
             }
         }
     }
