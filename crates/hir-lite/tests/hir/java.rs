@@ -241,3 +241,30 @@ class D extends B {
         "#]],
     );
 }
+
+#[test]
+fn a_pattern_variable_lasts_where_it_has_matched() {
+    check_edges(
+        r#"
+//- A.java
+class User { void save() {} }
+class Team { void save() {} }
+class A {
+  Team t;
+  void f(Object o) {
+    if (o instanceof User t) t.save();
+    else t.save();
+    t.save();
+    if (!(o instanceof User t)) return;
+    t.save();
+  }
+}
+"#,
+        expect![[r#"
+            A.java:6 -> A.java:1 User.save (inferred call)
+            A.java:7 -> A.java:2 Team.save (inferred call)
+            A.java:8 -> A.java:2 Team.save (inferred call)
+            A.java:10 -> A.java:1 User.save (inferred call)
+        "#]],
+    );
+}

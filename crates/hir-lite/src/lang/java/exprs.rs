@@ -84,9 +84,11 @@ fn statement(b: &mut Builder<'_>, node: Node<'_>) {
         | "catch_clause"
         | "try_with_resources_statement"
         | "switch_block"
+        | "expression_statement"
         | "switch_rule" => {
             b.scoped(|b| children(b, node));
         }
+        "if_statement" | "while_statement" => conditional(b, node),
         "local_variable_declaration" => {
             let ty = types::declared(b, node);
             for declarator in node.fields("declarator") {
@@ -134,6 +136,32 @@ fn statement(b: &mut Builder<'_>, node: Node<'_>) {
     }
 }
 
+/// A pattern's variable lasts only where the pattern has matched. After a negated test, that is
+/// nearly always the rest of the block.
+fn conditional(b: &mut Builder<'_>, node: Node<'_>) {
+    let is_test = |part: Node<'_>| part.kind() == "instanceof_expression";
+    let mut parts = node.fields("condition").flat_map(Node::descendants);
+    let is_negated = parts.any(|part| part.has("!") && part.descendants().any(is_test));
+    let otherwise = node.field("alternative");
+    if is_negated || otherwise.is_some_and(always_leaves) {
+        return children(b, node);
+    }
+    b.scoped(|b| {
+        node.children().filter(|&part| Some(part) != otherwise).for_each(|part| _ = lower(b, part))
+    });
+    optional(b, otherwise);
+}
+
+fn always_leaves(statement: Node<'_>) -> bool {
+    match statement.kind() {
+        "block" => statement.children().last().is_some_and(always_leaves),
+        kind => matches!(
+            kind,
+            "return_statement" | "throw_statement" | "continue_statement" | "break_statement"
+        ),
+    }
+}
+
 fn children(b: &mut Builder<'_>, node: Node<'_>) {
     node.children().for_each(|child| _ = lower(b, child));
 }
@@ -148,7 +176,7 @@ pub(super) fn initialized(
     declared: TypeRef,
     value: Option<Node<'_>>,
 ) -> ExprId {
-    let (declared, value) = (b.typed(declared), optional(b, value));
+    let (declared, value) = (b.typed(declared), b.scoped(|b| optional(b, value)));
     b.expect(value, declared);
     if declared == ExprId::UNKNOWN { value } else { declared }
 }
