@@ -90,6 +90,8 @@ pub(crate) enum Expr {
     Or(ExprId, ExprId),
     /// A value that has the members of both.
     Both(ExprId, ExprId),
+    /// The first, without the alternatives of its type that are instances of the second's.
+    Without(ExprId, ExprId),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -4,13 +4,20 @@ use rustc_hash::FxHashMap;
 
 use super::Builder;
 use crate::Name;
-use crate::facts::ExprId;
+use crate::facts::{Expr, ExprId};
 
 #[derive(Default)]
 pub(super) struct Locals {
     values: FxHashMap<Name, ExprId>,
     /// Each binding with the value that it hides, to restore when its scope ends.
-    hidden: Vec<(Name, Option<ExprId>)>,
+    hidden: Vec<Hidden>,
+}
+
+struct Hidden {
+    name: Name,
+    value: Option<ExprId>,
+    /// The value is restored only if the local is still this: an exclusion must not swallow an assignment.
+    unless_changed_from: Option<ExprId>,
 }
 
 impl Builder<'_> {
@@ -18,8 +25,13 @@ impl Builder<'_> {
     pub(crate) fn scoped<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> T {
         let outer = self.locals.hidden.len();
         let lowered = lower(self);
-        for (name, hidden) in self.locals.hidden.drain(outer..).rev() {
-            match hidden {
+        for Hidden { name, value, unless_changed_from } in self.locals.hidden.drain(outer..).rev() {
+            match value {
+                _ if unless_changed_from
+                    .is_some_and(|it| self.locals.values.get(&name) != Some(&it)) =>
+                {
+                    continue;
+                }
                 Some(value) => self.locals.values.insert(name, value),
                 None => self.locals.values.remove(&name),
             };
@@ -38,8 +50,32 @@ impl Builder<'_> {
     /// Declares a local until the end of the block. Binding a name again narrows it: a smart cast.
     pub(crate) fn bind(&mut self, name: &str, value: ExprId) {
         let name = Name::new(name);
-        let hidden = self.locals.values.insert(name, value);
-        self.locals.hidden.push((name, hidden));
+        let value = self.locals.values.insert(name, value);
+        self.locals.hidden.push(Hidden { name, value, unless_changed_from: None });
+    }
+
+    /// Notes until the end of the block that a local has failed a test for the type of `instance`.
+    pub(crate) fn exclude(&mut self, name: &str, instance: ExprId) {
+        let Some(wide) =
+            self.local(name).filter(|&wide| ![wide, instance].contains(&ExprId::UNKNOWN))
+        else {
+            return;
+        };
+        let (name, narrow) = (Name::new(name), self.push(Expr::Without(wide, instance)));
+        self.locals.values.insert(name, narrow);
+        self.locals.hidden.push(Hidden {
+            name,
+            value: Some(wide),
+            unless_changed_from: Some(narrow),
+        });
+    }
+
+    /// Undoes [`Builder::exclude`] where no block ends it, unless the local was assigned since.
+    pub(crate) fn readmit(&mut self, name: &str) {
+        if let Some(&Expr::Without(wide, _)) = self.local(name).map(|it| &self.exprs[it.0 as usize])
+        {
+            self.bind(name, wide);
+        }
     }
 
     /// Gives a local a new value, keeping its old type if the new one is unknown. Returns whether

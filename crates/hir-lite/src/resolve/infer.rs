@@ -54,10 +54,25 @@ impl<'db> Resolver<'db> {
                 }
                 first => first.or_else(|| self.infer(code, *second)),
             },
+            Expr::Without(value, excluded) => {
+                let (ty, excluded) = (self.infer(code, *value), self.infer(code, *excluded));
+                self.without(&ty, &excluded).or_else(|| ty)
+            }
             Expr::Both(first, second) => {
                 Ty::any_of([self.infer(code, *first), self.infer(code, *second)])
             }
         }
+    }
+
+    fn without(&mut self, ty: &Ty<'db>, excluded: &Ty<'db>) -> Ty<'db> {
+        self.step(|this| match (ty, excluded) {
+            (Ty::AnyOf(alternatives), _) => {
+                Ty::any_of(alternatives.iter().map(|ty| this.without(ty, excluded)))
+            }
+            (_, Ty::AnyOf(all)) => all.iter().fold(ty.clone(), |ty, one| this.without(&ty, one)),
+            _ if excluded.head().is_some_and(|head| this.is_subtype(ty, head)) => Ty::Unknown,
+            _ => ty.clone(),
+        })
     }
 
     fn infer_all(&mut self, code: Code<'db>, exprs: &[ExprId]) -> Vec<Ty<'db>> {

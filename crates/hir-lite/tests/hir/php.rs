@@ -307,3 +307,28 @@ class D extends B {
         "#]],
     );
 }
+
+#[test]
+fn a_failed_type_test_excludes_its_type() {
+    check_edges(
+        r#"
+//- a.php
+<?php
+class User { function save() {} }
+class Team { function save() {} }
+function leaves(User|Team $x) {
+    if ($x instanceof User) { return; }
+    $x->save();
+}
+function goesOn(User|Team $x) {
+    if ($x instanceof User) {} else { $x->save(); }
+    $x->save();
+}
+"#,
+        expect![[r#"
+            a.php:6 -> a.php:3 Team.save (inferred call)
+            a.php:9 -> a.php:3 Team.save (inferred call)
+            a.php:10 -> a.php:2 User.save (inferred call)
+        "#]],
+    );
+}

@@ -462,3 +462,35 @@ def f(p: P):
         "#]],
     );
 }
+
+#[test]
+fn a_failed_type_test_excludes_its_type() {
+    check_edges(
+        r#"
+//- a.py
+class User:
+    def save(self): ...
+class Team:
+    def save(self): ...
+def leaves(x: User | Team):
+    if isinstance(x, User):
+        return
+    x.save()
+def goes_on(x: User | Team):
+    if isinstance(x, User):
+        pass
+    else:
+        x.save()
+    x.save()
+def negated(x: User | Team):
+    if not isinstance(x, User):
+        x.save()
+"#,
+        expect![[r#"
+            a.py:8 -> a.py:4 Team.save (inferred call)
+            a.py:13 -> a.py:4 Team.save (inferred call)
+            a.py:14 -> a.py:2 User.save (inferred call)
+            a.py:17 -> a.py:4 Team.save (inferred call)
+        "#]],
+    );
+}

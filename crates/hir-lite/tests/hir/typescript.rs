@@ -604,3 +604,33 @@ class Q extends P {
         "#]],
     );
 }
+
+#[test]
+fn a_failed_type_test_excludes_its_type() {
+    check_edges(
+        r#"
+//- a.ts
+class User { save() {} }
+class Team { save() {} }
+function f(x: User | Team) {
+  if (x instanceof User) return;
+  x.save();
+}
+function g(x: User | Team) {
+  if (x instanceof User) {} else x.save();
+  x.save();
+}
+function h(x) {
+  if (!(x instanceof Team)) { x = new Team(); }
+  x.save();
+}
+"#,
+        expect![[r#"
+            a.ts:5 -> a.ts:2 Team.save (inferred call)
+            a.ts:8 -> a.ts:2 Team.save (inferred call)
+            a.ts:9 -> a.ts:1 User.save (inferred call)
+            a.ts:12 -> a.ts:2 Team (exact construction)
+            a.ts:13 -> a.ts:2 Team.save (inferred call)
+        "#]],
+    );
+}

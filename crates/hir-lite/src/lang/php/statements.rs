@@ -66,7 +66,11 @@ fn conditional(b: &mut Builder<'_>, node: Node<'_>) {
     let Some(condition) = node.field("condition") else { return };
     expr(b, condition);
     narrowed(b, condition, true, |b| node.fields("body").for_each(|body| statement(b, body)));
-    node.fields("alternative").for_each(|other| statement(b, other));
+    if node.field("alternative").is_some() {
+        narrowed(b, condition, false, |b| {
+            node.fields("alternative").for_each(|other| statement(b, other))
+        });
+    }
     if node.field("body").is_some_and(always_leaves) {
         narrow(b, condition, false, &mut Vec::new());
     }
@@ -82,15 +86,21 @@ pub(super) fn narrowed<T>(
     let mut before = Vec::new();
     narrow(b, condition, holds, &mut before);
     let lowered = lower(b);
-    before.into_iter().rev().for_each(|(variable, value)| b.bind(variable, value));
+    for (variable, wide) in before.into_iter().rev() {
+        match wide {
+            Some(wide) => b.bind(variable, wide),
+            None => b.readmit(variable),
+        }
+    }
     lowered
 }
 
+/// `before` gets each variable with the value to restore, or with none if a type was only excluded.
 fn narrow<'s>(
     b: &mut Builder<'_>,
     condition: Node<'s>,
     holds: bool,
-    before: &mut Vec<(&'s str, ExprId)>,
+    before: &mut Vec<(&'s str, Option<ExprId>)>,
 ) {
     let operator = condition.field("operator").map_or(condition.kind(), Node::kind);
     match (operator, holds) {
@@ -98,15 +108,19 @@ fn narrow<'s>(
         ("parenthesized_expression", _) | ("&&" | "and", true) | ("||" | "or", false) => {
             condition.children().for_each(|operand| narrow(b, operand, holds, before));
         }
-        ("instanceof", true) => {
+        ("instanceof", _) => {
             if let Some((variable, class)) = condition.field("left").zip(condition.field("right"))
                 && (variable.kind() == "variable_name" || is_own_property(variable))
             {
                 let wide = b.local(variable.text()).unwrap_or_default();
                 let class = b.typed(types::named(class.text(), Vec::new()));
-                let value = b.both(class, wide);
-                before.push((variable.text(), wide));
-                b.bind(variable.text(), value);
+                before.push((variable.text(), holds.then_some(wide)));
+                if holds {
+                    let value = b.both(class, wide);
+                    b.bind(variable.text(), value);
+                } else {
+                    b.exclude(variable.text(), class);
+                }
             }
         }
         _ => {}

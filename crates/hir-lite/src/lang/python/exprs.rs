@@ -1,7 +1,8 @@
 //! Expressions.
 
 use super::items::parameter_name;
-use super::statements::{assignment, for_clause, narrow, protocol_call, statement};
+use super::narrowing::narrow;
+use super::statements::{assignment, for_clause, protocol_call, statement};
 use super::types;
 use crate::Name;
 use crate::facts::{Arg, ExprId, LambdaInput, Want};

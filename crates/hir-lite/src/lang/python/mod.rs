@@ -4,6 +4,7 @@ mod exprs;
 mod imports;
 mod items;
 mod locals;
+mod narrowing;
 mod statements;
 mod types;
 

@@ -1,7 +1,7 @@
 //! Statements, and the names that they bind.
 
 use super::exprs::{element_of, expr, optional};
-use super::items::last_name;
+use super::narrowing::{self, narrow};
 use super::{imports, items, types};
 use crate::facts::{ExprId, Flags, Kind, Role, TypeRef};
 use crate::lower::Builder;
@@ -28,7 +28,7 @@ pub(super) fn statement(b: &mut Builder<'_>, node: Node<'_>) {
             block(b, node);
             node.first().into_iter().for_each(|condition| narrow(b, condition));
         }
-        "if_statement" | "elif_clause" => branch(b, node),
+        "if_statement" => narrowing::if_statement(b, node),
         "for_statement" => {
             for_clause(b, node);
             node.fields("body").chain(node.fields("alternative")).for_each(|body| block(b, body));
@@ -40,49 +40,6 @@ pub(super) fn statement(b: &mut Builder<'_>, node: Node<'_>) {
         kind if kind.ends_with("_statement") || kind.ends_with("_clause") => block(b, node),
         _ => _ = expr(b, node),
     }
-}
-
-fn branch(b: &mut Builder<'_>, node: Node<'_>) {
-    let condition = node.field("condition");
-    optional(b, condition);
-    let tested = condition.and_then(instance_test).map(|(name, _)| (name, b.local(name.text())));
-    condition.into_iter().for_each(|condition| narrow(b, condition));
-    node.fields("consequence").for_each(|body| block(b, body));
-    // Python has no block scope, so the narrowing is undone by hand.
-    if let Some((name, Some(before))) = tested {
-        let after = b.local(name.text()).unwrap_or_default();
-        let merged = b.or(before, after);
-        b.bind(name.text(), merged);
-    }
-    // After `if not isinstance(x, T): ...`, which nearly always leaves or converts, `x` is a `T`.
-    if let Some(negated) =
-        condition.filter(|condition| condition.kind() == "not_operator").and_then(Node::first)
-    {
-        narrow(b, negated);
-    }
-    node.fields("alternative").for_each(|alternative| statement(b, alternative));
-}
-
-/// The local and the class of an `isinstance` test that must hold for a condition to.
-fn instance_test(condition: Node<'_>) -> Option<(Node<'_>, Node<'_>)> {
-    match condition.kind() {
-        "parenthesized_expression" => instance_test(condition.first()?),
-        "boolean_operator" if condition.has("and") => condition.children().find_map(instance_test),
-        "call" if last_name(condition) == "isinstance" => {
-            let mut args = condition.field("arguments")?.children();
-            args.next().filter(|subject| subject.kind() == "identifier").zip(args.next())
-        }
-        _ => None,
-    }
-}
-
-pub(super) fn narrow(b: &mut Builder<'_>, condition: Node<'_>) {
-    let Some((name, class)) = instance_test(condition) else { return };
-    let Some(before) = b.local(name.text()) else { return };
-    let classes = if class.kind() == "tuple" { class.children().collect() } else { vec![class] };
-    let narrowed = b.typed(TypeRef::any_of(classes.into_iter().filter_map(types::unused_path)));
-    let value = b.both(narrowed, before);
-    b.bind(name.text(), value);
 }
 
 /// The head of a loop or of a comprehension.

@@ -18,26 +18,34 @@ impl Script<'_, '_> {
             ("&&", true) | ("||", false) => {
                 operands.for_each(|operand| self.narrow(operand, holds))
             }
-            ("instanceof", true) => {
+            ("instanceof", _) => {
                 let class = condition.field("right").map(types::unsited_path).unwrap_or_default();
-                self.prove(condition.field("left"), |it| it.typed(class));
+                self.prove(condition.field("left"), holds, |it| it.typed(class));
             }
-            ("call_expression", true) if self.state.is_typed => {
+            ("call_expression", _) if self.state.is_typed => {
                 let subject = condition.field("arguments").and_then(Node::first);
-                self.prove(subject, |it| it.guarded_type(condition).unwrap_or_default());
+                self.prove(subject, holds, |it| it.guarded_type(condition).unwrap_or_default());
             }
             _ => {}
         }
     }
 
-    fn prove(&mut self, subject: Option<Node<'_>>, ty: impl FnOnce(&mut Self) -> ExprId) {
+    fn prove(
+        &mut self,
+        subject: Option<Node<'_>>,
+        holds: bool,
+        ty: impl FnOnce(&mut Self) -> ExprId,
+    ) {
         let Some(subject) =
             subject.filter(|&node| node.kind() == "identifier" || is_own_field(node))
         else {
             return;
         };
         let wide = self.local(subject.text());
-        if wide.is_some() || is_own_field(subject) {
+        if !holds {
+            let excluded = wide.map_or(ExprId::UNKNOWN, |_| ty(self));
+            self.exclude(subject.text(), excluded);
+        } else if wide.is_some() || is_own_field(subject) {
             let narrow = ty(self);
             let narrowed = self.both(narrow, wide.unwrap_or_default());
             self.bind(subject.text(), narrowed);
