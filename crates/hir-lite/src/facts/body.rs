@@ -92,6 +92,8 @@ pub(crate) enum Expr {
     Both(ExprId, ExprId),
     /// The first, without the alternatives of its type that are instances of the second's.
     Without(ExprId, ExprId),
+    /// The first, with the type arguments that it leaves open taken from the second: `Vec<_>`.
+    Completed(ExprId, ExprId),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -281,6 +281,11 @@ impl Builder<'_> {
         self.combine(first, second, Expr::Both)
     }
 
+    /// A value of the `declared` type, whose open type arguments are those of `value`.
+    pub(crate) fn completed(&mut self, declared: ExprId, value: ExprId) -> ExprId {
+        self.combine(declared, value, Expr::Completed)
+    }
+
     fn combine(
         &mut self,
         first: ExprId,

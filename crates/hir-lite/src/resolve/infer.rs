@@ -58,6 +58,21 @@ impl<'db> Resolver<'db> {
                 let (ty, excluded) = (self.infer(code, *value), self.infer(code, *excluded));
                 self.without(&ty, &excluded).or_else(|| ty)
             }
+            Expr::Completed(declared, value) => match self.infer(code, *declared) {
+                Ty::Instance(head, args) if !args.iter().all(Ty::is_known) => {
+                    let value = self.infer(code, *value);
+                    let given = if value.head() == Some(head) { value.args() } else { &[] };
+                    let given = given.iter().cloned().chain(std::iter::repeat(Ty::Unknown));
+                    Ty::Instance(
+                        head,
+                        args.iter()
+                            .zip(given)
+                            .map(|(arg, given)| arg.clone().or_else(|| given))
+                            .collect(),
+                    )
+                }
+                declared => declared,
+            },
             Expr::Both(first, second) => {
                 Ty::any_of([self.infer(code, *first), self.infer(code, *second)])
             }

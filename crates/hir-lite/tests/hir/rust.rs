@@ -422,3 +422,22 @@ fn f(e: std::io::Error, n: Net) {
         "#]],
     );
 }
+
+#[test]
+fn a_placeholder_takes_its_type_from_the_value() {
+    check_edges(
+        r#"
+//- lib.rs
+struct User { team: Team }
+struct Team;
+impl Team { fn save(&self) {} }
+fn f(users: Vec<User>) {
+    let teams: Vec<_> = users.iter().map(|user| &user.team).collect();
+    for team in teams { team.save() }
+}
+"#,
+        expect![[r#"
+            lib.rs:6 -> lib.rs:3 Team.save (inferred call)
+        "#]],
+    );
+}

@@ -251,6 +251,7 @@ fn declaration(b: &mut Builder<'_>, node: Node<'_>) {
     let value = lower_field(b, node, "value");
     b.expect(value, declared);
     lower_field(b, node, "alternative");
+    let declared = b.completed(declared, value);
     let value = b.or(declared, value);
     bind_field(b, node, value);
 }
