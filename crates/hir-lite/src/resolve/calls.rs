@@ -303,6 +303,18 @@ impl<'db> Resolver<'db> {
             let pattern = self.upper_bound(&pattern);
             self.unify(&pattern, &receiver, &mut env);
         }
+        // Several results of one call may stand for all the arguments: `must(open())`.
+        if let ([only], [_, second, ..]) = (call.args, item.params.as_slice())
+            && !second.optional
+            && !second.variadic
+            && let Ty::Tuple(results) = self.infer(call.code, only.value)
+            && results.len() == item.params.len()
+        {
+            for (index, result) in results.iter().enumerate() {
+                let pattern = self.param_type(item, index);
+                self.unify(&pattern, result, &mut env);
+            }
+        }
         let (params, _) = self.match_args(item, call.args, callee.skips_first);
         for (arg, param) in call.args.iter().zip(params) {
             let is_lambda = matches!(call.code.bodies[arg.value], Expr::Lambda { .. });

@@ -322,3 +322,25 @@ func f(p plain, l loop) {
         "#]],
     );
 }
+
+#[test]
+fn several_results_stand_for_the_arguments() {
+    check_edges(
+        r#"
+//- go.mod
+module p
+//- a.go
+package p
+type Team struct{}
+func (t *Team) Save() {}
+func New() (*Team, error) { return nil, nil }
+func Must[T any](v T, err error) T { return v }
+func f() { Must(New()).Save() }
+"#,
+        expect![[r#"
+            a.go:6 -> a.go:5 Must (exact call)
+            a.go:6 -> a.go:4 New (exact call)
+            a.go:6 -> a.go:3 Team.Save (inferred call)
+        "#]],
+    );
+}
