@@ -268,3 +268,27 @@ class A {
         "#]],
     );
 }
+
+#[test]
+fn collected_and_copied_elements() {
+    check_edges(
+        r#"
+//- A.java
+import java.util.*;
+import java.util.stream.*;
+class User { void save() {} }
+class A {
+  void f(List<User> users) {
+    users.stream().collect(Collectors.toList()).get(0).save();
+    new ArrayList<>(users).get(0).save();
+    users.stream().collect(Collectors.groupingBy(key)).get(0).save();
+  }
+}
+"#,
+        expect![[r#"
+            A.java:6 -> A.java:3 User.save (inferred call)
+            A.java:7 -> A.java:3 User.save (inferred call)
+            A.java:8 -> A.java:3 User.save (guess call)
+        "#]],
+    );
+}

@@ -192,14 +192,14 @@ interface Deque<T> extends Queue<T> {
 interface BlockingQueue<T> extends Queue<T> {}
 class AbstractList<T> implements List<T> {}
 class AbstractSet<T> implements Set<T> {}
-class ArrayList<T> extends AbstractList<T> {}
+class ArrayList<T> extends AbstractList<T> { ArrayList(Collection<T> elements) {} }
 class CopyOnWriteArrayList<T> implements List<T> {}
 class ImmutableList<T> implements List<T> {}
 class LinkedList<T> implements List<T>, Deque<T> {}
 class Stack<T> implements List<T>, Deque<T> {}
 class ArrayDeque<T> implements Deque<T> {}
 class PriorityQueue<T> implements Queue<T> {}
-class HashSet<T> extends AbstractSet<T> {}
+class HashSet<T> extends AbstractSet<T> { HashSet(Collection<T> elements) {} }
 class LinkedHashSet<T> extends HashSet<T> {}
 class TreeSet<T> extends AbstractSet<T> {}
 class ImmutableSet<T> implements Set<T> {}
@@ -268,4 +268,17 @@ interface Stream<T> {
     Optional<T> max(Comparator<T> order);
     List<T> toList();
     Iterator<T> iterator();
+    // First, so that a collector which is not known gives no list.
+    <R> R collect(Object collector);
+    List<T> collect(ListCollector collector);
+    Set<T> collect(SetCollector collector);
+}
+// A collector's element type comes from the stream, so each kind of result has a type of its own.
+class ListCollector {}
+class SetCollector {}
+class Collectors {
+    static ListCollector toList();
+    static ListCollector toUnmodifiableList();
+    static SetCollector toSet();
+    static SetCollector toUnmodifiableSet();
 }
