@@ -345,3 +345,20 @@ class Runner(val job: Job) {
         "#]],
     );
 }
+
+#[test]
+fn a_statement_that_starts_with_a_parenthesis() {
+    check_edges(
+        r#"
+//- a.kt
+class Team { fun save() {} }
+fun g(o: Any) {
+  println(1)
+  (o as Team).save()
+}
+"#,
+        expect![[r#"
+            a.kt:4 -> a.kt:1 Team.save (inferred call)
+        "#]],
+    );
+}

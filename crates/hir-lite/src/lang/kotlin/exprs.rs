@@ -2,7 +2,7 @@
 
 use super::{flow, identifier, items, types};
 use crate::Name;
-use crate::facts::{Arg, ExprId, LambdaInput, Role, TypeRef, Want};
+use crate::facts::{Arg, ExprId, LambdaInput, Role, TextRange, TypeRef, Want};
 use crate::lower::Builder;
 use crate::syntax::{Node, Token};
 
@@ -129,6 +129,12 @@ fn call(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
     let (Some(mut function), Some(suffix)) = (node.first(), node.child("call_suffix")) else {
         return ExprId::UNKNOWN;
     };
+    // The grammar reads a statement that starts with `(` as the arguments of the one before.
+    let gap = TextRange { start: function.range().end, end: suffix.range().start };
+    if gap.slice(b.text()).contains('\n') && suffix.text().starts_with('(') {
+        lower(b, function);
+        return arguments(b, suffix).first().map_or(ExprId::UNKNOWN, |inner| inner.value);
+    }
     // `f(x) { .. }` is sometimes parsed as a call of `f(x)`.
     let inner = function
         .child("call_suffix")
