@@ -246,3 +246,27 @@ struct bare { COMMON_FIELDS };
         "#]],
     );
 }
+
+#[test]
+fn a_local_function_pointer() {
+    check_edges(
+        r#"
+//- a.c
+int real(int x) { return x; }
+void z(void) {
+  int (*fp)(int) = real;
+  fp(1);
+}
+void changed(int (*other)(int)) {
+  int (*fp)(int) = real;
+  fp = other;
+  fp(1);
+}
+"#,
+        expect![[r#"
+            a.c:3 -> a.c:1 real (dispatch callback)
+            a.c:4 -> a.c:1 real (dispatch callback)
+            a.c:7 -> a.c:1 real (dispatch callback)
+        "#]],
+    );
+}

@@ -203,3 +203,25 @@ template class POOL_API Holder<Pool>;
         "#]],
     );
 }
+
+#[test]
+fn braces_call_a_constructor() {
+    check_edges(
+        r#"
+//- a.cpp
+struct User { User(int id) {} };
+void f() {
+  User named{1};
+  auto copy = User{1};
+  User several[2]{named, copy};
+  User *pointer{nullptr};
+}
+"#,
+        expect![[r#"
+            a.cpp:3 -> a.cpp:1 User (exact construction)
+            a.cpp:3 -> a.cpp:1 User.User (inferred call)
+            a.cpp:4 -> a.cpp:1 User (exact construction)
+            a.cpp:4 -> a.cpp:1 User.User (inferred call)
+        "#]],
+    );
+}

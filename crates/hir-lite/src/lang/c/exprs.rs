@@ -1,6 +1,7 @@
 //! Expressions. Pointers and arrays are erased, so only a class's own operators change a type.
 
 use super::Lowering;
+use super::statements::is_braced_call;
 use super::types::QualifiedName;
 use crate::facts::{Arg, ExprId, Role, TypeRef, Want};
 use crate::lower::Builder;
@@ -36,6 +37,12 @@ impl Lowering<'_> {
             "subscript_expression" => {
                 let indexed = self.first_child(b, node);
                 self.through(b, indexed, "operator[]")
+            }
+            "compound_literal_expression"
+                if let Some((ty, list)) = node.field("type").zip(node.field("value"))
+                    && is_braced_call(list) =>
+            {
+                self.construction(b, ty, Some(list))
             }
             "cast_expression" | "compound_literal_expression" => {
                 let ty = self.type_field(b, node);

@@ -56,8 +56,9 @@ impl Lowering<'_> {
             node.fields("declarator").map(|declarator| Declarator::read(Some(declarator)));
         // `Widget w(a);` is a construction, with a site of its own for that.
         let constructs = |declarator: Declarator<'_>| {
-            let has_arguments =
-                declarator.value.is_some_and(|value| value.kind() == "argument_list");
+            let has_arguments = declarator
+                .value
+                .is_some_and(|value| value.kind() == "argument_list" || is_braced_call(value));
             self.is_cpp && !declarator.is_indirect && (has_arguments || declarator.is_function())
         };
         let base = match written {
@@ -78,7 +79,16 @@ impl Lowering<'_> {
                     let initial = declarator.value.or(node.field("value"));
                     let initial = initial
                         .map_or(ExprId::UNKNOWN, |value| self.initializer(b, value, declared));
-                    if declared == ExprId::UNKNOWN { initial } else { declared }
+                    match declarator.name {
+                        _ if declared == ExprId::UNKNOWN => initial,
+                        // A pointer that is never changed is the function that it starts as.
+                        Some(name)
+                            if declarator.function.is_some() && !is_assigned_after(node, name) =>
+                        {
+                            b.or(initial, declared)
+                        }
+                        _ => declared,
+                    }
                 }
             };
             bind(b, declarator, value);
@@ -101,6 +111,23 @@ impl Lowering<'_> {
         );
         node.fields("body").for_each(|body| self.statement(b, body));
     }
+}
+
+/// Whether braces hold a constructor's arguments, rather than an array's elements or named fields.
+pub(super) fn is_braced_call(list: Node<'_>) -> bool {
+    list.kind() == "initializer_list"
+        && !list.has("initializer_pair")
+        && list
+            .parent()
+            .is_some_and(|it| !["=", "(", "array_declarator"].iter().any(|part| it.has(part)))
+}
+
+fn is_assigned_after(declaration: Node<'_>, name: Node<'_>) -> bool {
+    let mut block = declaration.parent().into_iter().flat_map(Node::descendants);
+    block.any(|node| {
+        node.kind() == "assignment_expression"
+            && node.field("left").is_some_and(|left| left.text() == name.text())
+    })
 }
 
 fn bind(b: &mut Builder<'_>, declarator: Declarator<'_>, value: ExprId) {
