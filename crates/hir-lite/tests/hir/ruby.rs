@@ -262,3 +262,25 @@ Refund.new.call
         "#]],
     );
 }
+
+#[test]
+fn a_module_of_class_methods() {
+    check_edges(
+        r#"
+//- a.rb
+module Old
+  extend ActiveSupport::Concern
+  module ClassMethods
+    def oldie; end
+  end
+end
+class A
+  include Old
+end
+A.oldie
+"#,
+        expect![[r#"
+            a.rb:10 -> a.rb:4 ClassMethods.oldie (exact call)
+        "#]],
+    );
+}

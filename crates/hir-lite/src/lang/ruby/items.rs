@@ -50,8 +50,10 @@ fn open(
     let item = b.add_item(parent, kind, own, node.range());
     // A concern's class methods become those of the class that includes it.
     let holds_class_methods = own.text == "ClassMethods";
-    if holds_class_methods {
-        b.supertype(TypeRef::named(own.text, []));
+    if holds_class_methods && b.kind().is_type() {
+        // A list of supertypes does not see the members of its own type.
+        let segments = Box::new([b.item().name, Name::new(own.text)]);
+        b.supertype(TypeRef::Path { segments, args: Box::default() });
     }
     b.within(item, |b| {
         b.partial();
