@@ -179,6 +179,8 @@ pub(crate) struct Spec {
     pub(crate) call_operator: Option<Name>,
     /// A static member of a class never stands in for a member of its instances.
     pub(crate) statics_apart: bool,
+    /// The member whose type a value gives to every name that it does not declare.
+    pub(crate) any_key: Option<Name>,
     /// The member that stands for a module when the module itself is called or extended.
     pub(crate) default_export: Option<Name>,
 }
@@ -207,6 +209,7 @@ impl Spec {
         see_through: None,
         call_operator: None,
         statics_apart: false,
+        any_key: None,
         default_export: None,
     };
 

@@ -21,7 +21,7 @@ impl<'db> Resolver<'db> {
         match &code.bodies[expr] {
             Expr::Unknown | Expr::Contextual(_) => Ty::Unknown,
             Expr::Name { .. } | Expr::Member { .. } | Expr::Item(_) | Expr::Import(_) => {
-                let found = self.meaning(code, expr);
+                let found = self.meaning(code, expr).or_else(|| self.entry(code, expr));
                 self.type_of_found(&found)
             }
             Expr::Call { .. } => self.call_result(code, expr),
@@ -101,6 +101,20 @@ impl<'db> Resolver<'db> {
             (code.root.file, expr),
             |this| this.meaning_with(code, expr, None).or_else(|| this.method_as_value(code, expr)),
         )
+    }
+
+    /// A member that is an entry of a dictionary. The prelude's own names stand for other things.
+    fn entry(&mut self, code: Code<'db>, expr: ExprId) -> Found<'db> {
+        let (Some(any_key), &Expr::Member { base, name, want, scope }) =
+            (self.spec.any_key, &code.bodies[expr])
+        else {
+            return Found::Nothing;
+        };
+        if self.prelude().is_some_and(|prelude| prelude.file_items_named(name).next().is_some()) {
+            return Found::Nothing;
+        }
+        let base = self.infer(code, base);
+        self.member(&base, Query::new(any_key, want, code.root.at(scope)))
     }
 
     /// Where methods are apart from fields, a name that no field has can still mean a method.

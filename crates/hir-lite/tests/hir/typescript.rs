@@ -634,3 +634,26 @@ function h(x) {
         "#]],
     );
 }
+
+#[test]
+fn a_record_with_a_literal_key() {
+    check_edges(
+        r#"
+//- a.ts
+class Team { save() {} }
+class User { save() {} }
+function f(r: Record<string, Team>, q: { [k: string]: Team }, k: string) {
+  r[k].save();
+  r['a'].save();
+  r.a.save();
+  q[k].save();
+}
+"#,
+        expect![[r#"
+            a.ts:4 -> a.ts:1 Team.save (inferred call)
+            a.ts:5 -> a.ts:1 Team.save (inferred call)
+            a.ts:6 -> a.ts:1 Team.save (inferred call)
+            a.ts:7 -> a.ts:1 Team.save (inferred call)
+        "#]],
+    );
+}

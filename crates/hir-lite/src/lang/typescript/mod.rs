@@ -47,6 +47,7 @@ pub(super) const FAMILY: Spec = Spec {
     family: "typescript",
     sees_global_namespace: true,
     statics_apart: true,
+    any_key: Some(Name::known("$keyed")),
     default_export: Some(Name::known(DEFAULT)),
     ..Spec::DEFAULT
 };

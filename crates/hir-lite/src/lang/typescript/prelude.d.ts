@@ -1,5 +1,6 @@
 // The built-in and library types that a project's own types flow through.
 // `$element`, `$indexed` and `$awaited` stand for iteration, a subscript and `await`.
+// `$keyed` stands for every member that is not declared.
 
 type Partial<T> = T;
 type Required<T> = T;
@@ -27,6 +28,7 @@ interface String {
 
 interface Record<K, V> {
   $indexed: V;
+  $keyed: V;
 }
 
 interface Iterable<T> {
