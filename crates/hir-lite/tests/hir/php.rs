@@ -332,3 +332,21 @@ function goesOn(User|Team $x) {
         "#]],
     );
 }
+
+#[test]
+fn the_methods_that_every_enum_has() {
+    check_edges(
+        r#"
+//- a.php
+<?php
+enum Color: string { case Red = 'r';
+  function label() {} }
+Color::from('r')->label();
+foreach (Color::cases() as $c) $c->label();
+"#,
+        expect![[r#"
+            a.php:4 -> a.php:3 Color.label (inferred call)
+            a.php:5 -> a.php:3 Color.label (inferred call)
+        "#]],
+    );
+}

@@ -244,3 +244,23 @@ class D : B {
         "#]],
     );
 }
+
+#[test]
+fn all_cases_and_a_constrained_element() {
+    check_edges(
+        r#"
+//- a.swift
+struct User { func save() {} }
+enum Color: CaseIterable { case red
+  func save() {} }
+extension Array where Element == User {
+  func all() { for u in self { u.save() } }
+}
+func f() { for c in Color.allCases { c.save() } }
+"#,
+        expect![[r#"
+            a.swift:5 -> a.swift:1 User.save (inferred call)
+            a.swift:7 -> a.swift:3 Color.save (inferred call)
+        "#]],
+    );
+}

@@ -110,6 +110,9 @@ pub(super) fn class(b: &mut Builder<'_>, node: Node<'_>) {
             b.supertype(doc.with_arguments(ty));
         }
     }
+    if b.kind() == Kind::Enum {
+        b.supertype(TypeRef::builtin("BackedEnum", []));
+    }
     doc.magic_members(b);
     // Properties first, so that an assignment in a method finds the one that it is for.
     let (properties, others): (Vec<_>, Vec<_>) =

@@ -32,6 +32,15 @@ class Collection
     public function values(): static {}
 }
 
+/** What every enum is given. */
+class BackedEnum
+{
+    public static function from(): static {}
+    public static function tryFrom(): static {}
+    /** @return static[] */
+    public static function cases() {}
+}
+
 /** Eloquent's base class, whose finders give an instance of the class that they are called on. */
 class Model
 {

@@ -69,6 +69,7 @@ fn type_declaration(b: &mut Builder<'_>, node: Node<'_>, flags: Flags) {
             b.receiver(extended, name.text);
         }
         types::generics(b, node);
+        constrain_element(b);
         for specifier in node.children_of("inheritance_specifier") {
             let ty = types::within(b, specifier);
             b.supertype(ty);
@@ -78,6 +79,18 @@ fn type_declaration(b: &mut Builder<'_>, node: Node<'_>, flags: Flags) {
             members(b, body);
         }
     });
+}
+
+/// `extension Array where Element == User` extends `Array<Element>`, with that bound.
+fn constrain_element(b: &mut Builder<'_>) {
+    const ELEMENT: &str = "Element";
+    let item = b.item();
+    if matches!(item.text.as_str(), "Array" | "ArraySlice" | "Set" | "Sequence" | "Collection")
+        && item.generics.iter().any(|generic| generic.name == Name::new(ELEMENT))
+        && let Some(TypeRef::Path { args, .. }) = item.receiver.as_mut().map(|it| &mut it.ty)
+    {
+        *args = Box::new([TypeRef::named(ELEMENT, [])]);
+    }
 }
 
 fn function(b: &mut Builder<'_>, node: Node<'_>, flags: Flags) {

@@ -15,6 +15,9 @@ protocol Encodable {}
 protocol Decodable {}
 protocol Codable: Encodable, Decodable {}
 protocol Sendable {}
+protocol CaseIterable {
+    static var allCases: [Self] { get }
+}
 protocol StringProtocol {}
 struct Void {}
 struct Bool: Hashable, Codable, Sendable {}
