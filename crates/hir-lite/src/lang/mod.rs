@@ -181,6 +181,8 @@ pub(crate) struct Spec {
     pub(crate) statics_apart: bool,
     /// The member whose type a value gives to every name that it does not declare.
     pub(crate) any_key: Option<Name>,
+    /// The method by which a value of a function type can be called too.
+    pub(crate) invoke_method: Option<Name>,
     /// The member that stands for a module when the module itself is called or extended.
     pub(crate) default_export: Option<Name>,
 }
@@ -210,6 +212,7 @@ impl Spec {
         call_operator: None,
         statics_apart: false,
         any_key: None,
+        invoke_method: None,
         default_export: None,
     };
 

@@ -97,6 +97,9 @@ impl<'db> Resolver<'db> {
                         if self.is_outside_type(head) { Found::Outside } else { Found::Nothing }
                     })
             }
+            function @ Ty::Function(_) if Some(query.name) == self.spec.invoke_method => {
+                Found::Value(function)
+            }
             Ty::Unknown => self.blanket_member(this, query),
             _ => Found::Nothing,
         }

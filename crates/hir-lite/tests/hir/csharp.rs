@@ -208,3 +208,29 @@ class A { void F(Team[] s) { s[0].Save(); } }
         "#]],
     );
 }
+
+#[test]
+fn deconstruction_and_invoke() {
+    check_edges(
+        r#"
+//- A.cs
+class Team { public void Save() {} }
+record Pair(int Size, Team Team);
+class A {
+  void F(Dictionary<string, Team> teams, Pair pair, Func<Team> make) {
+    foreach (var (name, team) in teams) team.Save();
+    var (size, own) = pair;
+    own.Save();
+    make?.Invoke().Save();
+    make.Invoke().Save();
+  }
+}
+"#,
+        expect![[r#"
+            A.cs:5 -> A.cs:1 Team.Save (inferred call)
+            A.cs:7 -> A.cs:1 Team.Save (inferred call)
+            A.cs:8 -> A.cs:1 Team.Save (inferred call)
+            A.cs:9 -> A.cs:1 Team.Save (inferred call)
+        "#]],
+    );
+}

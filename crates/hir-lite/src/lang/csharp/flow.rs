@@ -55,6 +55,7 @@ fn locals(b: &mut Builder<'_>, declaration: Node<'_>) {
         if let Some(name) = declarator.field("name") {
             b.bind(identifier(name).text, if ty.is_known() { declared } else { value });
         }
+        declarator.child("tuple_pattern").inspect(|&list| deconstruct(b, list, value));
     }
 }
 
@@ -119,6 +120,9 @@ pub(super) fn switch(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
 
 /// Binds the names in a pattern or a declaration that matches `subject`.
 pub(super) fn pattern(b: &mut Builder<'_>, node: Node<'_>, subject: ExprId) {
+    if node.kind() == "tuple_pattern" {
+        return deconstruct(b, node, subject);
+    }
     let value = pattern_name(b, node, subject);
     for part in node.children().filter(|part| !matches!(part.field_name(), "name" | "type")) {
         match part.kind() {
@@ -148,8 +152,12 @@ fn pattern_name(b: &mut Builder<'_>, node: Node<'_>, subject: ExprId) -> ExprId 
 }
 
 fn deconstruct(b: &mut Builder<'_>, list: Node<'_>, tuple: ExprId) {
+    // What is no tuple gives its parts as the `out` arguments of a method.
+    let method = b.implied_member(tuple, "Deconstruct");
+    let call = b.call(method, list.children().map(|_| ExprId::UNKNOWN.into()).collect());
     for (position, part) in list.children().enumerate() {
-        let value = b.nth(tuple, position);
+        let given = b.expected_by(call, position);
+        let value = b.nth_or(tuple, position, given);
         match part.kind() {
             "identifier" => b.bind(identifier(part).text, value),
             "parenthesized_variable_designation" => deconstruct(b, part, value),

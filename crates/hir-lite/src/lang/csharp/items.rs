@@ -80,6 +80,11 @@ fn class(b: &mut Builder<'_>, node: Node<'_>, kind: Kind) {
                     .filter(|it| it.kind() == "argument_list"),
             );
         }
+        if let Some(list) = node.child("parameter_list").filter(|_| node.has("record")) {
+            let parts: Vec<_> =
+                b.without_sites(|b| list.children().map(|it| types::declared(b, it)).collect());
+            b.supertype(TypeRef::builtin("Positional", parts));
+        }
         if let Some(body) = node.field("body") {
             b.body_opens(body);
             members(b, body);

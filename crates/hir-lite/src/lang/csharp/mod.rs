@@ -30,6 +30,7 @@ static SPEC: Spec = Spec {
     sees_global_namespace: true,
     variadic_array: Some(Name::known("Array")),
     top_type: Some(Name::known("Object")),
+    invoke_method: Some(Name::known("Invoke")),
     ..Spec::DEFAULT
 };
 

@@ -117,7 +117,11 @@ class Stack<T> : IReadOnlyCollection<T> {
     T Peek();
 }
 
-class KeyValuePair<K, V> {
+// Stands for the method that a positional record is given.
+class Positional<A, B, C, D> {
+    void Deconstruct(A a, B b, C c = null, D d = null, params object[] rest);
+}
+class KeyValuePair<K, V> : Positional<K, V> {
     K Key;
     V Value;
 }

@@ -30,6 +30,7 @@ static SPEC: Spec = Spec {
     variadic_array: Some(Name::known("Array")),
     top_type: Some(Name::known("Any")),
     call_operator: Some(Name::known("invoke")),
+    invoke_method: Some(Name::known("invoke")),
     ..Spec::DEFAULT
 };
 
