@@ -7,9 +7,18 @@
 use super::{Builder, Context};
 use crate::Name;
 use crate::facts::{Arg, Expr, ExprId, ItemId, LambdaInput, Role, Site, TextRange, TypeRef, Want};
-use crate::syntax::Token;
+use crate::syntax::{Node, Token};
 
 impl Builder<'_> {
+    /// Lowers a node that may be missing, which then has an unknown value.
+    pub(crate) fn optional<'n>(
+        &mut self,
+        lower: impl FnOnce(&mut Self, Node<'n>) -> ExprId,
+        node: Option<Node<'n>>,
+    ) -> ExprId {
+        node.map_or(ExprId::UNKNOWN, |node| lower(self, node))
+    }
+
     /// An identifier used as a value: a local if there is one, else a site.
     pub(crate) fn name<'n>(&mut self, name: impl Into<Token<'n>>) -> ExprId {
         let name = name.into();

@@ -32,9 +32,9 @@ pub(super) fn lower(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
             b.call_as(Role::Implied, callee, args, Vec::new())
         }
         "conditional_access_expression" => b.scoped(|b| {
-            let condition = optional(b, node.field("condition"));
+            let condition = b.optional(lower, node.field("condition"));
             b.bind(CONDITIONAL_RECEIVER, condition);
-            optional(b, node.children().last())
+            b.optional(lower, node.children().last())
         }),
         "invocation_expression" => invocation(b, node),
         "object_creation_expression" => creation(b, node),
@@ -52,12 +52,12 @@ pub(super) fn lower(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
             b.typed(ty)
         }
         "as_expression" | "is_expression" => {
-            optional(b, node.field("left"));
+            b.optional(lower, node.field("left"));
             let ty = node.field("right").map(|ty| types::lower(b, ty)).unwrap_or_default();
             if node.kind() == "as_expression" { b.typed(ty) } else { b.builtin("Boolean", &[]) }
         }
         "is_pattern_expression" => {
-            let subject = optional(b, node.field("expression"));
+            let subject = b.optional(lower, node.field("expression"));
             node.field("pattern").inspect(|&pattern| flow::pattern(b, pattern, subject));
             b.builtin("Boolean", &[])
         }
@@ -70,7 +70,7 @@ pub(super) fn lower(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
             b.implied_member(task, "Result")
         }
         "conditional_expression" => {
-            optional(b, node.field("condition"));
+            b.optional(lower, node.field("condition"));
             first_known(b, node.fields("consequence").chain(node.fields("alternative")))
         }
         "binary_expression" => {
@@ -118,10 +118,6 @@ pub(super) fn lower(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
             ExprId::UNKNOWN
         }
     }
-}
-
-pub(super) fn optional(b: &mut Builder<'_>, node: Option<Node<'_>>) -> ExprId {
-    node.map_or(ExprId::UNKNOWN, |node| lower(b, node))
 }
 
 fn first_known<'s>(b: &mut Builder<'_>, nodes: impl Iterator<Item = Node<'s>>) -> ExprId {
@@ -185,7 +181,7 @@ fn invocation(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
 pub(super) fn arguments(b: &mut Builder<'_>, list: Option<Node<'_>>) -> Vec<Arg> {
     let argument = |node: Node<'_>| {
         let label = node.field("name").map(|name| Name::new(identifier(name).text));
-        Arg { label, ..optional(b, node.all_children().last()).into() }
+        Arg { label, ..b.optional(lower, node.all_children().last()).into() }
     };
     list.into_iter().flat_map(Node::children).map(argument).collect()
 }
@@ -211,7 +207,7 @@ fn initializer(b: &mut Builder<'_>, creation: Node<'_>, instance: ExprId) {
         {
             Some(name) => {
                 let (member, value) =
-                    (b.member(instance, identifier(name)), optional(b, entry.field("right")));
+                    (b.member(instance, identifier(name)), b.optional(lower, entry.field("right")));
                 b.expect(value, member);
             }
             None => _ = lower(b, entry),
@@ -229,7 +225,7 @@ fn lambda(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
             let value = if declared.is_known() { b.typed(declared) } else { input };
             b.bind(identifier(parameter.field("name").unwrap_or(parameter)).text, value);
         }
-        let result = optional(b, node.field("body").or(node.child("block")));
+        let result = b.optional(lower, node.field("body").or(node.child("block")));
         b.returns(result);
     })
 }

@@ -17,7 +17,9 @@ pub(super) fn statement(b: &mut Builder<'_>, node: Node<'_>) {
         "foreach_statement" => b.scoped(|b| for_each(b, node)),
         "from_clause" | "join_clause" | "let_clause" => query_variable(b, node),
         "return_statement" => after(node, "return").into_iter().for_each(|value| body(b, value)),
-        "with_initializer" | "labeled_statement" => _ = exprs::optional(b, node.children().last()),
+        "with_initializer" | "labeled_statement" => {
+            _ = b.optional(exprs::lower, node.children().last())
+        }
         "goto_statement" | "attribute_list" | "global_attribute" | "extern_alias_directive" => {}
         kind if kind.starts_with("preproc_") => {}
         _ if items::declaration(b, node) => {}
@@ -74,18 +76,19 @@ pub(super) fn assignment(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
 }
 
 fn for_each(b: &mut Builder<'_>, node: Node<'_>) {
-    let (declared, items) = (types::declared(b, node), exprs::optional(b, node.field("right")));
+    let (declared, items) =
+        (types::declared(b, node), b.optional(exprs::lower, node.field("right")));
     let value = if declared.is_known() { b.typed(declared) } else { element(b, items) };
     match node.field("left") {
         Some(name) if name.kind() == "identifier" => b.bind(identifier(name).text, value),
         left => left.into_iter().for_each(|left| pattern(b, left, value)),
     }
-    exprs::optional(b, node.field("body"));
+    b.optional(exprs::lower, node.field("body"));
 }
 
 fn query_variable(b: &mut Builder<'_>, clause: Node<'_>) {
     let mut code = clause.children().filter(|part| part.field_name().is_empty());
-    let source = exprs::optional(b, code.next());
+    let source = b.optional(exprs::lower, code.next());
     let value = if clause.kind() == "let_clause" { source } else { element(b, source) };
     pattern_name(b, clause, value);
     code.for_each(|part| _ = exprs::lower(b, part));
@@ -97,7 +100,7 @@ fn element(b: &mut Builder<'_>, items: ExprId) -> ExprId {
 }
 
 pub(super) fn switch(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
-    let subject = exprs::optional(b, node.field("value").or(node.all_children().next()));
+    let subject = b.optional(exprs::lower, node.field("value").or(node.all_children().next()));
     let arms = node
         .field("body")
         .unwrap_or(node)

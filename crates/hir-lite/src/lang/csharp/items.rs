@@ -41,7 +41,7 @@ pub(super) fn declaration(b: &mut Builder<'_>, node: Node<'_>) -> bool {
         "enum_member_declaration" => {
             b.define(Kind::Variant, name_of(node), node, |b| {
                 b.flag(Flags::STATIC, true);
-                exprs::optional(b, node.field("value"));
+                b.optional(exprs::lower, node.field("value"));
             });
         }
         _ => return false,
@@ -197,7 +197,7 @@ fn params(b: &mut Builder<'_>, list: Node<'_>) {
         } else {
             let ty = types::declared(b, parameter);
             let default = after(parameter, "=");
-            exprs::optional(b, default);
+            b.optional(exprs::lower, default);
             param(b, parameter, Param { ty, optional: default.is_some(), ..Param::default() });
         }
     }
@@ -263,6 +263,6 @@ fn attribute(b: &mut Builder<'_>, node: Node<'_>) {
     segments.push(Token { text: &class, ..written });
     b.path(&segments, Want::Type);
     for argument in node.child("attribute_argument_list").into_iter().flat_map(Node::children) {
-        exprs::optional(b, argument.children().last());
+        b.optional(exprs::lower, argument.children().last());
     }
 }

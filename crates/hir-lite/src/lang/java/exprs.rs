@@ -17,7 +17,7 @@ pub(super) fn lower(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
         "method_reference" => method_reference(b, node),
         "lambda_expression" => lambda(b, node),
         "parenthesized_expression" | "update_expression" | "unary_expression" => {
-            optional(b, node.first())
+            b.optional(lower, node.first())
         }
         "cast_expression" => {
             let ty = TypeRef::any_of(node.fields("type").map(|ty| types::lower(b, ty)));
@@ -25,26 +25,26 @@ pub(super) fn lower(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
         }
         "assignment_expression" => {
             let (target, value) =
-                (optional(b, node.field("left")), optional(b, node.field("right")));
+                (b.optional(lower, node.field("left")), b.optional(lower, node.field("right")));
             b.expect(value, target);
             target
         }
         "ternary_expression" => {
             let [_, then, otherwise] = ["condition", "consequence", "alternative"]
-                .map(|part| optional(b, node.field(part)));
+                .map(|part| b.optional(lower, node.field(part)));
             b.or(then, otherwise)
         }
         "binary_expression" => binary(b, node),
         "instanceof_expression" => {
-            optional(b, node.field("left"));
+            b.optional(lower, node.field("left"));
             let ty = node.field("right").map(|ty| types::lower(b, ty)).unwrap_or_default();
             bind(b, node.field("name"), ty);
-            optional(b, node.field("pattern"));
+            b.optional(lower, node.field("pattern"));
             b.builtin("Boolean", &[])
         }
         "array_access" => {
-            let array = optional(b, node.field("array"));
-            optional(b, node.field("index"));
+            let array = b.optional(lower, node.field("array"));
+            b.optional(lower, node.field("index"));
             element(b, array)
         }
         "array_creation_expression" => {
@@ -109,7 +109,7 @@ fn statement(b: &mut Builder<'_>, node: Node<'_>) {
             bind(b, node.child("identifier"), ty);
         }
         "return_statement" => {
-            let value = optional(b, node.first());
+            let value = b.optional(lower, node.first());
             if b.in_lambda() {
                 b.returns(value);
             } else if node.first().is_some_and(|value| value.kind() == "lambda_expression") {
@@ -125,10 +125,10 @@ fn statement(b: &mut Builder<'_>, node: Node<'_>) {
         }
         "annotation" | "marker_annotation" => {
             b.path(&node.field("name").map(types::segments).unwrap_or_default(), Want::Type);
-            optional(b, node.field("arguments"));
+            b.optional(lower, node.field("arguments"));
         }
-        "element_value_pair" => _ = optional(b, node.field("value")),
-        "labeled_statement" => _ = optional(b, node.children().last()),
+        "element_value_pair" => _ = b.optional(lower, node.field("value")),
+        "labeled_statement" => _ = b.optional(lower, node.children().last()),
         "break_statement" | "continue_statement" => {}
         _ if items::declaration(b, node) => {}
         _ if types::is_type(node) => _ = types::lower(b, node),
@@ -149,7 +149,7 @@ fn conditional(b: &mut Builder<'_>, node: Node<'_>) {
     b.scoped(|b| {
         node.children().filter(|&part| Some(part) != otherwise).for_each(|part| _ = lower(b, part))
     });
-    optional(b, otherwise);
+    b.optional(lower, otherwise);
 }
 
 fn always_leaves(statement: Node<'_>) -> bool {
@@ -166,17 +166,13 @@ fn children(b: &mut Builder<'_>, node: Node<'_>) {
     node.children().for_each(|child| _ = lower(b, child));
 }
 
-pub(super) fn optional(b: &mut Builder<'_>, node: Option<Node<'_>>) -> ExprId {
-    node.map_or(ExprId::UNKNOWN, |node| lower(b, node))
-}
-
 /// A value of the declared type, or with `var` of its own.
 pub(super) fn initialized(
     b: &mut Builder<'_>,
     declared: TypeRef,
     value: Option<Node<'_>>,
 ) -> ExprId {
-    let (declared, value) = (b.typed(declared), b.scoped(|b| optional(b, value)));
+    let (declared, value) = (b.typed(declared), b.scoped(|b| b.optional(lower, value)));
     b.expect(value, declared);
     if declared == ExprId::UNKNOWN { value } else { declared }
 }
@@ -194,10 +190,10 @@ fn bind(b: &mut Builder<'_>, name: Option<Node<'_>>, ty: TypeRef) {
 }
 
 fn for_each(b: &mut Builder<'_>, node: Node<'_>) {
-    let (declared, items) = (types::declared(b, node), optional(b, node.field("value")));
+    let (declared, items) = (types::declared(b, node), b.optional(lower, node.field("value")));
     let value = if declared.is_known() { b.typed(declared) } else { element(b, items) };
     node.field("name").inspect(|name| b.bind(name.text(), value));
-    optional(b, node.field("body"));
+    b.optional(lower, node.field("body"));
 }
 
 fn element(b: &mut Builder<'_>, items: ExprId) -> ExprId {
@@ -206,7 +202,8 @@ fn element(b: &mut Builder<'_>, items: ExprId) -> ExprId {
 }
 
 fn binary(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
-    let (left, right) = (optional(b, node.field("left")), optional(b, node.field("right")));
+    let (left, right) =
+        (b.optional(lower, node.field("left")), b.optional(lower, node.field("right")));
     match node.field("operator").map_or("", Node::kind) {
         "==" | "!=" | "<" | ">" | "<=" | ">=" | "&&" | "||" => b.builtin("Boolean", &[]),
         "+" if right == b.builtin("String", &[]) => right,
@@ -259,7 +256,7 @@ fn arguments(b: &mut Builder<'_>, call: Node<'_>) -> Vec<Arg> {
 
 fn creation(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
     // The outer instance of `outer.new Inner()`.
-    optional(b, node.first().filter(|_| node.has(".")));
+    b.optional(lower, node.first().filter(|_| node.has(".")));
     let Some(written) = node.field("type") else { return ExprId::UNKNOWN };
     let callee = b.path(&types::segments(written), Want::Type);
     let (type_args, args) =
@@ -296,7 +293,7 @@ fn lambda(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
             let value = if declared.is_known() { b.typed(declared) } else { input };
             b.bind(parameter.field("name").unwrap_or(parameter).text(), value);
         }
-        let result = optional(b, node.field("body"));
+        let result = b.optional(lower, node.field("body"));
         b.returns(result);
     })
 }

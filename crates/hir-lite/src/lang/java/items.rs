@@ -108,7 +108,7 @@ fn enum_constant(b: &mut Builder<'_>, node: Node<'_>) {
     let own_type = TypeRef::named(&b.item().text, []);
     b.define(Kind::Variant, name, node, |b| {
         b.flag(Flags::STATIC, true);
-        exprs::optional(b, node.field("arguments"));
+        b.optional(exprs::lower, node.field("arguments"));
         b.item().ty = own_type.clone();
         if let Some(body) = node.field("body") {
             b.body_opens(body);
@@ -135,7 +135,7 @@ fn method(b: &mut Builder<'_>, node: Node<'_>, kind: Kind) {
         let body = node.field("body");
         b.flag(Flags::DECLARATION, body.is_none());
         body.inspect(|&body| b.body_opens(body));
-        exprs::optional(b, body);
+        b.optional(exprs::lower, body);
     });
 }
 

@@ -25,7 +25,7 @@ pub(super) fn lower(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
         },
         "as_expression" => {
             let operand = node.first();
-            optional(b, operand);
+            b.optional(lower, operand);
             let ty = types::within(b, node);
             let cast = b.typed(ty);
             operand.filter(|_| node.has("as")).inspect(|&operand| flow::narrow(b, operand, cast));
@@ -34,7 +34,7 @@ pub(super) fn lower(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
         "parenthesized_expression"
         | "interpolated_expression"
         | "postfix_expression"
-        | "spread_expression" => optional(b, node.first()),
+        | "spread_expression" => b.optional(lower, node.first()),
         "prefix_expression" => node.children().fold(ExprId::UNKNOWN, |_, child| lower(b, child)),
         "elvis_expression" => node.children().fold(ExprId::UNKNOWN, |known, child| {
             let value = lower(b, child);
@@ -85,10 +85,6 @@ fn statement(b: &mut Builder<'_>, node: Node<'_>) {
         _ if types::is_type(node) => _ = types::lower(b, node),
         _ => node.children().for_each(|child| _ = lower(b, child)),
     }
-}
-
-pub(super) fn optional(b: &mut Builder<'_>, node: Option<Node<'_>>) -> ExprId {
-    node.map_or(ExprId::UNKNOWN, |node| lower(b, node))
 }
 
 fn of_type(b: &mut Builder<'_>, node: Node<'_>, name: &str) -> ExprId {
@@ -192,12 +188,12 @@ fn argument(b: &mut Builder<'_>, node: Node<'_>) -> Arg {
         .map(|name| Name::new(identifier(name).text));
     let value = node.children().last();
     let spread = node.has("*") || value.is_some_and(|value| value.kind() == "spread_expression");
-    Arg { label, value: optional(b, value), trailing: false, spread }
+    Arg { label, value: b.optional(lower, value), trailing: false, spread }
 }
 
 fn infix(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
     let mut parts = node.children();
-    let receiver = optional(b, parts.next());
+    let receiver = b.optional(lower, parts.next());
     let callee = parts.next().map_or(ExprId::UNKNOWN, |name| b.member(receiver, identifier(name)));
     let args = parts.map(|operand| lower(b, operand).into()).collect();
     b.call(callee, args)
@@ -206,7 +202,7 @@ fn infix(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
 /// Most operators give the type of their left operand; a declared one says for itself.
 fn arithmetic(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
     let mut parts = node.all_children();
-    let left = optional(b, parts.next());
+    let left = b.optional(lower, parts.next());
     let method = match parts.next().map(Node::kind) {
         Some("+") => "plus",
         Some("-") => "minus",

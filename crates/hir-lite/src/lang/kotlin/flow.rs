@@ -46,10 +46,10 @@ pub(super) fn local(b: &mut Builder<'_>, node: Node<'_>) {
 pub(super) fn initializer(b: &mut Builder<'_>, node: Node<'_>, declared: TypeRef) -> ExprId {
     let value = match node.child("property_delegate") {
         Some(delegate) => {
-            let delegate = exprs::optional(b, delegate.first());
+            let delegate = b.optional(exprs::lower, delegate.first());
             b.implied_member(delegate, "value")
         }
-        None => exprs::optional(b, items::after_equals(node)),
+        None => b.optional(exprs::lower, items::after_equals(node)),
     };
     let declared = b.typed(declared);
     b.expect(value, declared);
@@ -79,23 +79,25 @@ fn pattern_in(node: Node<'_>) -> Option<Node<'_>> {
 
 pub(super) fn for_(b: &mut Builder<'_>, node: Node<'_>) {
     b.scoped(|b| {
-        let items =
-            exprs::optional(b, node.all_children().skip_while(|child| child.kind() != "in").nth(1));
+        let items = b.optional(
+            exprs::lower,
+            node.all_children().skip_while(|child| child.kind() != "in").nth(1),
+        );
         let iterator = b.implied_call(items, "iterator");
         let element = b.implied_call(iterator, "next");
         pattern_in(node).inspect(|&pattern| bind(b, pattern, element));
-        exprs::optional(b, node.child("control_structure_body"));
+        b.optional(exprs::lower, node.child("control_structure_body"));
     });
 }
 
 pub(super) fn while_(b: &mut Builder<'_>, node: Node<'_>) {
     let condition = node.first();
-    exprs::optional(b, condition);
+    b.optional(exprs::lower, condition);
     branch(b, condition, true, node.child("control_structure_body"));
 }
 
 pub(super) fn jump(b: &mut Builder<'_>, node: Node<'_>) {
-    let value = exprs::optional(b, node.children().find(|child| child.kind() != "label"));
+    let value = b.optional(exprs::lower, node.children().find(|child| child.kind() != "label"));
     // A plain `return` leaves the function, whose type is declared unless it is a getter.
     if node.has("return@") || (node.has("return") && b.kind() == Kind::Property) {
         b.returns(value);
@@ -119,7 +121,7 @@ pub(super) fn try_(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
 
 pub(super) fn if_(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
     let (condition, consequence) = (node.field("condition"), node.field("consequence"));
-    exprs::optional(b, condition);
+    b.optional(exprs::lower, condition);
     let then = branch(b, condition, true, consequence);
     let otherwise = branch(b, condition, false, node.field("alternative"));
     if let Some(condition) = condition.filter(|_| consequence.is_some_and(jumps_away)) {
@@ -140,7 +142,7 @@ fn jumps_away(body: Node<'_>) -> bool {
 pub(super) fn logical(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
     let mut operands = node.children();
     let left = operands.next();
-    exprs::optional(b, left);
+    b.optional(exprs::lower, left);
     branch(b, left, node.has("&&"), operands.last());
     b.builtin("Boolean", &[])
 }
@@ -162,7 +164,7 @@ pub(super) fn when(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
     b.scoped(|b| {
         let header = node.child("when_subject");
         let mut subject = header.and_then(|header| header.children().last());
-        let value = exprs::optional(b, subject);
+        let value = b.optional(exprs::lower, subject);
         if let Some(variable) = header.and_then(pattern_in) {
             bind(b, variable, value);
             subject = variable.first();

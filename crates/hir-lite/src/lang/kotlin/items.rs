@@ -104,7 +104,7 @@ fn supertype(b: &mut Builder<'_>, specifier: Node<'_>) {
             let args = exprs::arguments(b, inner);
             b.construct(&ty, args, inner.child("value_arguments").unwrap_or(inner));
         }
-        "explicit_delegation" => _ = exprs::optional(b, inner.children().nth(1)),
+        "explicit_delegation" => _ = b.optional(exprs::lower, inner.children().nth(1)),
         _ => {}
     }
     b.supertype(ty);
@@ -233,7 +233,7 @@ fn param(
         ty = TypeRef::builtin("Array", [ty]);
         value = b.typed(ty.clone());
     }
-    exprs::optional(b, default);
+    b.optional(exprs::lower, default);
     b.bind(name, value);
     (ty, value)
 }

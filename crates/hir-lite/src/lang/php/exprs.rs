@@ -13,10 +13,6 @@ const FACTORIES: [&str; 5] = ["app", "resolve", "make", "get", "createMock"];
 /// How many elements of an array literal are told apart. Longer ones are lists, not tuples.
 const MAX_TUPLE_LENGTH: usize = 4;
 
-pub(super) fn optional_expr(b: &mut Builder<'_>, node: Option<Node<'_>>) -> ExprId {
-    node.map_or(ExprId::UNKNOWN, |node| expr(b, node))
-}
-
 pub(super) fn expr(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
     match node.kind() {
         "variable_name" if node.text() == "$this" => b.this(),
@@ -47,7 +43,7 @@ pub(super) fn expr(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
         "assignment_expression"
         | "reference_assignment_expression"
         | "augmented_assignment_expression" => {
-            let value = optional_expr(b, node.field("right"));
+            let value = b.optional(expr, node.field("right"));
             let replaces = node.field("operator").is_none_or(|operator| operator.kind() == "??=");
             node.fields("left").for_each(|target| {
                 assign(b, target, if replaces { value } else { ExprId::UNKNOWN })
@@ -56,9 +52,9 @@ pub(super) fn expr(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
         }
         "array_creation_expression" => array(b, node),
         "subscript_expression" => {
-            let items = optional_expr(b, node.first());
+            let items = b.optional(expr, node.first());
             let key = node.children().nth(1);
-            optional_expr(b, key);
+            b.optional(expr, key);
             entry(b, items, key.map_or("", Node::text))
         }
         "binary_expression" => binary(b, node),
@@ -68,7 +64,7 @@ pub(super) fn expr(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
         | "include_once_expression" => {
             let path = node.descendants().filter(|part| part.kind() == "string_content").last();
             path.inspect(|path| required::note(b, path.text()));
-            optional_expr(b, node.first());
+            b.optional(expr, node.first());
             ExprId::UNKNOWN
         }
         "conditional_expression" => {
@@ -77,7 +73,7 @@ pub(super) fn expr(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
             let yes = narrowed(b, condition, true, |b| {
                 node.field("body").map_or(tested, |body| expr(b, body))
             });
-            let no = narrowed(b, condition, false, |b| optional_expr(b, node.field("alternative")));
+            let no = narrowed(b, condition, false, |b| b.optional(expr, node.field("alternative")));
             b.or(yes, no)
         }
         "match_expression" | "match_block" => {
@@ -138,7 +134,7 @@ fn member(b: &mut Builder<'_>, node: Node<'_>, want: Want) -> ExprId {
             }
         }
         Some(class) => class_value(b, class),
-        None => optional_expr(b, node.field("object")),
+        None => b.optional(expr, node.field("object")),
     };
     let is_static_property = node.kind() == "scoped_property_access_expression";
     let name = node
@@ -147,7 +143,7 @@ fn member(b: &mut Builder<'_>, node: Node<'_>, want: Want) -> ExprId {
     match name {
         Some(name) if name.kind() == "name" => b.member_wanting(base, name, want),
         computed => {
-            optional_expr(b, computed);
+            b.optional(expr, computed);
             ExprId::UNKNOWN
         }
     }
@@ -191,7 +187,7 @@ pub(super) fn arguments(b: &mut Builder<'_>, list: Option<Node<'_>>) -> Vec<Arg>
     let lower = |argument: Node<'_>| Arg {
         label: argument.field("name").map(|label| Name::new(label.text())),
         spread: argument.has("variadic_unpacking"),
-        ..optional_expr(b, argument.children().last()).into()
+        ..b.optional(expr, argument.children().last()).into()
     };
     list.into_iter().flat_map(Node::children).map(lower).collect()
 }
@@ -227,7 +223,7 @@ fn closure(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
         let ty = node.field("return_type").map(|ty| types::ty(b, ty)).unwrap_or_default();
         let declared = b.typed(ty);
         b.returns(declared);
-        let value = optional_expr(b, node.field("body"));
+        let value = b.optional(expr, node.field("body"));
         b.returns(value);
     })
 }

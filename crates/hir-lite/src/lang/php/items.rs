@@ -1,7 +1,7 @@
 //! Namespaces, imports and definitions.
 
 use super::docs::Doc;
-use super::exprs::{arguments, optional_expr};
+use super::exprs::{arguments, expr};
 use super::statements::statement;
 use super::{CONSTRUCTOR, LIST, types};
 use crate::Name;
@@ -69,7 +69,7 @@ pub(super) fn definition(b: &mut Builder<'_>, node: Node<'_>) -> bool {
         b.flag(Flags::FALLBACK, is_guarded);
         attributes(b, node);
         match kind {
-            Kind::Variant => _ = optional_expr(b, node.field("value")),
+            Kind::Variant => _ = b.optional(expr, node.field("value")),
             _ if kind.is_type() => class(b, node),
             _ => b.isolated(|b| function(b, node)),
         }
@@ -165,11 +165,11 @@ pub(super) fn values(b: &mut Builder<'_>, node: Node<'_>) {
             );
             b.item().ty = ty.clone();
             attributes(b, node);
-            let value = optional_expr(b, value);
+            let value = b.optional(expr, value);
             b.returns(value);
             node.children_of("property_hook_list")
                 .flat_map(Node::children)
-                .for_each(|hook| _ = optional_expr(b, hook.field("body")));
+                .for_each(|hook| _ = b.optional(expr, hook.field("body")));
         });
     }
 }
@@ -191,7 +191,7 @@ fn function(b: &mut Builder<'_>, node: Node<'_>) {
             (parameter.kind() == "variadic_parameter", parameter.field("default_value").is_some());
         let label = variable.first().map(|name| Name::new(name.text()));
         let own = b.param(Param { label, ty: ty.clone(), optional, variadic });
-        let default = optional_expr(b, parameter.field("default_value"));
+        let default = b.optional(expr, parameter.field("default_value"));
         let value = if variadic {
             b.typed(TypeRef::builtin(LIST, [ty.clone()]))
         } else {

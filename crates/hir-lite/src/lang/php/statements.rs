@@ -1,7 +1,7 @@
 //! Statements. A variable lasts to the end of its function, so blocks open no scope.
 
 use super::docs::Doc;
-use super::exprs::{assign, expr, is_own_property, optional_expr};
+use super::exprs::{assign, expr, is_own_property};
 use super::{ELEMENT, items, types};
 use crate::facts::ExprId;
 use crate::lower::Builder;
@@ -20,14 +20,14 @@ pub(super) fn statement(b: &mut Builder<'_>, node: Node<'_>) {
                 .first()
                 .filter(|inner| inner.kind() == "assignment_expression")
                 .and_then(|it| it.field("left"));
-            optional_expr(b, node.first());
+            b.optional(expr, node.first());
             if let Some(variable) = assigned.filter(|target| target.kind() == "variable_name") {
                 let documented = b.typed(doc.ty("var", Some(variable.text())));
                 b.assign(variable.text(), documented);
             }
         }
         "return_statement" => {
-            let value = optional_expr(b, node.first());
+            let value = b.optional(expr, node.first());
             b.returns(value);
         }
         "foreach_statement" => foreach(b, node),
@@ -46,7 +46,7 @@ pub(super) fn statement(b: &mut Builder<'_>, node: Node<'_>) {
 
 fn foreach(b: &mut Builder<'_>, node: Node<'_>) {
     let mut parts = node.children();
-    let items = optional_expr(b, parts.next());
+    let items = b.optional(expr, parts.next());
     let element = b.implied_member(items, ELEMENT);
     if let Some(target) = parts.next() {
         let variable = if target.kind() == "pair" {

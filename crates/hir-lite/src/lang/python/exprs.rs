@@ -16,7 +16,7 @@ pub(super) fn expr(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
     match node.kind() {
         "identifier" => b.name(node),
         "attribute" => {
-            let base = optional(b, node.field("object"));
+            let base = b.optional(expr, node.field("object"));
             match node.field("attribute") {
                 Some(name) if name.text() == "__class__" => {
                     let type_of = b.implied_name("type", Want::Value);
@@ -28,7 +28,7 @@ pub(super) fn expr(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
         }
         "call" => call(b, node),
         "subscript" => {
-            let base = optional(b, node.field("value"));
+            let base = b.optional(expr, node.field("value"));
             node.fields("subscript").for_each(|index| _ = expr(b, index));
             let position = node.field("subscript").and_then(|index| index.text().parse().ok());
             let exact = position.map_or(ExprId::UNKNOWN, |position| b.nth(base, position));
@@ -38,13 +38,13 @@ pub(super) fn expr(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
         }
         "assignment" => assignment(b, node),
         "named_expression" => {
-            let value = optional(b, node.field("value"));
+            let value = b.optional(expr, node.field("value"));
             node.fields("name").for_each(|name| b.bind(name.text(), value));
             value
         }
-        "await" | "parenthesized_expression" => optional(b, node.first()),
+        "await" | "parenthesized_expression" => b.optional(expr, node.first()),
         "boolean_operator" => {
-            let left = optional(b, node.field("left"));
+            let left = b.optional(expr, node.field("left"));
             let right =
                 narrowed(b, node.field("left").filter(|_| node.has("and")), node.field("right"));
             if node.has("and") { right } else { b.or(left, right) }
@@ -52,8 +52,8 @@ pub(super) fn expr(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
         "conditional_expression" => {
             let mut parts = node.children();
             let (then, condition, otherwise) = (parts.next(), parts.next(), parts.next());
-            optional(b, condition);
-            let (then, otherwise) = (narrowed(b, condition, then), optional(b, otherwise));
+            b.optional(expr, condition);
+            let (then, otherwise) = (narrowed(b, condition, then), b.optional(expr, otherwise));
             b.or(then, otherwise)
         }
         "lambda" => b.lambda(|b| {
@@ -62,11 +62,11 @@ pub(super) fn expr(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
                 let input = b.lambda_input(LambdaInput::Param(index as u32));
                 b.bind(name.text(), input);
             }
-            let result = optional(b, node.field("body"));
+            let result = b.optional(expr, node.field("body"));
             b.returns(result);
         }),
         "yield" => {
-            let value = optional(b, node.first());
+            let value = b.optional(expr, node.first());
             let iterator = if node.has("from") {
                 b.implied_call(value, "__iter__")
             } else {
@@ -97,13 +97,13 @@ pub(super) fn expr(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
             let interpolations = node
                 .descendants()
                 .filter(|part| part.kind() == "interpolation" && is_outermost(*part, node));
-            interpolations.for_each(|part| _ = optional(b, part.first()));
+            interpolations.for_each(|part| _ = b.optional(expr, part.first()));
             b.builtin("str", &[])
         }
         "integer" => b.builtin("int", &[]),
         "binary_operator" => {
-            let left = optional(b, node.field("left"));
-            optional(b, node.field("right"));
+            let left = b.optional(expr, node.field("left"));
+            b.optional(expr, node.field("right"));
             if node.field("left").is_some_and(|left| left.kind() == "string") {
                 left
             } else {
@@ -117,19 +117,15 @@ pub(super) fn expr(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
     }
 }
 
-pub(super) fn optional(b: &mut Builder<'_>, node: Option<Node<'_>>) -> ExprId {
-    node.map_or(ExprId::UNKNOWN, |node| expr(b, node))
-}
-
 /// Lowers `node` as it is when `condition` holds.
 fn narrowed(b: &mut Builder<'_>, condition: Option<Node<'_>>, node: Option<Node<'_>>) -> ExprId {
     // A `:=` must outlive the scope, and then the narrowing may too.
     if condition.is_none() || node.is_some_and(|node| node.text().contains(":=")) {
-        return optional(b, node);
+        return b.optional(expr, node);
     }
     b.scoped(|b| {
         condition.into_iter().for_each(|condition| narrow(b, condition));
-        optional(b, node)
+        b.optional(expr, node)
     })
 }
 
@@ -148,7 +144,9 @@ fn collection<'s>(
     let mut first = [ExprId::UNKNOWN; 2];
     for (index, element) in elements.enumerate() {
         let types = match element.kind() {
-            "pair" => [optional(b, element.field("key")), optional(b, element.field("value"))],
+            "pair" => {
+                [b.optional(expr, element.field("key")), b.optional(expr, element.field("value"))]
+            }
             _ => [expr(b, element), ExprId::UNKNOWN],
         };
         if index == 0 {
@@ -200,7 +198,7 @@ pub(super) fn arguments<'s>(
     let argument = |node: Node<'_>| match node.kind() {
         "keyword_argument" => {
             let label = node.field("name").map(|name| Name::new(name.text()));
-            Arg { label, ..optional(b, node.field("value")).into() }
+            Arg { label, ..b.optional(expr, node.field("value")).into() }
         }
         kind => Arg { spread: kind.ends_with("_splat"), ..expr(b, node).into() },
     };

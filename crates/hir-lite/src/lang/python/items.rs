@@ -1,6 +1,6 @@
 //! Functions and classes.
 
-use super::exprs::{arguments, expr, optional};
+use super::exprs::{arguments, expr};
 use super::statements::block;
 use super::{locals, types};
 use crate::Name;
@@ -109,7 +109,7 @@ fn signature(b: &mut Builder<'_>, function: Node<'_>, has_receiver: bool) {
         let Some(name) = parameter_name(parameter) else { continue };
         let splat = name.parent().map_or("", Node::kind);
         let ty = parameter.field("type").map(|ty| types::annotation(b, ty)).unwrap_or_default();
-        let default = optional(b, parameter.field("value"));
+        let default = b.optional(expr, parameter.field("value"));
         if index == 0 && has_receiver && !splat.ends_with("splat_pattern") {
             bindings.push((name, b.this()));
             continue;

@@ -1,6 +1,6 @@
 //! Statements, and the names that they bind.
 
-use super::exprs::{element_of, expr, optional};
+use super::exprs::{element_of, expr};
 use super::narrowing::{self, narrow};
 use super::{imports, items, types};
 use crate::facts::{ExprId, Flags, Kind, Role, TypeRef};
@@ -21,7 +21,7 @@ pub(super) fn statement(b: &mut Builder<'_>, node: Node<'_>) {
         "future_import_statement" | "global_statement" | "nonlocal_statement" => {}
         "type_alias_statement" => types::alias(b, node),
         "return_statement" => {
-            let value = optional(b, node.first());
+            let value = b.optional(expr, node.first());
             b.returns(value);
         }
         "assert_statement" | "if_clause" => {
@@ -123,7 +123,7 @@ pub(super) fn assignment(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
         return variable(b, node, target);
     }
     let declared = node.field("type").map(|ty| types::annotation(b, ty)).unwrap_or_default();
-    let (declared, value) = (b.typed(declared), optional(b, node.field("right")));
+    let (declared, value) = (b.typed(declared), b.optional(expr, node.field("right")));
     let value = b.or(declared, value);
     assign_to(b, target, value, node);
     value
@@ -162,7 +162,7 @@ fn variable(b: &mut Builder<'_>, assignment: Node<'_>, name: Node<'_>) -> ExprId
                 b.bind(used.text(), sibling);
             }
         }
-        let value = optional(b, value_node);
+        let value = b.optional(expr, value_node);
         let value = if kind == Kind::Function { b.call(value, Vec::new()) } else { value };
         b.returns(value);
     });

@@ -1,6 +1,6 @@
 //! Method calls and their blocks.
 
-use super::exprs::{expr, optional_expr, symbol};
+use super::exprs::{expr, symbol};
 use super::{CONSTRUCTOR, ELEMENT, macros, types};
 use crate::Name;
 use crate::facts::{Arg, ExprId, Flags, Want};
@@ -166,7 +166,7 @@ pub(super) fn block(
 ) -> ExprId {
     b.lambda(|b| {
         block_parameters(b, parameters, yielded);
-        let result = optional_expr(b, node.field("body"));
+        let result = b.optional(expr, node.field("body"));
         b.returns(result);
     })
 }
@@ -176,7 +176,7 @@ fn block_parameters(b: &mut Builder<'_>, list: Option<Node<'_>>, mut first: Expr
         b.bind("_1", first);
     }
     for parameter in list.into_iter().flat_map(Node::children) {
-        optional_expr(b, parameter.field("value"));
+        b.optional(expr, parameter.field("value"));
         match parameter.kind() {
             "destructured_parameter" => block_parameters(b, Some(parameter), ExprId::UNKNOWN),
             _ => b.bind(parameter.field("name").unwrap_or(parameter).text(), first),

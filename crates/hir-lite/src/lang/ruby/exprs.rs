@@ -6,10 +6,6 @@ use crate::facts::{ExprId, Want};
 use crate::lower::Builder;
 use crate::syntax::{Node, Token};
 
-pub(super) fn optional_expr(b: &mut Builder<'_>, node: Option<Node<'_>>) -> ExprId {
-    node.map_or(ExprId::UNKNOWN, |node| expr(b, node))
-}
-
 pub(super) fn expr(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
     match node.kind() {
         "identifier" => variable_or_call(b, node.into()),
@@ -19,7 +15,7 @@ pub(super) fn expr(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
                 let scope = expr(b, scope);
                 b.member(scope, name)
             }
-            (_, name) => optional_expr(b, name),
+            (_, name) => b.optional(expr, name),
         },
         "self" => b.this(),
         "instance_variable" | "class_variable" => calls::own_member(b, node.into()),
@@ -27,7 +23,7 @@ pub(super) fn expr(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
         "call" => calls::call(b, node),
         "assignment" | "operator_assignment" => assignment(b, node),
         "element_reference" => {
-            let object = optional_expr(b, node.first());
+            let object = b.optional(expr, node.first());
             node.children().skip(1).for_each(|index| _ = expr(b, index));
             let operator = node
                 .child("[")
@@ -38,7 +34,7 @@ pub(super) fn expr(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
         }
         "binary" => {
             let (left, right) =
-                (optional_expr(b, node.field("left")), optional_expr(b, node.field("right")));
+                (b.optional(expr, node.field("left")), b.optional(expr, node.field("right")));
             match node.field("operator").map_or("", Node::kind) {
                 "||" | "or" => b.or(left, right),
                 "&&" | "and" => right,
@@ -68,11 +64,11 @@ pub(super) fn expr(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
         }),
         "pair" => {
             let key = node.field("key");
-            optional_expr(b, key);
+            b.optional(expr, key);
             // `name:` alone stands for `name: name`.
             match (node.field("value"), key) {
                 (None, Some(key)) => variable_or_call(b, key.into()),
-                (value, _) => optional_expr(b, value),
+                (value, _) => b.optional(expr, value),
             }
         }
         "array" => {
@@ -90,7 +86,7 @@ pub(super) fn expr(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
 fn statement(b: &mut Builder<'_>, node: Node<'_>) {
     match node.kind() {
         "class" | "module" => items::class_or_module(b, node),
-        "singleton_class" => items::singleton(b, |b| _ = optional_expr(b, node.field("body"))),
+        "singleton_class" => items::singleton(b, |b| _ = b.optional(expr, node.field("body"))),
         "method" | "singleton_method" => items::method(b, node),
         "alias" => {
             let [alias, original] = ["name", "alias"]
@@ -100,7 +96,7 @@ fn statement(b: &mut Builder<'_>, node: Node<'_>) {
                 .inspect(|&(alias, original)| macros::alias(b, alias, original, node));
         }
         "return" => {
-            let value = optional_expr(b, node.first());
+            let value = b.optional(expr, node.first());
             b.returns(value);
         }
         "rescue" => {
@@ -108,17 +104,17 @@ fn statement(b: &mut Builder<'_>, node: Node<'_>) {
                 .field("exceptions")
                 .and_then(Node::first)
                 .map(|class| types::named(class.text()));
-            optional_expr(b, node.field("exceptions"));
+            b.optional(expr, node.field("exceptions"));
             let error = b.typed(class.unwrap_or_default());
             node.fields("variable")
                 .for_each(|variable| b.bind(variable.first().unwrap_or(variable).text(), error));
-            optional_expr(b, node.field("body"));
+            b.optional(expr, node.field("body"));
         }
         "for" => {
-            let items = optional_expr(b, node.field("value").and_then(Node::first));
+            let items = b.optional(expr, node.field("value").and_then(Node::first));
             let element = b.implied_call(items, ELEMENT);
             node.fields("pattern").for_each(|target| assign(b, target, element));
-            optional_expr(b, node.field("body"));
+            b.optional(expr, node.field("body"));
         }
         "in_clause" | "match_pattern" | "test_pattern" => {
             let names = node.fields("pattern").flat_map(Node::descendants);
@@ -142,7 +138,7 @@ fn variable_or_call(b: &mut Builder<'_>, name: Token<'_>) -> ExprId {
 
 fn branches(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
     let test = node.field("condition").or(node.field("value"));
-    optional_expr(b, test);
+    b.optional(expr, test);
     node.children().filter(|&branch| Some(branch) != test).fold(ExprId::UNKNOWN, |known, branch| {
         let value = expr(b, branch);
         b.or(known, value)
@@ -159,7 +155,7 @@ fn assignment(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
     if target.kind() == "identifier" && b.local(target.text()).is_none() {
         b.bind(target.text(), ExprId::UNKNOWN);
     }
-    let value = optional_expr(b, node.field("right"));
+    let value = b.optional(expr, node.field("right"));
     let replaces = node.field("operator").is_none_or(|operator| operator.kind() == "||=");
     assign(b, target, if replaces { value } else { ExprId::UNKNOWN });
     value
@@ -174,7 +170,7 @@ fn assign(b: &mut Builder<'_>, target: Node<'_>, value: ExprId) {
             target.children().for_each(|part| assign(b, part, ExprId::UNKNOWN));
         }
         ("call", Some(name)) => {
-            let receiver = optional_expr(b, target.field("receiver"));
+            let receiver = b.optional(expr, target.field("receiver"));
             send(
                 b,
                 receiver,
@@ -183,7 +179,7 @@ fn assign(b: &mut Builder<'_>, target: Node<'_>, value: ExprId) {
             );
         }
         ("element_reference", _) => {
-            let object = optional_expr(b, target.first());
+            let object = b.optional(expr, target.first());
             target.children().skip(1).for_each(|index| _ = expr(b, index));
             target.child("[").inspect(|at| {
                 _ = send(b, object, Token { text: "[]=", range: at.range() }, Vec::new())

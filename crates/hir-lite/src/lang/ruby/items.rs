@@ -1,7 +1,7 @@
 //! Classes, modules, methods and constants.
 
 use super::CONSTRUCTOR;
-use super::exprs::{self, expr, optional_expr};
+use super::exprs::{self, expr};
 use super::types::{self, Yard};
 use crate::Name;
 use crate::facts::{ExprId, Flags, ItemId, Kind, Param, TextRange, TypeRef};
@@ -19,7 +19,7 @@ pub(super) fn class_or_module(b: &mut Builder<'_>, node: Node<'_>) {
     };
     match node.field("name") {
         Some(name) => open(b, kind, name, node, base.and_then(Node::first), node.field("body")),
-        None => _ = optional_expr(b, node.field("body")),
+        None => _ = b.optional(expr, node.field("body")),
     }
 }
 
@@ -66,9 +66,9 @@ fn open(
             None => {}
         }
         if holds_class_methods {
-            singleton(b, |b| _ = optional_expr(b, body));
+            singleton(b, |b| _ = b.optional(expr, body));
         } else {
-            optional_expr(b, body);
+            b.optional(expr, body);
         }
     });
 }
@@ -122,7 +122,7 @@ pub(super) fn define_method(
 
 pub(super) fn method(b: &mut Builder<'_>, node: Node<'_>) {
     let Some(name) = node.field("name") else {
-        optional_expr(b, node.field("body"));
+        b.optional(expr, node.field("body"));
         return;
     };
     define_method(b, name.into(), node.range(), |b| {
@@ -148,7 +148,7 @@ pub(super) fn method(b: &mut Builder<'_>, node: Node<'_>) {
             node.fields("parameters")
                 .flat_map(Node::children)
                 .for_each(|node| parameter(b, node, &doc));
-            optional_expr(b, node.field("body"))
+            b.optional(expr, node.field("body"))
         });
         b.returns(result);
     });
@@ -162,7 +162,7 @@ fn parameter(b: &mut Builder<'_>, node: Node<'_>, doc: &Yard<'_>) {
         optional: node.kind() != "identifier",
         variadic: node.kind() == "splat_parameter",
     });
-    let default = optional_expr(b, node.field("value"));
+    let default = b.optional(expr, node.field("value"));
     let value = b.or(own, default);
     b.bind(name, value);
 }
@@ -195,7 +195,7 @@ pub(super) fn constant(
         _ => {
             b.define(Kind::Constant, name.field("name").unwrap_or(name), assignment, |b| {
                 b.flag(Flags::STATIC, true);
-                let value = optional_expr(b, value);
+                let value = b.optional(expr, value);
                 b.returns(value);
             });
         }

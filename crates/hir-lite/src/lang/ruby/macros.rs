@@ -1,7 +1,7 @@
 //! Calls in a class body that define things: Ruby's own, and the common ones of Rails.
 
 use super::calls::{self, own_member, send, send_to_self};
-use super::exprs::{optional_expr, symbol};
+use super::exprs::{expr, symbol};
 use super::items::{self, define_method};
 use super::types;
 use crate::facts::{ExprId, Flags, TypeRef};
@@ -63,7 +63,7 @@ pub(super) fn expand(b: &mut Builder<'_>, name: &str, call: Node<'_>) -> bool {
 /// What is included last is searched first, and before the superclass.
 fn mix_in(b: &mut Builder<'_>, module: Node<'_>, is_extension: bool) {
     match types::path(b, module) {
-        TypeRef::Unknown => _ = optional_expr(b, Some(module)),
+        TypeRef::Unknown => _ = b.optional(expr, Some(module)),
         ty if is_extension => b.supertype(ty),
         ty => b.item().supertypes.insert(0, ty),
     }

@@ -18,10 +18,6 @@ pub(super) fn lower(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
     expecting(b, node, ExprId::UNKNOWN)
 }
 
-pub(super) fn optional(b: &mut Builder<'_>, node: Option<Node<'_>>) -> ExprId {
-    node.map_or(ExprId::UNKNOWN, |node| lower(b, node))
-}
-
 /// Lowers what the current closure or definition returns or is initialised with.
 pub(super) fn result(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
     let expected = match (needs_context(node), b.in_lambda()) {
@@ -73,28 +69,28 @@ pub(super) fn expecting(b: &mut Builder<'_>, node: Node<'_>, expected: ExprId) -
             (true, Some(name)) if name.kind() == "simple_identifier" => {
                 implicit_member(b, name, expected)
             }
-            (_, operand) => optional(b, operand),
+            (_, operand) => b.optional(lower, operand),
         },
         "try_expression" | "await_expression" | "consume_expression" | "unsafe_expression" => node
             .children()
             .last()
             .map_or(ExprId::UNKNOWN, |operand| expecting(b, operand, expected)),
         "postfix_expression" | "directly_assignable_expression" | "selector_expression" => {
-            optional(b, node.first())
+            b.optional(lower, node.first())
         }
         "as_expression" => {
-            optional(b, node.first());
+            b.optional(lower, node.first());
             let ty = types::within(b, node);
             b.typed(ty)
         }
         "ternary_expression" => {
-            optional(b, node.first());
+            b.optional(lower, node.first());
             either(b, node.children().skip(1), expected)
         }
         "nil_coalescing_expression" => either(b, node.children(), expected),
         "assignment" | "equality_expression" => {
             let mut sides = node.children();
-            let left = optional(b, sides.next());
+            let left = b.optional(lower, sides.next());
             sides.for_each(|right| _ = expecting(b, right, left));
             b.builtin("Bool", &[])
         }
@@ -218,7 +214,7 @@ fn call(b: &mut Builder<'_>, node: Node<'_>, expected: ExprId) -> ExprId {
         return ExprId::UNKNOWN;
     };
     if function.text() == "defer" {
-        return optional(b, suffix.first().and_then(|block| block.child("statements")));
+        return b.optional(lower, suffix.first().and_then(|block| block.child("statements")));
     }
     if is_subscript(suffix) {
         let base = operand(b, function, expected);
@@ -247,7 +243,7 @@ fn call(b: &mut Builder<'_>, node: Node<'_>, expected: ExprId) -> ExprId {
             if function.text().ends_with(".init")
                 && function.text().starts_with(char::is_uppercase) =>
         {
-            optional(b, function.first())
+            b.optional(lower, function.first())
         }
         "array_literal" if list.is_some() => {
             let path = function.descendants().filter(|part| part.kind() == "simple_identifier");

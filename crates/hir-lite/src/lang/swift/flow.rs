@@ -94,7 +94,7 @@ fn conditions(b: &mut Builder<'_>, node: Node<'_>) {
 
 pub(super) fn for_(b: &mut Builder<'_>, node: Node<'_>) {
     b.scoped(|b| {
-        let sequence = exprs::optional(b, node.field("collection"));
+        let sequence = b.optional(exprs::lower, node.field("collection"));
         let iterator = b.implied_call(sequence, "makeIterator");
         let (declared, element) =
             (annotated(b, node.child("type_annotation"), None), b.implied_call(iterator, "next"));
@@ -108,7 +108,7 @@ pub(super) fn for_(b: &mut Builder<'_>, node: Node<'_>) {
 }
 
 pub(super) fn switch(b: &mut Builder<'_>, node: Node<'_>, expected: ExprId) -> ExprId {
-    let subject = exprs::optional(b, node.first());
+    let subject = b.optional(exprs::lower, node.first());
     for entry in node.children().skip(1) {
         b.scoped(|b| {
             for part in entry.children() {

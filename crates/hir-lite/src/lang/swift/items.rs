@@ -204,7 +204,7 @@ fn properties(b: &mut Builder<'_>, node: Node<'_>, flags: Flags) {
             .filter(|part| part.kind() == "simple_identifier")
             .map(identifier);
         let Some(name) = names.next() else {
-            exprs::optional(b, binding.value);
+            b.optional(exprs::lower, binding.value);
             continue;
         };
         b.define(kind, name, node, |b| {
