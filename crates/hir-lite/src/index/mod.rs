@@ -4,6 +4,7 @@
 //! by a query would revalidate every file after every edit. Keys are 32-bit hashes, so a lookup
 //! proposes files and the caller checks them.
 
+mod buffer;
 pub mod places;
 mod summary;
 mod writer;
@@ -12,8 +13,9 @@ use std::sync::Arc;
 
 use base_db::{Db, File, LanguageTag};
 
+pub use self::buffer::BufferParser;
+pub use self::summary::Summary;
 pub(crate) use self::summary::extended_name;
-pub use self::summary::{BufferParser, Summary};
 pub use self::writer::{FileUpdate, IndexWriter};
 use crate::Name;
 

@@ -7,7 +7,6 @@ use base_db::{ContentHash, FactCache, LanguageTag};
 use super::{Key, TABLES, Table};
 use crate::facts::{self, FileFacts, Flags, Item, ItemTree};
 use crate::lower::lower_file;
-use crate::syntax::PreviousParse;
 
 /// A file's index keys and the names that it defines. It depends on the text, not on the path.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -33,11 +32,21 @@ impl Summary {
         hash: ContentHash,
         text: &str,
     ) -> Summary {
-        let facts = lower_file(language, text, None);
-        let summary = Summary::of(&facts);
-        cache.insert(facts::cache_key("facts", language, hash), facts.encode().0);
+        let summary =
+            Summary::keeping_facts(&lower_file(language, text, None), cache, language, hash);
         cache.insert(facts::cache_key("summary", language, hash), summary.encode().into());
         summary
+    }
+
+    /// Summarizes facts, and leaves them in the cache.
+    pub(super) fn keeping_facts(
+        facts: &FileFacts,
+        cache: &FactCache,
+        language: LanguageTag,
+        hash: ContentHash,
+    ) -> Summary {
+        cache.insert(facts::cache_key("facts", language, hash), facts.encode().0);
+        Summary::of(facts)
     }
 
     fn of(facts: &FileFacts) -> Summary {
@@ -138,25 +147,6 @@ pub(crate) fn extended_name(item: &Item) -> Option<crate::Name> {
     } else {
         name
     })
-}
-
-/// Parses one editor buffer again and again, reusing its last tree.
-#[derive(Default)]
-pub struct BufferParser(PreviousParse);
-
-impl BufferParser {
-    /// Like [`Summary::compute`].
-    pub fn compute(
-        &mut self,
-        cache: &FactCache,
-        language: LanguageTag,
-        hash: ContentHash,
-        text: &str,
-    ) -> Summary {
-        let facts = lower_file(language, text, Some(&mut self.0));
-        cache.insert(facts::cache_key("facts", language, hash), facts.encode().0);
-        Summary::of(&facts)
-    }
 }
 
 #[cfg(all(test, feature = "python"))]
