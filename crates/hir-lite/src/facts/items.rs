@@ -159,6 +159,8 @@ bitflags::bitflags! {
         const UNBOUND = 1 << 9;
         /// The half of a property that runs when it is assigned.
         const SETTER = 1 << 10;
+        /// Unseen by the linker, though a file that includes this one sees it: a macro, C's `static`.
+        const INTERNAL = 1 << 11;
     }
 }
 

@@ -2,7 +2,6 @@
 
 use super::Lowering;
 use super::types::{Declarator, QualifiedName};
-use super::visibility::INTERNAL;
 use crate::facts::{ExprId, Flags, Kind, Origin, Reach, TextRange, TypeRef};
 use crate::lower::Builder;
 use crate::syntax::{Node, Token};
@@ -18,7 +17,7 @@ impl Lowering<'_> {
         let range = with_leading_macros(b.text(), node.range());
         b.define(kind, name, range, |b| {
             b.flag(Flags::FALLBACK, self.fallbacks.contains(range.start));
-            b.flag(INTERNAL, has_storage(node, "static") && !is_in_type(node));
+            b.flag(Flags::INTERNAL, has_storage(node, "static") && !is_in_type(node));
             self.generics(b, node);
             lower(b);
         });

@@ -3,7 +3,6 @@
 use super::Lowering;
 use super::lexer::Lexeme;
 use super::repair::is_keyword;
-use super::visibility::INTERNAL;
 use crate::facts::{Arg, ExprId, Flags, Kind, Origin, Param, Reach, Want};
 use crate::lower::Builder;
 
@@ -38,7 +37,7 @@ impl Lowering<'_> {
             name,
             directive.range(),
             |b| {
-                b.flag(INTERNAL, true);
+                b.flag(Flags::INTERNAL, true);
                 // A macro is not expanded within itself.
                 b.bind(name.text, ExprId::UNKNOWN);
                 b.flag(Flags::FALLBACK, self.fallbacks.contains(directive.start));

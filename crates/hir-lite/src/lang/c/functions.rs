@@ -3,7 +3,6 @@
 use super::Lowering;
 use super::declarations::in_namespaces;
 use super::types::{Declarator, QualifiedName};
-use super::visibility::INTERNAL;
 use crate::facts::{ExprId, Flags, Kind, LambdaInput, Param, TextRange, TypeRef};
 use crate::lower::Builder;
 use crate::syntax::Node;
@@ -68,7 +67,7 @@ impl Lowering<'_> {
             b.flag(Flags::DECLARATION, body.is_none() && !node.has("default_method_clause"));
             b.flag(Flags::FALLBACK, name.arguments.is_some());
             let defining_macro = node.field("type").filter(|&ty| takes_as_argument(b, ty, name));
-            b.flag(INTERNAL, defining_macro.is_some());
+            b.flag(Flags::INTERNAL, defining_macro.is_some());
             b.flag(Flags::TEST, defining_macro.is_some_and(|name| name.text().contains("TEST")));
 
             let trailing =

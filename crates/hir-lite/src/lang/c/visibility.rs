@@ -9,10 +9,6 @@ use crate::facts::{Flags, Kind, Origin};
 use crate::index::places;
 use crate::{Name, lang, paths};
 
-/// Marks what the linker does not see: macros and `static` definitions. They are not private to
-/// their file, which may be included.
-pub(super) const INTERNAL: Flags = Flags::FINAL;
-
 /// Of the headers that fit an include equally well, one in such a folder wins.
 const USUAL_FOLDERS: &[&str] = &["linux", "unix", "posix", "x86", "x86_64"];
 /// Files that are compiled, and so hardly ever included.
@@ -47,7 +43,7 @@ pub(super) fn distance(db: &dyn Db, from: File, to: ItemRef<'_>) -> Option<u32> 
 fn tier(db: &dyn Db, from: File, to: ItemRef<'_>) -> Option<Tier> {
     let (from_source, to_source) = (is_source(from.path(db)), is_source(to.file.path(db)));
     let is_prototype = to.flags.contains(Flags::DECLARATION);
-    let is_internal = to.flags.contains(INTERNAL)
+    let is_internal = to.flags.contains(Flags::INTERNAL)
         || to.ancestors().any(|item| item.kind == Kind::Namespace && item.text.is_empty());
     let is_linked = to_source
         && !is_internal
