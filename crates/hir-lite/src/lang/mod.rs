@@ -3,6 +3,7 @@
 
 #[cfg(feature = "c")]
 mod c;
+mod classify;
 #[cfg(feature = "csharp")]
 mod csharp;
 #[cfg(any(feature = "php", feature = "ruby", feature = "typescript"))]
@@ -29,6 +30,7 @@ mod rust;
 mod svelte;
 #[cfg(feature = "swift")]
 mod swift;
+mod test_files;
 #[cfg(feature = "typescript")]
 mod typescript;
 #[cfg(feature = "vue")]
@@ -36,8 +38,10 @@ mod vue;
 
 use std::borrow::Cow;
 
-use base_db::{Db, File, LanguageTag, Role};
+use base_db::{Db, File, LanguageTag};
 
+pub use self::classify::classify;
+pub use self::test_files::is_test_file;
 use crate::def::ItemRef;
 use crate::lower::Builder;
 use crate::resolve::Module;
@@ -221,33 +225,6 @@ impl Spec {
     }
 }
 
-/// `first_line` identifies a script that has no extension.
-pub fn classify(path: &str, first_line: Option<&str>) -> Option<Role> {
-    let file_name = paths::file_name(path);
-    let extension = file_name.rsplit_once('.').map(|(_, extension)| extension);
-    let interpreter = first_line.and_then(interpreter);
-    let claims = |spec: &&Spec| {
-        extension.is_some_and(|extension| {
-            spec.extensions.iter().any(|known| known.eq_ignore_ascii_case(extension))
-        }) || interpreter.is_some_and(|interpreter| spec.interpreters.contains(&interpreter))
-    };
-    match LANGUAGES.iter().map(|language| language.spec()).find(claims) {
-        Some(spec) => Some(Role::Source(LanguageTag(spec.name))),
-        None => LANGUAGES
-            .iter()
-            .any(|language| language.is_manifest(file_name))
-            .then_some(Role::Manifest),
-    }
-}
-
-/// `python` from `#!/usr/bin/env -S python3.12 -u`.
-fn interpreter(first_line: &str) -> Option<&str> {
-    let mut words = first_line.strip_prefix("#!")?.split_whitespace().map(paths::file_name);
-    let program =
-        words.find(|word| *word != "env" && !word.starts_with('-') && !word.contains('='))?;
-    Some(program.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.'))
-}
-
 pub fn language_names() -> impl Iterator<Item = &'static str> {
     LANGUAGES.iter().map(|language| language.spec().name)
 }
@@ -262,28 +239,4 @@ pub(crate) fn by_tag(tag: LanguageTag) -> Option<&'static dyn Language> {
 
 pub(crate) fn of_file(db: &dyn Db, file: File) -> Option<&'static dyn Language> {
     by_tag(file.language(db)?)
-}
-
-/// Folders that hold tests or their data in any language.
-const TEST_FOLDERS: &[&str] = &[
-    "test",
-    "tests",
-    "__tests__",
-    "__mocks__",
-    "testdata",
-    "test-data",
-    "fixtures",
-    "__fixtures__",
-    "e2e",
-];
-
-/// Whether the whole file is test code. Inline test modules carry [`crate::Flags::TEST`].
-pub fn is_test_file(db: &dyn Db, file: File) -> bool {
-    let path = file.path(db);
-    paths::folder(path).split('/').any(is_test_folder)
-        || of_file(db, file).is_some_and(|language| language.is_test_path(path))
-}
-
-fn is_test_folder(name: &str) -> bool {
-    TEST_FOLDERS.iter().any(|test| test.eq_ignore_ascii_case(name))
 }

@@ -74,7 +74,9 @@ fn search_path(db: &dyn Db, path: &str, top_level: &str) -> Vec<String> {
         .map(|file| file.path(db))
         .filter(|init| paths::stem(init) == INIT)
         .map(|init| paths::folder(paths::folder(init)))
-        .filter(|root| !is_package(root) && !root.split('/').any(crate::lang::is_test_folder))
+        .filter(|root| {
+            !is_package(root) && !root.split('/').any(crate::lang::test_files::is_test_folder)
+        })
         .collect();
     elsewhere.sort_by_key(|root| paths::distance(path, root));
     roots.extend(elsewhere.into_iter().map(str::to_owned));
