@@ -15,8 +15,8 @@ impl Budget {
     pub(crate) fn new(source_files: usize, options: Options) -> Budget {
         // Above about 25,000 characters, some agent hosts move a result into a file.
         let (total, collapsed_file, header_symbols) = match source_files {
-            ..150 => (13_000, 7_600, 5),
-            150..500 => (18_000, 7_600, 6),
+            ..150 => (16_000, 7_600, 5),
+            150..500 => (21_000, 7_600, 6),
             500..5_000 => (24_000, 13_000, 10),
             _ => (24_000, 14_000, 15),
         };

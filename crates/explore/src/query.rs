@@ -125,19 +125,6 @@ impl<'q> Token<'q> {
     }
 }
 
-/// Whether a word is too general to say what a sentence is about, though code may have it too.
-pub(crate) fn is_filler(word: &str) -> bool {
-    const FILLERS: &str = "across actually after afterwards again against all along already always \
-        am among another anything anyway anywhere around away back became because become becomes \
-        before behind between both cannot come comes down during each either else even eventually \
-        ever every everything exactly explain finally get gets getting go goes going got happen \
-        happens here however instead itself just many may might more most much must never now off \
-        once one only other out over own please really same several show some somehow something \
-        sometimes still tell too under until upon use used uses using very way ways whatever \
-        whenever whose within without work works yet";
-    FILLERS.split(' ').any(|filler| filler.eq_ignore_ascii_case(word))
-}
-
 fn is_token_char(c: char) -> bool {
     c.is_alphanumeric() || NAME_SEPARATORS.contains(&c) || "_$/@+~".contains(c)
 }

@@ -21,8 +21,6 @@ use crate::seed::{Naming, Seeds};
 use crate::size::Sizing;
 use crate::spine::Spine;
 
-/// A longer function is shown through windows, unless it is all that is asked for.
-const MAX_NAMED_BODY: usize = 7_000;
 /// A longer type or value is shown by its first line, beside the functions that a query names.
 const MAX_DATA_BODY: usize = 600;
 /// A smaller window would show no more than a signature does.

@@ -2,22 +2,22 @@
 
 use hir_lite::{Flags, ItemRef, Kind};
 
-use super::{MAX_DATA_BODY, MAX_DOC_BYTES, MAX_NAMED_BODY, Packer, entries};
+use super::{MAX_DATA_BODY, MAX_DOC_BYTES, Packer, entries};
 use crate::lines::Lines;
 use crate::links;
 use crate::rank::Candidate;
 
 /// The relevance that 1,000 characters must have, for a list of names and for prose.
-const NAMES_PRICE: f32 = 0.026;
-const PROSE_PRICE: f32 = 0.036;
+const NAMES_PRICE: f32 = 0.034;
+const PROSE_PRICE: f32 = 0.042;
 /// What reading one more symbol costs beyond its characters, so that trivia are not free.
 const SYMBOL_OVERHEAD: usize = 100;
 /// What a file's header and fence cost, without its path.
 const SECTION_OVERHEAD: usize = 80;
 /// The characters of unnamed code for each pair of names: many names ask how things connect.
-const EXTRA_PER_NAME: usize = 450;
+const EXTRA_PER_NAME: usize = 700;
 /// The longest function that is shown whole without being named.
-const MAX_UNNAMED_BODY: usize = 6_500;
+const MAX_UNNAMED_BODY: usize = 9_000;
 /// The windows into an unnamed function that is longer than that.
 const UNNAMED_WINDOW: usize = 3_500;
 /// The constants and fields that shown code uses may add this part of its size.
@@ -36,7 +36,7 @@ impl<'db> Packer<'_, 'db> {
         let extra = match seeds.is_prose {
             true => usize::MAX,
             false if self.sheet.sections.is_empty() => {
-                MAX_NAMED_BODY.max(EXTRA_PER_NAME * names * names)
+                MAX_UNNAMED_BODY.max(EXTRA_PER_NAME * names * names)
             }
             false => EXTRA_PER_NAME * names * names,
         };
@@ -72,7 +72,7 @@ impl<'db> Packer<'_, 'db> {
         }
         // An answer that shows nothing yet shows its best candidate, at any price.
         if let Some(best) = best.filter(|_| self.sheet.sections.is_empty()) {
-            self.add_code(best, MAX_NAMED_BODY.min(room), MAX_DOC_BYTES, "the best match");
+            self.add_code(best, MAX_UNNAMED_BODY.min(room), MAX_DOC_BYTES, "the best match");
         }
     }
 

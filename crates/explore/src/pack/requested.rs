@@ -3,11 +3,19 @@
 use base_db::{Db, File};
 use hir_lite::{Flags, ItemRef, Kind};
 
-use super::{MAX_DATA_BODY, MAX_DOC_BYTES, MAX_NAMED_BODY, Packer, entries};
+use super::{MAX_DATA_BODY, MAX_DOC_BYTES, Packer, entries};
 use crate::lines::Lines;
 use crate::seed::{Named, Naming};
 use crate::{Detail, links};
 
+/// A longer function is shown through windows, unless it is all that is asked for.
+const MAX_WHOLE_BODY: usize = 14_000;
+/// The windows into a function that is longer than that, or that does not fit.
+const NAMED_WINDOW: usize = 5_000;
+/// One whole function is worth more than its fair share, if each of the others keeps this much.
+const RESERVED_WINDOW: usize = 200;
+/// A longer type or file is outlined, even when it is the subject of the query.
+const MAX_SUBJECT_BODY: usize = 7_000;
 /// What is shown around a line that is in no function.
 const LINE_SURROUNDINGS: usize = 1_000;
 /// The doc comment that is shown when one symbol is all that is asked for.
@@ -54,19 +62,26 @@ impl<'db> Packer<'_, 'db> {
             self.put(item, entry, reason);
         }
         let is_sole = requested.len() == 1;
+        let mut waiting = requested.len();
         let (exact, rest) = requested.split_at_mut(exact.len());
         for group in [exact, rest] {
             // The small ones first, so that the large ones share what those leave.
             group.sort_by_key(|&(item, _)| entries::body_cost(db, item));
             for (done, &(item, reason)) in group.iter().enumerate() {
-                let limit = match item.kind.is_callable() || self.pointed_line(item).is_none() {
-                    true if is_sole => usize::MAX,
-                    true => MAX_NAMED_BODY,
-                    false => LINE_SURROUNDINGS,
+                waiting -= 1;
+                let (left, cost) = (self.sheet.left(), entries::body_cost(db, item));
+                let share = left / (group.len() - done);
+                let allowance = if !item.kind.is_callable() && self.pointed_line(item).is_some() {
+                    share.min(LINE_SURROUNDINGS)
+                } else if is_sole {
+                    share
+                } else if cost <= MAX_WHOLE_BODY && cost + waiting * RESERVED_WINDOW <= left {
+                    cost
+                } else {
+                    share.min(NAMED_WINDOW)
                 };
-                let share = self.sheet.left() / (group.len() - done);
                 let max_doc = if is_sole { MAX_SOLE_DOC_BYTES } else { MAX_DOC_BYTES };
-                self.add_code(item, share.min(limit), max_doc, reason);
+                self.add_code(item, allowance, max_doc, reason);
             }
         }
         for named in seeds.named.iter().filter(|named| named.line.is_some()) {
@@ -87,7 +102,7 @@ impl<'db> Packer<'_, 'db> {
         for (done, &item) in items.iter().enumerate() {
             let share = self.sheet.left() / (items.len() - done);
             let in_full = is_subject && seeds.folders.is_empty();
-            let limit = if in_full { share.min(MAX_NAMED_BODY) } else { MAX_DATA_BODY };
+            let limit = if in_full { share.min(MAX_SUBJECT_BODY) } else { MAX_DATA_BODY };
             let max_doc = if is_subject { MAX_SOLE_DOC_BYTES } else { 0 };
             let is_small = entries::body_cost(db, item) <= limit;
             if is_small && self.keeps_body(item) && self.add_code(item, limit, max_doc, "named") {

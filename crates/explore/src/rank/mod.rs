@@ -26,7 +26,7 @@ const NAME_FILES: usize = 8;
 /// The best matches in those files, which become candidates.
 const MAX_HITS: usize = 120;
 /// How many more of the most relevant candidates have their callees followed in each round.
-const PROSE_FOLLOWED: usize = 12;
+const PROSE_FOLLOWED: usize = 15;
 const NAME_FOLLOWED: usize = 8;
 const ROUNDS: usize = 3;
 /// Callers cost more to find, so only this share of those have them followed,
@@ -140,21 +140,20 @@ impl<'db> Gatherer<'_, 'db> {
             }
         }
         self.add_hits();
-        signals::judge(&mut self.ranking, seeds, expected);
+        signals::judge(self.db, &mut self.ranking, seeds, expected);
         for named in &seeds.named {
             self.follow(self.ranking.positions[&named.item], true);
         }
         for round in 1..=ROUNDS {
             let followed = round * if seeds.is_prose { PROSE_FOLLOWED } else { NAME_FOLLOWED };
-
             for (rank, position) in self.ranking.order().into_iter().take(followed).enumerate() {
                 if self.ranking.candidates[position].relevance >= MIN_RELEVANCE_TO_FOLLOW {
                     self.follow(position, (rank as f32) < followed as f32 * CALLERS_SHARE);
                 }
             }
-            signals::judge(&mut self.ranking, seeds, expected);
+            signals::judge(self.db, &mut self.ranking, seeds, expected);
         }
-        signals::judge(&mut self.ranking, seeds, expected);
+        signals::judge(self.db, &mut self.ranking, seeds, expected);
         self.ranking
     }
 
@@ -201,7 +200,6 @@ impl<'db> Gatherer<'_, 'db> {
 
     fn follow(&mut self, position: usize, with_callers: bool) {
         let candidate = &mut self.ranking.candidates[position];
-
         let (db, item) = (self.db, candidate.item);
         let mut found = Vec::new();
         if !std::mem::replace(&mut candidate.followed_callees, true) {

@@ -4,13 +4,13 @@ use std::fmt;
 
 use base_db::Db;
 use hir_lite::search::words;
-use hir_lite::{Flags, ItemRef, Kind, Name};
+use hir_lite::{Flags, ItemRef, Kind, Name, paths};
 use rustc_hash::FxHashMap;
 
 use super::spread::spread;
 use super::{Candidate, Ranking};
+use crate::lookup;
 use crate::seed::Seeds;
-use crate::{links, lookup};
 
 /// Each is a yes or no, or a share of the best candidate's, unless it says otherwise.
 #[derive(Clone, Copy, Debug)]
@@ -18,6 +18,8 @@ enum Signal {
     Named,
     /// The share of its words that its name has in common with a name in the query.
     LikeNamed,
+    /// It has a name from the query, among too many others that do.
+    Namesake,
     /// In a type, a file or a folder that the query names.
     InNamed,
     /// In a file with something that the query names.
@@ -30,8 +32,6 @@ enum Signal {
     Novel,
     /// The query's words in its file.
     File,
-    /// The query's words in its path.
-    Path,
     /// The share of its name that the query has.
     Name,
     /// The query's words in its name. A name that repeats much of a question is seldom the answer.
@@ -42,10 +42,14 @@ enum Signal {
     Callers,
     /// The same from callees.
     Callees,
+    /// The logarithm of the relevance of the other candidates in its folder.
+    Folder,
     /// The relevance of other candidates of the same name, of which one is usually enough.
-    Namesakes,
-    /// The logarithm of how far it is below the size of a function with something to say.
+    Rivals,
+    /// The logarithm of how far it is below the length of a function with something to say.
     Trivial,
+    /// The logarithm of the size of its doc comment, which matches many words and does nothing.
+    Documented,
     /// Not a function with a body.
     NoCode,
     Constructor,
@@ -57,42 +61,47 @@ enum Signal {
 
 /// What each signal adds to the log-odds of being needed, for a list of names and for prose.
 ///
-/// From a logistic regression on the benchmark's questions, checked on repositories left out of
-/// it, and rounded. The questions hardly touch peripheral code, so that weight is a judgement.
-const WEIGHTS: [(Signal, f32, f32); 20] = [
-    (Signal::Named, 1.2, 1.2),
-    (Signal::LikeNamed, 0.8, 0.0),
-    (Signal::InNamed, 0.7, 0.4),
-    (Signal::BesideNamed, 0.9, 0.0),
-    (Signal::Text, 0.5, 0.7),
-    (Signal::Body, 2.3, 1.0),
-    (Signal::Novel, 1.6, 1.0),
-    (Signal::File, 0.0, 0.9),
-    (Signal::Path, 0.2, 0.6),
-    (Signal::Name, 0.3, 1.0),
-    (Signal::Echo, 0.0, -0.9),
-    (Signal::Specialised, -0.4, -0.3),
-    (Signal::Callers, 1.0, 1.0),
-    (Signal::Callees, 0.7, 1.1),
-    (Signal::Namesakes, -0.5, -0.9),
-    (Signal::Trivial, -0.9, -0.7),
-    (Signal::NoCode, -1.4, -1.8),
-    (Signal::Constructor, -0.2, -0.8),
-    (Signal::Unused, -0.4, -0.9),
+/// From a logistic regression on the questions that docs/performance.md calls tuning questions,
+/// rounded. They hardly touch peripheral code, so that weight is a judgement.
+const WEIGHTS: [(Signal, f32, f32); 22] = [
+    (Signal::Named, 1.4, 1.0),
+    (Signal::LikeNamed, 0.9, 0.8),
+    (Signal::Namesake, 0.6, 0.0),
+    (Signal::InNamed, 0.7, 0.2),
+    (Signal::BesideNamed, 0.6, 0.1),
+    (Signal::Text, 0.7, 1.8),
+    (Signal::Body, 1.8, 0.3),
+    (Signal::Novel, 1.8, 1.0),
+    (Signal::File, 0.1, 0.7),
+    (Signal::Name, 0.7, 0.7),
+    (Signal::Echo, -0.5, 0.0),
+    (Signal::Specialised, -0.2, -0.3),
+    (Signal::Callers, 0.8, 1.1),
+    (Signal::Callees, 0.55, 0.9),
+    (Signal::Folder, 0.0, 0.25),
+    (Signal::Rivals, -0.9, -0.7),
+    (Signal::Trivial, -0.9, -0.75),
+    (Signal::Documented, -0.15, -0.15),
+    (Signal::NoCode, -1.0, -1.0),
+    (Signal::Constructor, -0.6, -0.7),
+    (Signal::Unused, -0.2, -0.5),
     (Signal::Peripheral, -1.5, -1.5),
 ];
 
-/// The size from which a function is not trivial, and that below which all are alike.
-const SUBSTANTIAL_BYTES: u32 = 500;
-const TRIVIAL_BYTES: u32 = 50;
+/// The lines from which a body is not trivial.
+const SUBSTANTIAL_LINES: u32 = 8;
+/// The size from which a doc comment starts to count.
+const DOC_UNIT: f32 = 100.0;
+/// The relevance in a folder from which it starts to count.
+const FOLDER_UNIT: f32 = 0.3;
 /// A named function spreads at least this relevance, whatever else speaks against it.
 const NAMED_SOURCE: f32 = 0.8;
 /// What must spread to a candidate to start to count.
 const SPREAD_UNIT: f32 = 0.02;
-/// The relevance that a term is taken to be covered with before any candidate has it.
+/// The relevance that a topic is taken to be covered with before any candidate has it.
 const BASE_COVERAGE: f32 = 0.3;
 /// The share of its old relevance that a candidate keeps in a round, so that the rounds settle.
-const INERTIA: f32 = 0.5;
+const INERTIA: f32 = 0.2;
 /// The most odds of a candidate with no signal, so that a few poor ones do not share all chances.
 const MAX_NAMES_ODDS: f32 = 0.002;
 const MAX_PROSE_ODDS: f32 = 0.01;
@@ -115,17 +124,22 @@ impl Signals {
             || seeds.types().any(|ty| item.qualifiers().any(|name| name == ty.text));
         let has_code = item.kind.is_callable() && !item.flags.contains(Flags::DECLARATION);
         let overlaps = seeds.spelled.iter().map(|name| lookup::word_overlap(name, &item.text));
-        let size = links::size(db, item).clamp(TRIVIAL_BYTES, SUBSTANTIAL_BYTES);
+        let span = item.span(db);
+        let lines =
+            span.last_line.saturating_sub(span.signature_end_line).clamp(1, SUBSTANTIAL_LINES);
         let mut signals = Signals::default();
         signals.set(
             Signal::Named,
             seeds.named.iter().any(|named| named.is_code && named.item == item),
         );
         signals.set(Signal::LikeNamed, overlaps.fold(0.0, f32::max).powi(2));
+        signals.set(Signal::Namesake, seeds.shared.iter().any(|name| *name == item.text));
         signals.set(Signal::InNamed, seeds.names_place(db, item.file) || in_named_type());
         signals
             .set(Signal::BesideNamed, seeds.named.iter().any(|named| named.item.file == item.file));
-        signals.set(Signal::Trivial, (SUBSTANTIAL_BYTES as f32 / size as f32).ln());
+        signals.set(Signal::Trivial, (SUBSTANTIAL_LINES as f32 / lines as f32).ln());
+        signals
+            .set(Signal::Documented, ((span.doc.end - span.doc.start) as f32 / DOC_UNIT).ln_1p());
         signals.set(Signal::Specialised, (words(&item.text).count().max(1) as f32).ln());
         signals.set(Signal::NoCode, !has_code);
         signals.set(Signal::Constructor, item.kind == Kind::Constructor);
@@ -157,11 +171,16 @@ impl fmt::Display for Signals {
 /// Estimates every candidate's relevance again, from its own signals and the others' relevance.
 ///
 /// The chances add up to `expected`, the number of functions that the query is taken to need.
-pub(super) fn judge<'db>(ranking: &mut Ranking<'db>, seeds: &Seeds<'db>, expected: f32) {
+pub(super) fn judge<'db>(
+    db: &'db dyn Db,
+    ranking: &mut Ranking<'db>,
+    seeds: &Seeds<'db>,
+    expected: f32,
+) {
     let is_first = ranking.candidates.iter().all(|candidate| candidate.relevance == 0.0);
     set_text_signals(ranking);
     if !is_first {
-        set_neighbour_signals(ranking, seeds);
+        set_neighbour_signals(db, ranking, seeds);
     }
     let odds = ranking.candidates.iter().map(|candidate| candidate.signals.odds(seeds.is_prose));
     let odds: Vec<f32> = odds.collect();
@@ -178,23 +197,22 @@ pub(super) fn judge<'db>(ranking: &mut Ranking<'db>, seeds: &Seeds<'db>, expecte
 }
 
 fn set_text_signals(Ranking { candidates, search, .. }: &mut Ranking<'_>) {
-    let mut coverage = vec![BASE_COVERAGE; search.weights().len()];
+    let mut coverage = vec![BASE_COVERAGE; search.shares().len()];
     for candidate in candidates.iter() {
-        for (covered, strength) in coverage.iter_mut().zip(&candidate.text.by_term) {
+        for (covered, strength) in coverage.iter_mut().zip(&candidate.text.by_topic) {
             *covered += candidate.relevance * strength;
         }
     }
     set_share(candidates, Signal::Novel, |candidate| {
-        let terms = candidate.text.by_term.iter().zip(search.weights()).zip(&coverage);
-        let novel = terms.map(|((strength, weight), covered)| {
-            weight * strength / (covered - candidate.relevance * strength)
+        let topics = candidate.text.by_topic.iter().zip(search.shares()).zip(&coverage);
+        let novel = topics.map(|((strength, share), covered)| {
+            share * strength / (covered - candidate.relevance * strength)
         });
         novel.sum()
     });
     set_share(candidates, Signal::Text, |candidate| candidate.text.score);
     set_share(candidates, Signal::Body, |candidate| candidate.text.in_body);
     set_share(candidates, Signal::File, |candidate| search.file_score(candidate.item.file));
-    set_share(candidates, Signal::Path, |candidate| candidate.text.in_path);
     set_share(candidates, Signal::Echo, |candidate| candidate.text.in_name);
     set_share(candidates, Signal::Name, |candidate| candidate.text.of_name);
 }
@@ -211,21 +229,26 @@ fn set_share(
     }
 }
 
-fn set_neighbour_signals<'db>(ranking: &mut Ranking<'db>, seeds: &Seeds<'db>) {
+fn set_neighbour_signals<'db>(db: &'db dyn Db, ranking: &mut Ranking<'db>, seeds: &Seeds<'db>) {
     let source = |candidate: &Candidate<'db>| match seeds.naming(candidate.item) {
         Some(_) if !candidate.item.kind.is_type() => candidate.relevance.max(NAMED_SOURCE),
         _ => candidate.relevance,
     };
     let sources: Vec<f32> = ranking.candidates.iter().map(source).collect();
     let mut by_name = FxHashMap::<Name, f32>::default();
+    let mut by_folder = FxHashMap::<&str, f32>::default();
+    let folder = |candidate: &Candidate<'db>| paths::folder(candidate.item.file.path(db));
     for (candidate, source) in ranking.candidates.iter().zip(&sources) {
+        *by_folder.entry(folder(candidate)).or_default() += source;
         *by_name.entry(candidate.item.name).or_default() += source;
     }
     let received = spread(ranking, &sources);
     for ((candidate, source), received) in ranking.candidates.iter_mut().zip(sources).zip(received)
     {
-        let namesakes = by_name[&candidate.item.name] - source;
-        candidate.signals.set(Signal::Namesakes, namesakes.clamp(0.0, 1.0).sqrt());
+        let rivals = by_name[&candidate.item.name] - source;
+        let nearby = (by_folder[folder(candidate)] - source).max(0.0);
+        candidate.signals.set(Signal::Folder, (nearby / FOLDER_UNIT).ln_1p());
+        candidate.signals.set(Signal::Rivals, rivals.clamp(0.0, 1.0).sqrt());
         candidate.signals.set(Signal::Callers, (received.from_callers / SPREAD_UNIT).ln_1p());
         candidate.signals.set(Signal::Callees, (received.from_callees / SPREAD_UNIT).ln_1p());
     }

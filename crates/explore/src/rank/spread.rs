@@ -4,8 +4,6 @@ use super::Ranking;
 
 /// How many calls away a candidate's relevance is felt.
 const HOPS: usize = 3;
-/// The share of what a candidate receives that it passes on.
-const ONWARD: f32 = 0.7;
 /// What a link that is only a guess passes on, beside a known one.
 const GUESS_STRENGTH: f32 = 0.8;
 /// The callers that each file which mentions a name is taken to hold, since few of them are read.
@@ -24,19 +22,25 @@ pub(super) fn spread(ranking: &Ranking<'_>, sources: &[f32]) -> Vec<Received> {
     let mut received = vec![Received::default(); sources.len()];
     for _ in 0..HOPS {
         let before = std::mem::replace(&mut received, vec![Received::default(); sources.len()]);
-        for (strength, &(from, to, _)) in strengths.iter().zip(&ranking.links) {
-            received[to].from_callers +=
-                strength * (sources[from] + ONWARD * before[from].from_callers);
-            received[from].from_callees +=
-                strength * (sources[to] + ONWARD * before[to].from_callees);
+        for (Strength { down, up }, &(from, to, _)) in strengths.iter().zip(&ranking.links) {
+            received[to].from_callers += down * (sources[from] + before[from].from_callers);
+            received[from].from_callees += up * (sources[to] + before[to].from_callees);
         }
     }
     received
 }
 
-/// The share that each link passes on: the less, the more other links share its ends.
-fn strengths(Ranking { candidates, links, .. }: &Ranking<'_>) -> Vec<f32> {
-    let (mut fan_out, mut fan_in) = (vec![0.0; candidates.len()], vec![0.0f32; candidates.len()]);
+/// The share that a link passes on to the callee, and to the caller.
+struct Strength {
+    down: f32,
+    up: f32,
+}
+
+/// A link passes on the less, the more others share its ends. A caller loses nothing by calling
+/// much else, since the function that drives a mechanism does.
+fn strengths(Ranking { candidates, links, .. }: &Ranking<'_>) -> Vec<Strength> {
+    let (mut fan_out, mut fan_in) =
+        (vec![0.0f32; candidates.len()], vec![0.0f32; candidates.len()]);
     let mut strengths = Vec::with_capacity(links.len());
     for &(from, to, link) in links {
         let certainty = if link.is_guess() { GUESS_STRENGTH } else { 1.0 };
@@ -45,9 +49,12 @@ fn strengths(Ranking { candidates, links, .. }: &Ranking<'_>) -> Vec<f32> {
         fan_in[to] += strength;
         strengths.push(strength);
     }
-    for (strength, &(from, to, _)) in strengths.iter_mut().zip(links) {
-        let callers = fan_in[to].max(CALLERS_PER_MENTION * candidates[to].mentions as f32);
-        *strength /= ((1.0 + fan_out[from]) * (1.0 + callers)).sqrt();
-    }
-    strengths
+    let shared = |(strength, &(from, to, _)): (f32, &(usize, usize, _))| {
+        let callers = 1.0 + fan_in[to].max(CALLERS_PER_MENTION * candidates[to].mentions as f32);
+        Strength {
+            down: strength / ((1.0 + fan_out[from]) * callers).sqrt(),
+            up: strength / callers,
+        }
+    };
+    strengths.into_iter().zip(links).map(shared).collect()
 }

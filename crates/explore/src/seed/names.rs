@@ -56,7 +56,6 @@ impl<'db> Seeds<'db> {
         }
 
         let name = Name::new(last);
-
         let files = hir_lite::defining_file_count(db, name);
         if (1..=MAX_FILES_TO_COUNT).contains(&files) {
             let mut items = wanted(hir_lite::definitions(db, name));

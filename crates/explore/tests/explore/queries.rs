@@ -278,7 +278,7 @@ fn nothing_relevant_gets_a_short_answer() {
         "How are kubernetes pods scheduled onto an item?",
         expect![[r#"
             Nothing found.
-            > Nearest: Cart.add, Wishlist.add, MAX_ITEMS.
+            > Nearest: Cart.add, MAX_ITEMS, Basket.items.
         "#]],
     );
     check_text(

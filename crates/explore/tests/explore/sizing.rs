@@ -82,7 +82,7 @@ fn the_whole_answer() {
         - Chain.proceed ← CacheInterceptor.intercept src/cache.ts:6, …
 
         ### Not shown
-        CacheInterceptor.intercept RetryInterceptor.intercept
+        CacheInterceptor.intercept RetryInterceptor.intercept AuthInterceptor.intercept
     "####]]
     .assert_eq(&ask(&interceptors(), CHAIN).markdown);
 }

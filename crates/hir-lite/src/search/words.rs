@@ -1,6 +1,7 @@
 //! From text to search terms: identifiers are split into words, and words are stemmed.
 
 use std::cell::RefCell;
+use std::sync::LazyLock;
 
 use rust_stemmers::{Algorithm, Stemmer};
 use rustc_hash::FxHashMap;
@@ -39,7 +40,7 @@ impl Term {
             if terms.len() == MAX_CACHED_WORDS {
                 terms.clear();
             }
-            *terms.entry(word.into()).or_insert_with(|| stem(&word.to_lowercase()))
+            *terms.entry(word.into()).or_insert_with(|| term(&word.to_lowercase()))
         })
     }
 
@@ -56,14 +57,28 @@ impl Term {
     }
 }
 
-fn stem(word: &str) -> Option<Term> {
-    if is_stop_word(word) {
-        return None;
+/// Each line of the file is a word, and then the irregular forms and abbreviations that mean it.
+static FORMS: LazyLock<FxHashMap<Term, Term>> = LazyLock::new(|| {
+    let mut meanings = FxHashMap::default();
+    for (word, forms) in include_str!("forms.txt").lines().filter_map(|line| line.split_once(' ')) {
+        // The stemmer finds no plural in a word without vowels.
+        let stems = forms.split(' ').flat_map(|form| [stem(form), stem(&format!("{form}s"))]);
+        let meaning = stem(word);
+        meanings.extend(stems.map(|form| (form, meaning)));
     }
+    meanings
+});
+
+fn term(word: &str) -> Option<Term> {
+    let stem = (!is_stop_word(word)).then(|| stem(word))?;
+    Some(FORMS.get(&stem).copied().unwrap_or(stem))
+}
+
+fn stem(word: &str) -> Term {
     let stem = Stemmer::create(Algorithm::English).stem(word);
-    // The stemmer knows that a reader reads, but not that a selector selects.
+    // The stemmer knows that a scheduler schedules, but not that a selector selects.
     let stem = stem.strip_suffix("or").filter(|root| root.len() >= MIN_ROOT_BYTES).unwrap_or(&stem);
-    Some(Term(Name::new(stem).short()))
+    Term(Name::new(stem).short())
 }
 
 /// Whether a word in lower case only holds a sentence together.
@@ -147,6 +162,8 @@ mod tests {
         assert_eq!(Term::of("Retries"), Term::of("retrying"));
         assert_eq!(Term::of_pair("File", "Name"), Term::of("filenames"));
         assert_eq!(Term::of("selector"), Term::of("selects"));
+        assert_eq!(Term::of("woken"), Term::of("wakes"));
+        assert_eq!(Term::of("msgs"), Term::of("message"));
         assert_ne!(Term::of("retry"), Term::of("reply"));
         assert_eq!(Term::of("The"), None);
     }
