@@ -140,11 +140,11 @@ pub(crate) fn users<'db>(
     wanted: impl Fn(base_db::File) -> bool,
 ) -> Users<'db> {
     let mut files = hir_lite::mentioning_files(db, to.def());
-    files.retain(|&file| wanted(file));
-    files.sort_by_cached_key(|file| paths::distance(to.file.path(db), file.path(db)));
-    let complete = files.len() <= max_files;
+    let home = to.file.path(db);
+    files.sort_by_cached_key(|file| paths::distance(home, file.path(db)));
+    let mut files = files.into_iter().filter(|&file| wanted(file));
     let edges =
-        files.iter().take(max_files).flat_map(|&file| hir_lite::uses_in(db, file, to.def()));
+        files.by_ref().take(max_files).flat_map(|file| hir_lite::uses_in(db, file, to.def()));
     let alternatives = || {
         common_count(db, to).unwrap_or_else(|| {
             let declared = hir_lite::overridden(db, to.def()).last();
@@ -159,7 +159,7 @@ pub(crate) fn users<'db>(
     };
     let links = edges.filter(|edge| edge.kind != EdgeKind::Import).map(link);
     let links = links.filter(|link| link.from != to).collect();
-    Users { links, complete }
+    Users { links, complete: files.next().is_none() }
 }
 
 /// The constants, variables and fields that an item surely uses, each once.

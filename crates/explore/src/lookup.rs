@@ -86,12 +86,15 @@ pub fn near_names(db: &dyn Db, text: &str, limit: usize) -> Vec<String> {
     let length = wanted.chars().count();
     let max_edits =
         if length < MIN_FUZZY_CHARS { 0 } else { length.div_ceil(CHARS_PER_EDIT).min(MAX_EDITS) };
-    let wanted_letters = letter_set(&wanted);
+    let wanted_letters = letter_counts(&wanted);
     let mut near: Vec<(usize, &str)> = hir_lite::spellings(db)
         .map(|(_, name)| name)
         .filter(|name| name.len() + max_edits >= wanted.len() && name.len() <= 2 * wanted.len())
-        // One edit changes at most two letters of the set, and this test is far cheaper.
-        .filter(|name| (letter_set(name) ^ wanted_letters).count_ones() as usize <= 2 * max_edits)
+        // One edit takes away one letter at most and adds one, and this test is far cheaper.
+        .filter(|name| {
+            let letters = letter_counts(name);
+            surplus(letters, wanted_letters).max(surplus(wanted_letters, letters)) <= max_edits
+        })
         .map(|name| (folded(name), name))
         .filter(|(folded, _)| folded.chars().count().abs_diff(length) <= max_edits)
         .map(|(folded, name)| (strsim::osa_distance(&folded, &wanted), name))
@@ -107,9 +110,18 @@ fn folded(name: &str) -> String {
     name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
-fn letter_set(name: &str) -> u32 {
-    let letters = name.bytes().filter(u8::is_ascii_alphabetic);
-    letters.fold(0, |set, letter| set | 1 << (letter.to_ascii_lowercase() - b'a'))
+/// How often a name has each ASCII letter, in either case.
+fn letter_counts(name: &str) -> [u8; 32] {
+    let mut counts = [0u8; 32];
+    for letter in name.bytes().filter(u8::is_ascii_alphabetic) {
+        let count = &mut counts[usize::from(letter % 32)];
+        *count = count.saturating_add(1);
+    }
+    counts
+}
+
+fn surplus(counts: [u8; 32], over: [u8; 32]) -> usize {
+    counts.iter().zip(over).map(|(count, other)| usize::from(count.saturating_sub(other))).sum()
 }
 
 /// The share of their words that two names have in common.

@@ -12,6 +12,8 @@ use crate::spine::Spine;
 
 /// This many members make a family, so this many must have a part in the query.
 const MIN_MEMBERS_IN_PLAY: usize = 3;
+/// What more files extend is a framework's base class, whose subclasses have little in common.
+const MAX_FAMILY_FILES: usize = 200;
 
 pub(crate) struct Sizing<'a, 'db> {
     db: &'db dyn Db,
@@ -94,7 +96,9 @@ impl<'a, 'db> Sizing<'a, 'db> {
 
         let mut in_play = Vec::new();
         for supertype in supertypes.chain(types.iter().copied()) {
-            if in_play.contains(&supertype) {
+            if in_play.contains(&supertype)
+                || hir_lite::implementing_file_count(db, supertype) > MAX_FAMILY_FILES
+            {
                 continue;
             }
             let listed = |ty: &ItemRef<'_>| hir_lite::supertypes(db, ty.def()).contains(&supertype);

@@ -7,6 +7,9 @@ use crate::index::{self, Key};
 use crate::resolve::Resolver;
 use crate::{Def, Flags, Kind, Name, hierarchy, lang, paths};
 
+/// A name that more files copy into a variable is a common one, and a method is seldom what they copy.
+const MAX_FILES_WITH_METHOD_ALIASES: usize = 3;
+
 /// A place where one definition uses another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Edge {
@@ -179,14 +182,13 @@ pub fn uses_in(db: &dyn Db, file: File, def: Def) -> Vec<Edge> {
 
 /// The files that may use a definition under any of its names, by path.
 pub fn mentioning_files(db: &dyn Db, def: Def) -> Vec<File> {
-    let mut files: Vec<_> = names_of(db, def, ())
-        .iter()
-        .flat_map(|&name| index::files_with(db, Key::Mentions(name)))
-        .collect();
+    let names = names_of(db, def, ()).iter();
+    let files = names.flat_map(|&name| index::weighted_files(db, Key::Mentions(name)));
+    let mut files: Vec<_> = files.map(|(file, _)| file).collect();
     if is_call_operator(db, def) {
         files.extend(files_with_instances(db, def));
     }
-    files.sort_by_key(|file| file.path(db));
+    files.sort_by_cached_key(|file| file.path(db));
     files.dedup();
     files
 }
@@ -282,13 +284,19 @@ pub(crate) fn names_of(db: &dyn Db, def: Def, _: ()) -> Vec<Name> {
     names.extend(named.map(|ty| ty.item(db).name).filter(|&name| name != item.name));
     let named = named.unwrap_or(def).item(db);
     // What an instance holds cannot be imported, and only a method can have an alias.
-    if matches!(named.kind, Kind::Field | Kind::Property) && !named.flags.contains(Flags::STATIC) {
+    let is_of_instances = matches!(named.kind, Kind::Method | Kind::Field | Kind::Property)
+        && !named.flags.contains(Flags::STATIC);
+    if is_of_instances && named.kind != Kind::Method {
         return names;
     }
     let mut searched = 0;
     while let Some(&name) = names.get(searched) {
         searched += 1;
-        for file in index::files_with(db, Key::Renames(name)) {
+        let mut files = index::files_with(db, Key::Renames(name));
+        if is_of_instances && files.len() > MAX_FILES_WITH_METHOD_ALIASES {
+            files.retain(|&file| file == def.file);
+        }
+        for file in files {
             for alias in Resolver::new(db, file)
                 .map(|mut resolver| resolver.aliases(name, named))
                 .unwrap_or_default()

@@ -64,6 +64,11 @@ pub fn implementers(db: &dyn Db, ty: Def) -> &[Def] {
     implementers_of(db, ty, ())
 }
 
+/// How many files list a type of this name as a supertype. Reads the index alone.
+pub fn implementing_file_count(db: &dyn Db, ty: Def) -> usize {
+    index::count_files(db, Key::Inherits(ty.item(db).name))
+}
+
 #[salsa::tracked(lru = 8192)]
 fn implementers_of(db: &dyn Db, ty: Def, _: ()) -> Vec<Def> {
     let target = ty.item(db);
@@ -168,7 +173,7 @@ fn overrides_of(db: &dyn Db, receiver: Def, method: Def) -> Vec<Def> {
 /// All subtypes, unless the hierarchy is wide and few files define the name. Then those that
 /// define it, or that take it from a direct supertype outside the hierarchy: a mixin.
 fn subtypes_that_may_define(db: &dyn Db, ty: Def, name: Name) -> Vec<Def> {
-    let width = |ty: Def| index::count_files(db, Key::Inherits(ty.item(db).name));
+    let width = |ty| implementing_file_count(db, ty);
     if width(ty) <= MAX_FILES_TO_DESCEND.max(defining_file_count(db, name)) {
         return reachable(ty, |ty| implementers(db, ty));
     }

@@ -33,7 +33,8 @@ pub use crate::graph::{
     mentioning_files, references, unbound_uses, unresolved_calls, uses_in, uses_of,
 };
 pub use crate::hierarchy::{
-    container, family, implementations, implementers, members, overridden, supertypes,
+    container, family, implementations, implementers, implementing_file_count, members, overridden,
+    supertypes,
 };
 pub use crate::index::{
     BufferParser, FileUpdate, IndexWriter, Summary, all_files, places, source_count, spellings,

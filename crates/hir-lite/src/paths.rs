@@ -35,7 +35,10 @@ pub fn join(folder: &str, relative: &str) -> Option<String> {
 /// Zero for the same file. Going up a folder counts for more than any way down from there.
 pub fn distance(from: &str, to: &str) -> u32 {
     const UP: usize = 64;
-    let shared = from.split('/').zip(to.split('/')).take_while(|(a, b)| a == b).count();
-    let unshared = |path: &str| path.split('/').count() - shared;
+    if from == to {
+        return 0;
+    }
+    let same = from.bytes().zip(to.bytes()).take_while(|(a, b)| a == b).count();
+    let unshared = |path: &str| 1 + path.bytes().skip(same).filter(|&byte| byte == b'/').count();
     (unshared(from) * UP + unshared(to)) as u32
 }

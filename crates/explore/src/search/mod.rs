@@ -35,6 +35,8 @@ pub(crate) struct Search<'db> {
     /// For each file that was searched, what its name and folder count for each topic.
     paths: FxHashMap<File, Vec<f32>>,
     tallies: FxHashMap<ItemRef<'db>, Vec<Tally>>,
+    /// The topics in the name of each type that holds a match.
+    containers: FxHashMap<&'db str, Vec<f32>>,
 }
 
 /// How often a unit has one topic. A synonym counts as a fraction.
@@ -60,8 +62,15 @@ pub(crate) struct TextMatch {
 
 impl<'db> Search<'db> {
     pub(crate) fn new(db: &'db dyn Db, query: &Query<'_>, is_prose: bool) -> Search<'db> {
-        let (file_scores, paths, tallies) = Default::default();
-        Search { db, topics: Topics::of(db, query, is_prose), file_scores, paths, tallies }
+        let (file_scores, paths, tallies, containers) = Default::default();
+        Search {
+            db,
+            topics: Topics::of(db, query, is_prose),
+            file_scores,
+            paths,
+            tallies,
+            containers,
+        }
     }
 
     /// For each topic, its share of the query.
@@ -140,7 +149,9 @@ impl<'db> Search<'db> {
 
     pub(crate) fn text_match(&mut self, item: ItemRef<'db>) -> TextMatch {
         self.search_file(item.file);
-        let in_container = self.topics.among(item.qualifiers().take(1).flat_map(Term::of_name));
+        let container = self.containers.entry(item.qualifiers().next().unwrap_or_default());
+        let in_container =
+            container.or_insert_with_key(|name| self.topics.among(Term::of_name(name)));
         let length = links::size(self.db, item) as f32 / TYPICAL_BYTES;
         let norm = 1.0 + LENGTH_NORMALISATION * (length - 1.0);
         let (in_path, tallies) = (&self.paths[&item.file], self.tallies.get(&item));

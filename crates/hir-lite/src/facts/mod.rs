@@ -36,7 +36,7 @@ pub(crate) struct FileFacts {
 ///
 /// The result is encoded: a request decodes only the parts that it reads. No syntax tree outlives
 /// this query, since a tree takes 25 bytes for each byte of source.
-#[salsa::tracked(lru = 256, no_eq)]
+#[salsa::tracked(lru = 64, no_eq)]
 pub(crate) fn parse(db: &dyn Db, file: File) -> EncodedFacts {
     let (Some(language), Some(hash)) = (file.language(db), file.content(db).hash()) else {
         return FileFacts::default().encode();
@@ -51,17 +51,17 @@ pub(crate) fn parse(db: &dyn Db, file: File) -> EncodedFacts {
     })
 }
 
-#[salsa::tracked(lru = 4096)]
+#[salsa::tracked(lru = 2048)]
 pub(crate) fn item_tree(db: &dyn Db, file: File) -> ItemTree {
     parse(db, file).decode(Section::Items)
 }
 
-#[salsa::tracked(lru = 512)]
+#[salsa::tracked(lru = 96)]
 pub(crate) fn bodies(db: &dyn Db, file: File) -> Bodies {
     parse(db, file).decode(Section::Bodies)
 }
 
-#[salsa::tracked(lru = 512)]
+#[salsa::tracked(lru = 192)]
 pub(crate) fn source_map(db: &dyn Db, file: File) -> SourceMap {
     parse(db, file).decode(Section::SourceMap)
 }

@@ -26,7 +26,8 @@ const SHARED_ATTEMPTS: usize = 2;
 const UNEXPLAINED_ATTEMPTS: usize = 8;
 /// How often a waiting request reports progress and looks for its cancellation.
 const WAIT_TICK: Duration = Duration::from_millis(80);
-/// Salsa frees memory only while nothing runs, which a server with no edits has to arrange.
+/// Salsa frees memory only while nothing runs. A request that is alone lets it, and so does one in
+/// this many of the others, at the price of cancelling the rest.
 const REQUESTS_PER_TRIM: usize = 16;
 
 pub(super) struct Engine {
@@ -37,6 +38,8 @@ pub(super) struct Engine {
     state: Mutex<Option<State>>,
     /// Kept apart from the state, so that an editor never waits for indexing.
     overlays: Mutex<Overlays>,
+    /// Each request holds a clone, to be counted.
+    running: Arc<()>,
     files_started: AtomicUsize,
     files_total: AtomicUsize,
 }
@@ -64,6 +67,7 @@ impl Engine {
             cache: Arc::new(options.cache.open()),
             state: Mutex::default(),
             overlays: Mutex::default(),
+            running: Arc::default(),
             files_started: AtomicUsize::new(0),
             files_total: AtomicUsize::new(0),
         }
@@ -74,7 +78,7 @@ impl Engine {
         options: &RequestOptions,
         mut ask: impl FnMut(&Snapshot) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        let waiter = Waiter::new(options);
+        let (waiter, _running) = (Waiter::new(options), Arc::clone(&self.running));
         let mut stale = Vec::new();
         for _ in 0..SHARED_ATTEMPTS {
             let snapshot = self.prepare(&mut *self.lock(&waiter)?, &waiter, &stale)?;
@@ -139,7 +143,8 @@ impl Engine {
             if !is_fresh {
                 state.vfs.release_held();
                 state.requests += 1;
-                if state.requests.is_multiple_of(REQUESTS_PER_TRIM) {
+                let is_alone = Arc::strong_count(&self.running) <= 2;
+                if is_alone || state.requests.is_multiple_of(REQUESTS_PER_TRIM) {
                     state.host.trim_memory();
                 }
             }
