@@ -6,7 +6,7 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use salsa::Setter;
 
-use crate::{ConfigProblem, FactCache, SkipReason};
+use crate::{ConfigProblem, FactCache, SkipReason, Workers};
 
 /// What queries may ask of the database beyond their inputs.
 #[salsa::db]
@@ -15,6 +15,11 @@ pub trait Db: salsa::Database {
     fn root(&self) -> Option<&Path>;
 
     fn cache(&self) -> &FactCache;
+
+    fn workers(&self) -> Workers;
+
+    /// A snapshot for another thread.
+    fn fork(&self) -> RootDatabase;
 }
 
 /// A clone is a snapshot: a write cancels every clone, and waits until all are dropped.
@@ -24,19 +29,21 @@ pub struct RootDatabase {
     storage: salsa::Storage<RootDatabase>,
     root: Option<Arc<Path>>,
     cache: Arc<FactCache>,
+    workers: Workers,
 }
 
 impl RootDatabase {
-    pub fn new(root: Option<PathBuf>, cache: Arc<FactCache>) -> RootDatabase {
-        RootDatabase::with_storage(salsa::Storage::default(), root, cache)
+    pub fn new(root: Option<PathBuf>, cache: Arc<FactCache>, workers: Workers) -> RootDatabase {
+        RootDatabase::with_storage(salsa::Storage::default(), root, cache, workers)
     }
 
     fn with_storage(
         storage: salsa::Storage<RootDatabase>,
         root: Option<PathBuf>,
         cache: Arc<FactCache>,
+        workers: Workers,
     ) -> RootDatabase {
-        let db = RootDatabase { storage, root: root.map(Arc::from), cache };
+        let db = RootDatabase { storage, root: root.map(Arc::from), cache, workers };
         Survey::new(&db, Vec::new(), Vec::new());
         db
     }
@@ -61,13 +68,13 @@ impl RootDatabase {
                 executed.lock().push(database_key.ingredient_index());
             }
         })));
-        (RootDatabase::with_storage(storage, None, Arc::default()), log)
+        (RootDatabase::with_storage(storage, None, Arc::default(), Workers::ONE), log)
     }
 }
 
 impl Default for RootDatabase {
     fn default() -> RootDatabase {
-        RootDatabase::new(None, Arc::default())
+        RootDatabase::new(None, Arc::default(), Workers::ONE)
     }
 }
 
@@ -82,6 +89,14 @@ impl Db for RootDatabase {
 
     fn cache(&self) -> &FactCache {
         &self.cache
+    }
+
+    fn workers(&self) -> Workers {
+        self.workers
+    }
+
+    fn fork(&self) -> RootDatabase {
+        self.clone()
     }
 }
 

@@ -7,6 +7,7 @@ mod config;
 mod database;
 mod file;
 mod lines;
+mod prefetch;
 mod text;
 mod vfs;
 mod workers;
@@ -20,6 +21,7 @@ pub use crate::file::{
     Content, ContentHash, File, LanguageTag, Role, SkipReason, StaleFile, file_text, line_index,
 };
 pub use crate::lines::{ColumnUnit, LineCol, LineIndex};
+pub use crate::prefetch::with_prefetch;
 pub use crate::text::{MAX_FILE_BYTES, printable};
 pub use crate::vfs::{
     Analyzer, FileChange, FileState, Languages, Refresh, RootError, Vfs, clean_path, resolve_root,

@@ -15,15 +15,21 @@ const MIN_ITEMS_PER_THREAD: usize = 2;
 pub struct Workers(NonZeroUsize);
 
 impl Workers {
+    pub(crate) const ONE: Workers = Workers(NonZeroUsize::MIN);
+
     /// `None` means one for each core.
     pub fn new(threads: Option<NonZeroUsize>) -> Workers {
         let threads = threads.or_else(|| thread::available_parallelism().ok());
         Workers(threads.unwrap_or(NonZeroUsize::MIN))
     }
 
+    pub(crate) fn count(self) -> usize {
+        self.0.get()
+    }
+
     /// Maps `items`, starting them in order and keeping that order. The calling thread takes part.
     pub fn map<T: Sync, R: Send>(self, items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
-        let threads = self.0.get().min(items.len() / MIN_ITEMS_PER_THREAD);
+        let threads = self.count().min(items.len() / MIN_ITEMS_PER_THREAD);
         if threads <= 1 {
             return items.iter().map(work).collect();
         }

@@ -64,14 +64,16 @@ fn likely_files(db: &dyn Db, wanted: &[&str]) -> Vec<File> {
     }
     let standing = |file| if standing::is_low_value_file(db, file) { 0.5 } else { 1.0 };
     let by_file = by_file.into_iter().map(|(file, score)| (file, score * standing(file)));
-    let by_best_item = best_first(db, by_file, MAX_FILES_CHECKED).into_iter().map(|file| {
+    let files = best_first(db, by_file, MAX_FILES_CHECKED);
+    let by_best_item = files.iter().map(|&file| {
         let mut by_item = FxHashMap::<_, f32>::default();
         for occurrence in search::occurrences(db, file, &terms) {
             *by_item.entry(occurrence.item).or_default() += rarities[occurrence.term];
         }
         (file, by_item.into_values().fold(0.0, f32::max) * standing(file))
     });
-    best_first(db, by_best_item, MAX_FILES_READ)
+    let load = |db: &dyn Db, &file: &File| _ = search::occurrences(db, file, &[]);
+    base_db::with_prefetch(db, &files, load, || best_first(db, by_best_item, MAX_FILES_READ))
 }
 
 /// The number of words, and the offset, of the passage that has most of `wanted` in order.

@@ -1,7 +1,7 @@
 //! The spine: the longest chain of calls that starts and ends at given functions.
 
 use base_db::Db;
-use hir_lite::ItemRef;
+use hir_lite::{Def, ItemRef};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::links::{self, Link};
@@ -39,7 +39,11 @@ impl<'db> Spine<'db> {
         let mentioning = ends.iter().flat_map(|end| hir_lite::mentioning_files(db, end.def()));
         let mentioning: FxHashSet<_> = mentioning.collect();
         let passable = |step: ItemRef<'db>| mentioning.contains(&step.file) && passable(step);
-        let hops = ends.iter().map(|&from| (from, hops_from(db, from, &ends, passable))).collect();
+        let defs: Vec<Def> = ends.iter().map(|end| end.def()).collect();
+        let warm = |db: &dyn Db, def: &Def| _ = links::callees(db, def.item(db), &[]);
+        let hops =
+            || ends.iter().map(|&from| (from, hops_from(db, from, &ends, passable))).collect();
+        let hops = base_db::with_prefetch(db, &defs, warm, hops);
         let mut search = ChainSearch { hops: &hops, ends: &ends, best: Spine::default(), tries: 0 };
         for &start in &ends {
             search.extend(start, &mut Spine::default());

@@ -30,7 +30,7 @@ impl Fixture {
         };
         // The facts are not kept, so that the event log shows the parse that a query needs.
         let summary = (language.zip(content.hash())).map(|(language, hash)| {
-            Summary::compute(&base_db::FactCache::default(), language, hash, text)
+            Summary::compute(&base_db::FactCache::default(), language, hash, text, None)
         });
         let summary = summary.unwrap_or_default();
         let update =

@@ -7,8 +7,8 @@ use crate::index::{self, Key};
 use crate::resolve::Resolver;
 use crate::{Def, Flags, Kind, Name, hierarchy, lang, paths};
 
-/// A name that more files copy into a variable is a common one, and a method is seldom what they copy.
-const MAX_FILES_WITH_METHOD_ALIASES: usize = 3;
+/// A name that more files copy into a variable is a common one, and what they copy is data.
+const MAX_FILES_WITH_COPIES: usize = 6;
 
 /// A place where one definition uses another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -292,9 +292,12 @@ pub(crate) fn names_of(db: &dyn Db, def: Def, _: ()) -> Vec<Name> {
     let mut searched = 0;
     while let Some(&name) = names.get(searched) {
         searched += 1;
-        let mut files = index::files_with(db, Key::Renames(name));
-        if is_of_instances && files.len() > MAX_FILES_WITH_METHOD_ALIASES {
+        let mut files = index::files_with(db, Key::Copies(name));
+        if files.len() > MAX_FILES_WITH_COPIES {
             files.retain(|&file| file == def.file);
+        }
+        if !is_of_instances {
+            files.extend(index::files_with(db, Key::Renames(name)));
         }
         for file in files {
             for alias in Resolver::new(db, file)

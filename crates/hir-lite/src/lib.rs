@@ -37,8 +37,8 @@ pub use crate::hierarchy::{
     supertypes,
 };
 pub use crate::index::{
-    BufferParser, FileUpdate, IndexWriter, Summary, all_files, places, source_count, spellings,
+    FileUpdate, IndexWriter, Summary, all_files, places, source_count, spellings,
 };
 pub use crate::lang::{classify, is_test_file, language_named, language_names};
 pub use crate::name::Name;
-pub use crate::syntax::parse_only;
+pub use crate::syntax::{PreviousParse, parse_only};

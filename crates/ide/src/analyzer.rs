@@ -4,38 +4,46 @@ use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 
 use base_db::{Content, FactCache, LanguageTag, Languages, SkipReason};
-use hir_lite::{BufferParser, Summary};
+use hir_lite::{PreviousParse, Summary};
 use parking_lot::Mutex;
 
 use crate::snapshot::panic_message;
 
-/// People type in a few buffers at a time, and a syntax tree is 25 times the size of its text.
+/// People and agents edit a few files at a time, and a syntax tree is 25 times the size of its text.
 const MAX_KEPT_TREES: usize = 8;
+/// A larger file that changes on disk was written by a generator, which leaves little to reuse.
+const MAX_KEPT_SAVED_BYTES: usize = 512 << 10;
 
 pub(crate) const LANGUAGES: Languages =
     Languages { classify: hir_lite::classify, named: hir_lite::language_named };
 
 pub(crate) struct Analyzer {
     cache: Arc<FactCache>,
-    /// The parsers of the unsaved buffers that were edited last, by path, the latest at the end.
-    parsers: Mutex<Vec<(String, BufferParser)>>,
+    /// The trees of the files that were edited last, by path, the latest at the end.
+    trees: Mutex<Vec<(String, PreviousParse)>>,
+    /// Whether the first index is built, so that a file which changes is likely to change again.
+    expects_edits: bool,
 }
 
 impl Analyzer {
     pub(crate) fn new(cache: Arc<FactCache>) -> Analyzer {
-        Analyzer { cache, parsers: Mutex::default() }
+        Analyzer { cache, trees: Mutex::default(), expects_edits: false }
     }
 
-    /// A parser is put back only if `parse` returns, so a panic leaves no broken tree behind.
-    fn with_parser(&self, path: &str, parse: impl FnOnce(&mut BufferParser) -> Summary) -> Summary {
-        let kept = self.parsers.lock().extract_if(.., |(other, _)| other == path).next();
-        let (path, mut parser) = kept.unwrap_or_else(|| (path.to_owned(), BufferParser::default()));
-        let summary = parse(&mut parser);
-        let mut parsers = self.parsers.lock();
-        if parsers.len() >= MAX_KEPT_TREES {
-            parsers.remove(0);
+    pub(crate) fn expect_edits(&mut self) {
+        self.expects_edits = true;
+    }
+
+    /// A tree is put back only if `parse` returns, so a panic leaves no broken one behind.
+    fn with_tree(&self, path: &str, parse: impl FnOnce(&mut PreviousParse) -> Summary) -> Summary {
+        let kept = self.trees.lock().extract_if(.., |(other, _)| other == path).next();
+        let (path, mut tree) = kept.unwrap_or_else(|| (path.to_owned(), PreviousParse::default()));
+        let summary = parse(&mut tree);
+        let mut trees = self.trees.lock();
+        if trees.len() >= MAX_KEPT_TREES {
+            trees.remove(0);
         }
-        parsers.push((path, parser));
+        trees.push((path, tree));
         summary
     }
 }
@@ -57,10 +65,12 @@ impl base_db::Analyzer for Analyzer {
         let Some(hash) = content.hash() else { return Ok(Summary::default()) };
         let cache = self.cache.for_content(content);
         let summarize = || {
-            if content.is_unsaved() {
-                self.with_parser(path, |parser| parser.compute(cache, language, hash, text))
+            if content.is_unsaved() || (self.expects_edits && text.len() <= MAX_KEPT_SAVED_BYTES) {
+                self.with_tree(path, |tree| {
+                    Summary::compute(cache, language, hash, text, Some(tree))
+                })
             } else {
-                Summary::compute(cache, language, hash, text)
+                Summary::compute(cache, language, hash, text, None)
             }
         };
         panic::catch_unwind(AssertUnwindSafe(summarize))

@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use base_db::{Content, FactCache, FileChange, FileState, Role, RootDatabase, Workers};
+use base_db::{Content, Db, FactCache, FileChange, FileState, Role, RootDatabase, Workers};
 use hir_lite::{FileUpdate, IndexWriter, Summary};
 use salsa::Database;
 
@@ -30,11 +30,15 @@ pub struct Host {
 impl Host {
     /// A host with no files.
     pub fn new() -> Host {
-        Host::with_root(None, Arc::default())
+        Host::with_root(None, Arc::default(), Workers::new(None))
     }
 
-    pub(crate) fn with_root(root: Option<PathBuf>, cache: Arc<FactCache>) -> Host {
-        let db = RootDatabase::new(root, Arc::clone(&cache));
+    pub(crate) fn with_root(
+        root: Option<PathBuf>,
+        cache: Arc<FactCache>,
+        workers: Workers,
+    ) -> Host {
+        let db = RootDatabase::new(root, Arc::clone(&cache), workers);
         explore::create_slots(&db);
         Host { writer: IndexWriter::new(&db), analyzer: Analyzer::new(cache), db }
     }
@@ -45,7 +49,7 @@ impl Host {
     /// `codegraph.json` mean nothing here: the caller chooses the files.
     pub fn apply(&mut self, change: Change) {
         let analyzer = &self.analyzer;
-        let changes = Workers::new(None).map(&change.files, |(path, text)| {
+        let changes = self.db.workers().map(&change.files, |(path, text)| {
             let path = base_db::clean_path(path).unwrap_or_else(|| base_db::printable(path).into());
             let state = state_of(&path, text.as_deref());
             FileChange::new(path, state, None, analyzer)
@@ -69,6 +73,7 @@ impl Host {
         };
         if !changes.is_empty() {
             self.writer.apply(&mut self.db, changes.into_iter().map(update).collect());
+            self.analyzer.expect_edits();
         }
     }
 

@@ -4,7 +4,6 @@
 //! by a query would revalidate every file after every edit. Keys are 32-bit hashes, so a lookup
 //! proposes files and the caller checks them.
 
-mod buffer;
 pub mod places;
 mod summary;
 mod writer;
@@ -13,7 +12,6 @@ use std::sync::Arc;
 
 use base_db::{Db, File, LanguageTag};
 
-pub use self::buffer::BufferParser;
 pub use self::summary::Summary;
 pub(crate) use self::summary::extended_name;
 pub use self::writer::{FileUpdate, IndexWriter};
@@ -57,6 +55,8 @@ pub(crate) enum Key {
     ScopedExtension(Name),
     /// Imports, exports or assigns this name under another.
     Renames(Name),
+    /// Initialises a variable with nothing but this name.
+    Copies(Name),
     Mentions(Name),
     /// Gives a field of this name a value that has a name.
     Stores(Name),
@@ -87,6 +87,7 @@ impl Key {
             Key::Renames(name) => (Table::Declarations, name, 5),
             Key::ScopedExtension(name) => (Table::Declarations, name, 6),
             Key::Mentions(name) => (Table::Mentions, name, 0),
+            Key::Copies(name) => (Table::Mentions, name, 3),
             Key::Stores(name) => (Table::Mentions, name, 2),
             Key::HasProblem => (Table::Mentions, Name::default(), 1),
             Key::Term(term) => return (Table::Terms, term),

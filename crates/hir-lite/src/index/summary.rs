@@ -7,6 +7,7 @@ use base_db::{ContentHash, FactCache, LanguageTag};
 use super::{Key, TABLES, Table};
 use crate::facts::{self, FileFacts, Flags, Item, ItemTree};
 use crate::lower::lower_file;
+use crate::syntax::PreviousParse;
 
 /// A file's index keys and the names that it defines. It depends on the text, not on the path.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -31,22 +32,13 @@ impl Summary {
         language: LanguageTag,
         hash: ContentHash,
         text: &str,
+        previous: Option<&mut PreviousParse>,
     ) -> Summary {
-        let summary =
-            Summary::keeping_facts(&lower_file(language, text, None), cache, language, hash);
+        let facts = lower_file(language, text, previous);
+        let summary = Summary::of(&facts);
+        cache.insert(facts::cache_key("facts", language, hash), facts.encode().0);
         cache.insert(facts::cache_key("summary", language, hash), summary.encode().into());
         summary
-    }
-
-    /// Summarizes facts, and leaves them in the cache.
-    pub(super) fn keeping_facts(
-        facts: &FileFacts,
-        cache: &FactCache,
-        language: LanguageTag,
-        hash: ContentHash,
-    ) -> Summary {
-        cache.insert(facts::cache_key("facts", language, hash), facts.encode().0);
-        Summary::of(facts)
     }
 
     fn of(facts: &FileFacts) -> Summary {
@@ -64,7 +56,7 @@ impl Summary {
             facts.bodies.sites.iter().filter(|site| matches!(site.role, facts::Role::Store(_)));
         keys.extend(stores.filter_map(|&site| facts.bodies.site_name(site, tree)).map(Key::Stores));
         keys.extend(
-            tree.ids().filter_map(|id| facts.bodies.original_name(id, tree)).map(Key::Renames),
+            tree.ids().filter_map(|id| facts.bodies.original_name(id, tree)).map(Key::Copies),
         );
         keys.extend(facts.source_map.problem.map(|_| Key::HasProblem));
         let terms = facts.terms.postings().map(|(term, weight)| (Key::Term(term), weight));

@@ -4,8 +4,7 @@ use std::cell::RefCell;
 use std::sync::LazyLock;
 
 use rust_stemmers::{Algorithm, Stemmer};
-use rustc_hash::FxHashMap;
-use smol_str::SmolStr;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Name;
 
@@ -24,7 +23,7 @@ pub struct Term(pub(super) u32);
 
 thread_local! {
     /// Stemming costs a hundred times what looking up the result does.
-    static TERMS: RefCell<FxHashMap<SmolStr, Option<Term>>> = RefCell::default();
+    static TERMS: RefCell<FxHashMap<Name, Option<Term>>> = RefCell::default();
 }
 
 impl Term {
@@ -34,13 +33,14 @@ impl Term {
             return None;
         }
         TERMS.with_borrow_mut(|terms| {
-            if let Some(&term) = terms.get(word) {
+            let key = Name::new(word);
+            if let Some(&term) = terms.get(&key) {
                 return term;
             }
             if terms.len() == MAX_CACHED_WORDS {
                 terms.clear();
             }
-            *terms.entry(word.into()).or_insert_with(|| term(&word.to_lowercase()))
+            *terms.entry(key).or_insert_with(|| term(&word.to_lowercase()))
         })
     }
 
@@ -87,7 +87,8 @@ pub fn is_stop_word(word: &str) -> bool {
         do does doing for from had has have how i if in into is it its me my no not of on onto or \
         our should so such than that the their them then there these they this those through to up \
         us via was we were what when where whether which while who why will with would you your";
-    STOP_WORDS.split(' ').any(|stop_word| stop_word == word)
+    static SET: LazyLock<FxHashSet<&str>> = LazyLock::new(|| STOP_WORDS.split(' ').collect());
+    SET.contains(word)
 }
 
 /// The numbers and runs of letters in a text, split where case changes: `parseHTTPHeader` has three.
@@ -129,13 +130,22 @@ fn next_word(mut text: &str) -> Option<(&str, &str)> {
 }
 
 fn cased_word_length(text: &str) -> usize {
-    let lower_start = text.find(|c: char| !c.is_uppercase()).unwrap_or(text.len());
+    let lower_start = run_length(text, u8::is_ascii_uppercase, char::is_uppercase);
     let (capitals, rest) = text.split_at(lower_start);
-    let lower = rest.find(|c: char| !c.is_lowercase()).unwrap_or(rest.len());
+    let lower = run_length(rest, u8::is_ascii_lowercase, char::is_lowercase);
     match capitals.char_indices().next_back() {
         // The last capital starts the next word, unless only a plural's `s` follows.
         Some((last, _)) if last > 0 && lower > 0 && &rest[..lower] != "s" => last,
         _ => lower_start + lower,
+    }
+}
+
+/// The bytes at the start of a text that pass a test. Nearly all are ASCII, which needs no decoding.
+fn run_length(text: &str, ascii: impl Fn(&u8) -> bool, other: impl Fn(char) -> bool) -> usize {
+    let length = text.bytes().take_while(ascii).count();
+    match text.as_bytes().get(length) {
+        Some(byte) if !byte.is_ascii() => text.len() - text.trim_start_matches(other).len(),
+        _ => length,
     }
 }
 

@@ -11,8 +11,8 @@ mod slicing;
 use std::fmt;
 
 pub(crate) use self::grammar::Grammar;
-pub use self::parser::parse_only;
-pub(crate) use self::parser::{PreviousParse, parse, parse_fragment};
+pub use self::parser::{PreviousParse, parse_only};
+pub(crate) use self::parser::{parse, parse_fragment};
 use crate::facts::TextRange;
 
 pub(crate) struct Syntax<'t> {

@@ -15,9 +15,9 @@ const MAX_DEPTH: usize = 2_000;
 /// Several times what the largest file takes; only a grammar's pathological cases reach it.
 const MAX_PARSE_TIME: Duration = Duration::from_secs(20);
 
-/// An editor buffer's last text and tree, which make the next parse incremental.
+/// An edited file's last text and tree, which make the next parse incremental.
 #[derive(Default)]
-pub(crate) struct PreviousParse(Option<(String, Tree)>);
+pub struct PreviousParse(Option<(String, Tree)>);
 
 /// Parses `prepared`, which has the offsets of `text`. `None` if it takes too long.
 pub(crate) fn parse<'t>(

@@ -163,12 +163,17 @@ impl Engine {
     fn new_state(&self) -> State {
         let WorkspaceOptions { watch, threads, .. } = self.options;
         let (root, cache) = (self.root.clone(), Arc::clone(&self.cache));
-        let mut vfs =
-            Vfs::new(root.clone(), cache.clone(), LANGUAGES, Workers::new(threads), watch);
+        let workers = Workers::new(threads);
+        let mut vfs = Vfs::new(root.clone(), cache.clone(), LANGUAGES, workers, watch);
         for (path, text) in &self.overlays.lock().open {
             vfs.set_overlay(path.clone(), Some(Arc::clone(text)));
         }
-        State { host: Host::with_root(Some(root), cache), vfs, fresh_as_of: None, requests: 0 }
+        State {
+            host: Host::with_root(Some(root), cache, workers),
+            vfs,
+            fresh_as_of: None,
+            requests: 0,
+        }
     }
 
     fn refresh(&self, state: &mut State, waiter: &Waiter<'_>) -> Result<(), Error> {

@@ -1,0 +1,46 @@
+//! Lets other cores run the queries that one query is about to need.
+
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::thread;
+
+use crate::Db;
+
+/// A batch has a few dozen items and takes milliseconds, so more threads would only be starting.
+const MAX_HELPERS: usize = 3;
+/// Starting a thread costs about as much as this many items.
+const MIN_ITEMS_PER_HELPER: usize = 3;
+
+/// Runs `work`, which goes through `items` from the first, while other threads `warm` them from
+/// the last.
+///
+/// The helpers only fill memos. `work` alone computes the result and has dependencies, so neither
+/// depends on how far they get.
+pub fn with_prefetch<T: Sync, R>(
+    db: &dyn Db,
+    items: &[T],
+    warm: impl Fn(&dyn Db, &T) + Sync,
+    work: impl FnOnce() -> R,
+) -> R {
+    let helpers = (db.workers().count() - 1).min(items.len() / MIN_ITEMS_PER_HELPER);
+    let (taken, is_over) = (AtomicUsize::new(0), AtomicBool::new(false));
+    let claim = || {
+        let item = items.iter().nth_back(taken.fetch_add(1, Ordering::Relaxed));
+        item.filter(|_| !is_over.load(Ordering::Relaxed))
+    };
+    let help = |db: &dyn Db| {
+        // Whatever stops a helper, a write or a bug, `work` meets too, and reports.
+        let warm_all = || std::iter::from_fn(claim).for_each(|item| warm(db, item));
+        _ = panic::catch_unwind(AssertUnwindSafe(warm_all));
+    };
+    thread::scope(|scope| {
+        for _ in 0..helpers.min(MAX_HELPERS) {
+            let fork = db.fork();
+            // A thread that cannot be started only makes the work slower.
+            _ = thread::Builder::new().spawn_scoped(scope, move || help(&fork));
+        }
+        let result = work();
+        is_over.store(true, Ordering::Relaxed);
+        result
+    })
+}
