@@ -9,7 +9,7 @@ use crate::lines::Lines;
 const MAX_UNIT_BYTES: u32 = 3_000;
 /// A method that more files define is one that every class has, and listing its overrides would
 /// read them all to learn nothing.
-const MAX_FILES_TO_DISPATCH: usize = 40;
+const MAX_FILES_TO_DISPATCH: usize = 16;
 
 /// A use of one item by a [`unit`].
 #[derive(Clone, Copy)]

@@ -2,7 +2,7 @@
 
 use base_db::{Db, File};
 
-use crate::facts::{self, SiteId, SiteSpan};
+use crate::facts::{self, Expr, SiteId, SiteSpan};
 use crate::index::{self, Key};
 use crate::resolve::Resolver;
 use crate::{Def, Flags, Kind, Name, hierarchy, lang, paths};
@@ -107,18 +107,25 @@ pub(crate) struct Uses {
 
 /// What a definition calls, without what nested definitions do and without [`dispatch_targets`].
 pub fn calls(db: &dyn Db, def: Def) -> &[Edge] {
-    &outgoing(db, def, ()).0
+    outgoing(db, def, true)
 }
 
 /// The values, types and imports that a definition names.
 pub fn references(db: &dyn Db, def: Def) -> &[Edge] {
-    &outgoing(db, def, ()).1
+    outgoing(db, def, false)
 }
 
+/// Calls are asked for far more often, and need not load the file of every type that is named.
 #[salsa::tracked(lru = 4096)]
-fn outgoing(db: &dyn Db, def: Def, _: ()) -> (Vec<Edge>, Vec<Edge>) {
-    let sites = facts::bodies(db, def.file).sites_of(def.item(db).id);
-    resolve(db, def.file, sites).edges.into_iter().partition(|edge| edge.kind.is_call())
+fn outgoing(db: &dyn Db, def: Def, is_call: bool) -> Vec<Edge> {
+    let bodies = facts::bodies(db, def.file);
+    let may_match = |&site: &SiteId| match &bodies[bodies.site(site).expr] {
+        Expr::Call { .. } => is_call,
+        named => !(is_call && named.wants_type()),
+    };
+    let mut edges = resolve(db, def.file, bodies.sites_of(def.item(db).id).filter(may_match)).edges;
+    edges.retain(|edge| edge.kind.is_call() == is_call);
+    edges
 }
 
 /// Every edge that starts in a file, by definition and then by position. Not memoized.

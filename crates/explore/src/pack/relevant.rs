@@ -8,7 +8,7 @@ use crate::links;
 use crate::rank::Candidate;
 
 /// The relevance that 1,000 characters must have, for a list of names and for prose.
-const NAMES_PRICE: f32 = 0.030;
+const NAMES_PRICE: f32 = 0.029;
 const PROSE_PRICE: f32 = 0.042;
 /// What reading one more symbol costs beyond its characters, so that trivia are not free.
 const SYMBOL_OVERHEAD: usize = 100;

@@ -18,20 +18,20 @@ use crate::spine::Spine;
 use crate::standing;
 
 /// The files whose definitions are searched, for a description and for a list of names.
-const PROSE_FILES: usize = 28;
-const NAME_FILES: usize = 8;
+const PROSE_FILES: usize = 22;
+const NAME_FILES: usize = 5;
 /// The best matches in those files, which become candidates.
 const MAX_HITS: usize = 120;
 /// How many more of the most relevant candidates have their callees followed in each round.
 const PROSE_FOLLOWED: usize = 15;
-const NAME_FOLLOWED: usize = 8;
+const NAME_FOLLOWED: usize = 6;
 const ROUNDS: usize = 3;
 /// Callers cost more to find, so only this share of those have them followed,
-const CALLERS_SHARE: f32 = 0.75;
+const CALLERS_SHARE: f32 = 0.4;
 /// and only in so many files.
-const CALLER_FILES: usize = 4;
+const CALLER_FILES: usize = 3;
 /// Below this relevance a candidate's links could lift nothing into the answer.
-const MIN_RELEVANCE_TO_FOLLOW: f32 = 0.01;
+const MIN_RELEVANCE_TO_FOLLOW: f32 = 0.02;
 /// Of a call with more overrides, only those in files that are candidates already are followed.
 const MAX_ALTERNATIVES_TO_FOLLOW: usize = 8;
 /// A description has no answer unless the workspace has this share of its words,

@@ -61,14 +61,14 @@ enum Signal {
 
 /// What each signal adds to the log-odds of being needed, for a list of names and for prose.
 ///
-/// From a logistic regression on the questions that docs/performance.md calls tuning questions,
-/// rounded. They hardly touch peripheral code, so that weight is a judgement.
+/// From a logistic regression on the tuning questions of docs/performance.md, rounded and then
+/// adjusted on whole answers. They hardly touch peripheral code, so that weight is a judgement.
 const WEIGHTS: [(Signal, f32, f32); 22] = [
     (Signal::Named, 1.4, 1.0),
     (Signal::LikeNamed, 0.9, 0.8),
     (Signal::Namesake, 0.6, 0.0),
     (Signal::InNamed, 0.7, 0.2),
-    (Signal::BesideNamed, 0.6, 0.1),
+    (Signal::BesideNamed, 0.8, 0.1),
     (Signal::Text, 0.7, 1.8),
     (Signal::Body, 1.8, 0.3),
     (Signal::Novel, 1.8, 1.0),
@@ -76,12 +76,12 @@ const WEIGHTS: [(Signal, f32, f32); 22] = [
     (Signal::Name, 0.7, 0.7),
     (Signal::Echo, -0.5, 0.0),
     (Signal::Specialised, -0.2, -0.3),
-    (Signal::Callers, 0.8, 1.1),
-    (Signal::Callees, 0.55, 0.9),
+    (Signal::Callers, 0.9, 1.1),
+    (Signal::Callees, 0.65, 0.9),
     (Signal::Folder, 0.0, 0.25),
     (Signal::Rivals, -0.9, -0.7),
-    (Signal::Trivial, -0.9, -0.75),
-    (Signal::Documented, -0.15, -0.15),
+    (Signal::Trivial, -0.7, -0.75),
+    (Signal::Documented, 0.0, -0.15),
     (Signal::NoCode, -1.0, -1.0),
     (Signal::Constructor, -0.6, -0.7),
     (Signal::Unused, -0.2, -0.5),
@@ -103,8 +103,9 @@ const BASE_COVERAGE: f32 = 0.3;
 /// The share of its old relevance that a candidate keeps in a round, so that the rounds settle.
 const INERTIA: f32 = 0.2;
 /// The most odds of a candidate with no signal, so that a few poor ones do not share all chances.
-const MAX_NAMES_ODDS: f32 = 0.002;
 const MAX_PROSE_ODDS: f32 = 0.01;
+/// The same for each pair of names, since a name or two ask for little beyond themselves.
+const MAX_ODDS_PER_PAIR: f32 = 0.0004;
 /// Each step brings the sum of the chances closer to the number of functions expected.
 const CALIBRATION_STEPS: usize = 5;
 
@@ -189,7 +190,8 @@ pub(super) fn judge<'db>(
     for _ in 0..CALIBRATION_STEPS {
         scale *= expected / odds.iter().map(|&odds| chance(odds, scale)).sum::<f32>();
     }
-    let scale = scale.min(if seeds.is_prose { MAX_PROSE_ODDS } else { MAX_NAMES_ODDS });
+    let most = if seeds.is_prose { MAX_PROSE_ODDS } else { MAX_ODDS_PER_PAIR * expected.powi(2) };
+    let scale = scale.min(most);
     let inertia = if is_first { 0.0 } else { INERTIA };
     for (candidate, odds) in ranking.candidates.iter_mut().zip(odds) {
         candidate.relevance = inertia * candidate.relevance + (1.0 - inertia) * chance(odds, scale);

@@ -78,9 +78,9 @@ impl<'db> Search<'db> {
         &self.topics.shares
     }
 
-    /// The share of the query that is in words which some file has.
+    /// The share of the query that is in topics which some file has.
     pub(crate) fn known_share(&self) -> f32 {
-        self.topics.known_share
+        self.shares().iter().sum()
     }
 
     /// The share of the query that a text has.

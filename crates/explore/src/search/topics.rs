@@ -35,8 +35,6 @@ static SYNONYMS: LazyLock<FxHashMap<Term, Vec<Term>>> = LazyLock::new(|| {
 pub(super) struct Topics {
     /// For each topic, its share of the query. Words that no file has keep theirs, unlisted.
     pub(super) shares: Vec<f32>,
-    /// The share of the query that is in words which some file has.
-    pub(super) known_share: f32,
     /// What is searched for.
     pub(super) terms: Vec<Term>,
     /// For each term, the topic that it stands for, and how surely.
@@ -65,7 +63,6 @@ impl Topics {
                 topics.meanings.push((topics.shares.len(), sureness));
             }
             topics.shares.push(weight / total);
-            topics.known_share += own.map_or(0.0, |_| weight / total);
         }
         topics
     }

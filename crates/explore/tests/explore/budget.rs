@@ -1,6 +1,6 @@
 //! Limits, windows, and the queries that return what was left out.
 
-use codegraph_explore::{Options, explore};
+use codegraph_explore::{Detail, Options, explore};
 use expect_test::expect;
 use hir_lite::fixture::Fixture;
 use proptest::prelude::*;
@@ -53,6 +53,19 @@ fn no_query_panics() {
     proptest!(|(query in r#"(blob\.py|Chain|src/|line |[0-9]{1,11}|[-:#."'`(\\ \n“]|\PC){0,12}"#)| {
         prop_assert!(!ask(&project, &query).markdown.is_empty());
     });
+}
+
+#[test]
+fn one_function_is_whole_where_there_is_no_room_for_two() {
+    let mut project = Fixture::new("");
+    project.write("a.py", &long_function("shorter", 60, "pass"));
+    project.write("b.py", &long_function("longer", 70, "pass"));
+    let options = Options { max_chars: Some(4_000), ..Options::default() };
+    let answer = explore(&project.db, "longer shorter", options);
+    let details = answer.files.iter().map(|file| (&*file.spans[0].name, file.spans[0].detail));
+    let mut details: Vec<_> = details.collect();
+    details.sort();
+    assert_eq!(details, [("longer", Detail::Window), ("shorter", Detail::Body)]);
 }
 
 #[test]

@@ -131,7 +131,7 @@ fn the_flow_passes_through_a_step_that_is_not_named() {
 #[test]
 fn qualifiers() {
     check("Wishlist::add", expect!["Wishlist.add"]);
-    check("Cart.clear", expect!["MAX_ITEMS Basket.clear Cart.add"]);
+    check("Cart.clear", expect!["Basket.clear"]);
     check("shop.payment.größe_prüfen", expect!["größe_prüfen"]);
 }
 
@@ -219,7 +219,7 @@ TimeoutError: timed out"#,
         expect![[r#"
             No indexed file: `/usr/lib/python3/http/client.py`.
             Cart.checkout -> Cart._settle
-            MAX_ITEMS Basket.items Cart.add Cart.checkout Cart._settle charge"#]],
+            MAX_ITEMS Basket.clear Basket.items Cart.add Cart.checkout Cart._settle charge"#]],
     );
 }
 
@@ -247,6 +247,17 @@ fn plain_words_get_a_flow_and_prefer_the_projects_own_code() {
     assert_eq!(flow, ["Cart.checkout", "Cart._settle", "charge"]);
     let position = |path| answer.markdown.find(path).unwrap_or(usize::MAX);
     assert!(position("#### shop/payment.py") < position("#### vendor/cards.py"));
+}
+
+#[test]
+fn plain_words_find_other_forms_and_synonyms_and_their_frame_finds_nothing() {
+    let project = Fixture::new(
+        "//- a.py\ndef keep_msg(msg): pass\n//- b.py\ndef evict_msg(msg): pass\n\
+//- c.py\ndef write_msg(msg): pass\n//- d.py\ndef decide(cause): pass\n",
+    );
+    let first_shown = |query| ask(&project, query).files[0].spans[0].name.clone();
+    assert_eq!(first_shown("Where is it decided that a message is written?"), "write_msg");
+    assert_eq!(first_shown("What causes messages to be discarded?"), "evict_msg");
 }
 
 #[test]
