@@ -42,9 +42,9 @@ pub(super) fn load(file: &Path) -> Result<Vec<Question>> {
     Ok(fs::read_to_string(file)?.lines().map(serde_json::from_str).collect::<Result<_, _>>()?)
 }
 
-pub(super) fn run(tool: &Tool, options: &Options) -> Result<()> {
+pub(super) fn run(tool: &Tool, set: &str, options: &Options) -> Result<()> {
     let mut totals = FORMS.map(|_| Vec::new());
-    for (name, file) in options.data("questions")? {
+    for (name, file) in options.data(set)? {
         let (root, questions) = (corpus::repository(&name)?, load(&file)?);
         let mut server = Server::start(tool, &tool.prepare(&name)?)?;
         for (form, outcomes) in FORMS.into_iter().zip(&mut totals) {

@@ -24,12 +24,16 @@ pub(crate) fn repository(name: &str) -> Result<PathBuf> {
     Ok(path)
 }
 
-pub(super) fn lay_out(clones: Option<&Path>) -> Result<()> {
+pub(super) fn lay_out(clones: Option<&Path>, all: bool) -> Result<()> {
     fs::create_dir_all(folder())?;
     for row in fs::read_to_string(data().join("corpus.tsv"))?.lines().skip(1) {
         let [name, source, revision] = row.split('\t').collect::<Vec<_>>()[..] else {
             bail!("bad row: {row}")
         };
+        let has_data = |set: &str| data().join(set).join(format!("{name}.jsonl")).exists();
+        if !all && (has_data("tuning") || has_data("held-out")) {
+            continue;
+        }
         let destination = folder().join(name);
         if !destination.exists() {
             // Moved into place when whole, so that an interrupted run leaves nothing that looks done.

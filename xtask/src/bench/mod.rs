@@ -21,9 +21,18 @@ pub(crate) enum Bench {
         /// A folder of git clones, each at OWNER+NAME or OWNER+NAME/repo, to use instead of the network
         #[arg(long)]
         clones: Option<PathBuf>,
+        /// Also the repositories of the tuning and held-out questions
+        #[arg(long)]
+        all: bool,
     },
     /// The share of the needed functions that one call delivers
-    Answers(Options),
+    Answers {
+        /// The folder of test-data/benchmarks that has the questions
+        #[arg(long, default_value = "questions", value_parser = ["questions", "tuning", "held-out"])]
+        set: String,
+        #[command(flatten)]
+        options: Options,
+    },
     /// Precision and recall of call edges, against compilers
     Calls(Options),
     /// Cold start, restart, query, edit and memory, beside a parse-only baseline
@@ -49,9 +58,9 @@ pub(crate) struct Options {
 impl Bench {
     pub(crate) fn run(self) -> Result<()> {
         match self {
-            Bench::Corpus { clones } => corpus::lay_out(clones.as_deref()),
-            Bench::Answers(options) => {
-                options.tools()?.iter().try_for_each(|tool| answers::run(tool, &options))
+            Bench::Corpus { clones, all } => corpus::lay_out(clones.as_deref(), all),
+            Bench::Answers { set, options } => {
+                options.tools()?.iter().try_for_each(|tool| answers::run(tool, &set, &options))
             }
             Bench::Calls(options) => {
                 options.tools()?.iter().try_for_each(|tool| calls::run(tool, &options))
