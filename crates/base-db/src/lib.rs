@@ -22,7 +22,7 @@ pub use crate::file::{
 };
 pub use crate::lines::{ColumnUnit, LineCol, LineIndex};
 pub use crate::prefetch::with_prefetch;
-pub use crate::text::{MAX_FILE_BYTES, printable};
+pub use crate::text::{MAX_FILE_BYTES, fence_for, printable};
 pub use crate::vfs::{
     Analyzer, FileChange, FileState, Languages, Refresh, RootError, Vfs, clean_path, resolve_root,
 };

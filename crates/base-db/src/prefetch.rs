@@ -44,3 +44,25 @@ pub fn with_prefetch<T: Sync, R>(
         result
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use std::num::NonZeroUsize;
+    use std::sync::{Arc, mpsc};
+
+    use super::*;
+    use crate::{RootDatabase, Workers};
+
+    #[test]
+    fn a_helper_starts_from_the_end_and_its_failure_costs_nothing() {
+        let db = RootDatabase::new(None, Arc::default(), Workers::new(NonZeroUsize::new(2)));
+        let (sender, warmed) = mpsc::channel();
+        let warm = |_: &dyn Db, &item: &u32| {
+            sender.send(item).unwrap();
+            assert!(item > 3, "the helper fails");
+        };
+        let work = || warmed.iter().take(2).collect::<Vec<_>>();
+        assert_eq!(with_prefetch(&db, &[1, 2, 3, 4], warm, work), [4, 3]);
+        assert!(warmed.try_recv().is_err());
+    }
+}

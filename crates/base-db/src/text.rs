@@ -122,6 +122,14 @@ pub(crate) fn check_size(bytes: u64) -> Result<(), SkipReason> {
     if bytes > MAX_FILE_BYTES { Err(SkipReason::TooLarge) } else { Ok(()) }
 }
 
+/// A Markdown code fence that nothing in `text` can close.
+pub fn fence_for(text: &str) -> String {
+    const SHORTEST: &str = "```";
+    let from_first_run = text.find(SHORTEST).map_or("", |start| &text[start..]);
+    let longest_run = from_first_run.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    "`".repeat(SHORTEST.len().max(longest_run + 1))
+}
+
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;

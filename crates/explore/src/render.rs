@@ -13,7 +13,6 @@ use crate::{Answer, Detail, Mention, ShownFile, ShownSpan, View};
 /// A longer line is data, and is described unless the query points at it.
 pub(crate) const MAX_LINE_BYTES: usize = 1_000;
 const LONG_LINE_PREVIEW_CHARS: usize = 80;
-const MIN_FENCE: &str = "```";
 
 pub(crate) fn answer(db: &dyn Db, plan: &Plan) -> Answer {
     let mut markdown = text(|out| write_plan(db, plan, out));
@@ -92,10 +91,7 @@ fn located(db: &dyn Db, mention: &Mention) -> String {
 fn write_section(db: &dyn Db, section: &Section, out: &mut String) -> fmt::Result {
     write_header(db, section, out)?;
     let source = text(|out| write_source(db, section, out));
-    let mut fence = MIN_FENCE.to_owned();
-    while let Some(start) = source.find(&fence) {
-        fence = "`".repeat(1 + source[start..].bytes().take_while(|&byte| byte == b'`').count());
-    }
+    let fence = base_db::fence_for(&source);
     let language = section.file.language(db).map_or("", |language| language.0);
     writeln!(out, "{fence}{language}\n{source}{fence}\n")
 }

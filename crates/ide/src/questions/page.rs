@@ -65,8 +65,7 @@ impl Page {
 
     /// Writes numbered lines in a fence that nothing in them can close.
     pub(super) fn source(&mut self, first_line: u32, lines: &[String]) {
-        let runs = lines.iter().flat_map(|line| line.split(|it| it != '`'));
-        let fence = "`".repeat(runs.map(str::len).max().unwrap_or(0).max(2) + 1);
+        let fence = base_db::fence_for(&lines.join("\n"));
         self.line(&fence);
         for (number, line) in (first_line..).zip(lines) {
             self.line(format_args!("{number}\t{line}"));

@@ -98,7 +98,7 @@ pub struct WorkspaceOptions {
     pub watch: bool,
     /// Where to keep what was learned about files, for the next process.
     pub cache: CacheLocation,
-    /// The number of threads that index; by default, one for each core.
+    /// The number of threads that index, or work on one answer; by default, one for each core.
     pub threads: Option<NonZeroUsize>,
 }
 

@@ -21,7 +21,7 @@ pub struct Explore {
     #[arg(long, value_name = "N")]
     max_files: Option<NonZeroUsize>,
 
-    /// The most characters in the answer [default: 13000 to 24000, by the project's size]
+    /// The most characters in the answer [default: 16000 to 24000, by the project's size]
     #[arg(long, value_name = "N")]
     pub(crate) max_chars: Option<NonZeroUsize>,
 
