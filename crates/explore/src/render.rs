@@ -125,7 +125,8 @@ fn write_source(db: &dyn Db, section: &Section, out: &mut String) -> fmt::Result
     let shown = section.lines();
     let windows = section.entries.iter().filter(|entry| entry.detail == Detail::Window);
     let holes = lines::merge(windows.flat_map(|entry| entry.whole.without(&shown)), 0);
-    let mut holes = holes.into_iter().peekable();
+    let has_text = |number: u32| !source.line(number - 1).trim().is_empty();
+    let mut holes = holes.into_iter().filter(|hole| hole.iter().any(has_text)).peekable();
     let mut previous: Option<Lines> = None;
     for range in shown.iter().copied().map(Some).chain([None]) {
         let is_before = |hole: &Lines| range.is_none_or(|range| hole.first < range.first);
@@ -135,7 +136,7 @@ fn write_source(db: &dyn Db, section: &Section, out: &mut String) -> fmt::Result
         }
         let Some(range) = range else { break };
         let mut skipped = previous.into_iter().flat_map(|previous| previous.last + 1..range.first);
-        if skipped.any(|number| !source.line(number - 1).trim().is_empty()) {
+        if skipped.any(has_text) {
             writeln!(out, "…")?;
         }
         for number in range.iter() {

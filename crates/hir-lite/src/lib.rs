@@ -39,6 +39,6 @@ pub use crate::hierarchy::{
 pub use crate::index::{
     FileUpdate, IndexWriter, Summary, all_files, places, source_count, spellings,
 };
-pub use crate::lang::{classify, is_test_file, language_named, language_names};
+pub use crate::lang::{classify, is_component, is_test_file, language_named, language_names};
 pub use crate::name::Name;
 pub use crate::syntax::{PreviousParse, parse_only};

@@ -54,6 +54,7 @@ impl<'a, 'db> Packer<'a, 'db> {
     pub(crate) fn pack(mut self) -> Sheet<'db> {
         self.add_excerpts();
         self.add_requested();
+        self.add_shared();
         self.add_named_data();
         self.add_relevant();
         self.add_collapsed_signatures();

@@ -8,10 +8,8 @@ use crate::lines::Lines;
 use crate::seed::{Named, Naming};
 use crate::{Detail, links};
 
-/// A longer function is shown through windows, unless it is all that is asked for.
-const MAX_WHOLE_BODY: usize = 14_000;
-/// The windows into a function that is longer than that, or that does not fit.
-const NAMED_WINDOW: usize = 5_000;
+/// The windows into a function that does not fit, unless it is all that is asked for.
+const NAMED_WINDOW: usize = 6_000;
 /// One whole function is worth more than its fair share, if each of the others keeps this much.
 const RESERVED_WINDOW: usize = 200;
 /// A longer type or file is outlined, even when it is the subject of the query.
@@ -75,7 +73,7 @@ impl<'db> Packer<'_, 'db> {
                     share.min(LINE_SURROUNDINGS)
                 } else if is_sole {
                     share
-                } else if cost <= MAX_WHOLE_BODY && cost + waiting * RESERVED_WINDOW <= left {
+                } else if cost + waiting * RESERVED_WINDOW <= left {
                     cost
                 } else {
                     share.min(NAMED_WINDOW)
@@ -86,6 +84,26 @@ impl<'db> Packer<'_, 'db> {
         }
         for named in seeds.named.iter().filter(|named| named.line.is_some()) {
             self.sheet.edit(db, named.item.file, |section| section.long_lines = true);
+        }
+    }
+
+    /// A query whose names all have many definitions gets the likeliest of each.
+    pub(super) fn add_shared(&mut self) {
+        let seeds = self.seeds;
+        if seeds.is_prose || !seeds.named.is_empty() {
+            return;
+        }
+        let best = self.ranking.best_first();
+        for (done, name) in seeds.shared.iter().enumerate() {
+            let share = self.sheet.left() / (seeds.shared.len() - done);
+            if let Some(candidate) = best.iter().find(|it| it.item.text == *name) {
+                self.add_code(
+                    candidate.item,
+                    share.min(MAX_SUBJECT_BODY),
+                    0,
+                    "the likeliest of its name",
+                );
+            }
         }
     }
 

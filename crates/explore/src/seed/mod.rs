@@ -110,6 +110,16 @@ impl<'db> Seeds<'db> {
             seeds.add_name(db, name, query);
         }
         seeds.add_by_container(db);
+        // Beside functions, a component's path asks for its code as its name does.
+        if seeds.callables().next().is_some() {
+            for file in seeds.files.clone() {
+                if hir_lite::is_component(db, file)
+                    && !seeds.named.iter().any(|it| it.item.file == file)
+                {
+                    seeds.add(db, ItemRef::root(db, file), Naming::Unique, None);
+                }
+            }
+        }
         if seeds.named.is_empty() {
             let unknown: Vec<_> = seeds.unknown.iter().map(|name| name.text.clone()).collect();
             for text in unknown.iter().take(MAX_EXACT_MATCHES) {

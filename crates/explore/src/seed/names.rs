@@ -1,7 +1,7 @@
 //! Finds the definitions that the names in a query stand for.
 
 use base_db::{Db, File};
-use hir_lite::{Def, ItemRef, Kind, Name, paths, search};
+use hir_lite::{Def, Flags, ItemRef, Kind, Name, places, search};
 
 use super::{MAX_EXACT_MATCHES, MAX_TOKENS, Naming, Seeds, Unknown, is_nowhere};
 use crate::lookup::{self, narrow};
@@ -30,6 +30,8 @@ impl<'db> Seeds<'db> {
             let mut items: Vec<_> = defs.iter().map(|def| def.item(db)).collect();
             let several_words = search::words(last).nth(1).is_some();
             items.retain(|item| !only_types || item.kind.is_type() || several_words);
+            let all = items.clone();
+            items.retain(|&item| !is_prototype_among(item, &all));
             if !query.mentions_tests() {
                 narrow(&mut items, |&item| !standing::is_low_value(db, item));
                 items.retain(|&item| !only_types || !standing::is_low_value(db, item));
@@ -56,6 +58,9 @@ impl<'db> Seeds<'db> {
         }
 
         let name = Name::new(last);
+        if qualifiers.is_empty() && self.add_components(db, last) {
+            return;
+        }
         let files = hir_lite::defining_file_count(db, name);
         if (1..=MAX_FILES_TO_COUNT).contains(&files) {
             let mut items = wanted(hir_lite::definitions(db, name));
@@ -83,21 +88,23 @@ impl<'db> Seeds<'db> {
         }
     }
 
+    /// A component has no name but that of its file. Returns whether the name is one's.
+    fn add_components(&mut self, db: &'db dyn Db, text: &str) -> bool {
+        if !text.starts_with(char::is_uppercase) {
+            return false;
+        }
+        let roots = source_files_called(db, text).into_iter().map(|file| ItemRef::root(db, file));
+        let mut roots: Vec<_> = roots.collect();
+        roots.retain(|&root| hir_lite::is_component(db, root.file) && links::is_code(db, root));
+        roots.iter().for_each(|&root| self.add(db, root, Naming::Unique, None));
+        !roots.is_empty()
+    }
+
     fn add_unknown(&mut self, db: &'db dyn Db, text: &str) {
-        // A component or a module may have no name but that of its file.
-        let files = hir_lite::all_files(db).iter().copied();
-        let namesakes: Vec<File> = files
-            .filter(|file| paths::stem(file.path(db)) == text && file.language(db).is_some())
-            .collect();
-        if (1..=MAX_EXACT_MATCHES).contains(&namesakes.len()) {
-            for file in namesakes {
-                let root = ItemRef::root(db, file);
-                match text.starts_with(char::is_uppercase) && links::is_code(db, root) {
-                    true => self.add(db, root, Naming::Unique, None),
-                    false => self.add_file(db, file, None),
-                }
-            }
-            return;
+        // A module may have no name but that of its file.
+        let namesakes = source_files_called(db, text);
+        if !namesakes.is_empty() {
+            return namesakes.into_iter().for_each(|file| self.add_file(db, file, None));
         }
         // Each search for near names reads every spelling.
         let searches = self.unknown.len() <= MAX_NEAR_NAMES;
@@ -146,4 +153,21 @@ impl<'db> Seeds<'db> {
             }
         }
     }
+}
+
+/// None if there are too many to mean them all.
+fn source_files_called(db: &dyn Db, stem: &str) -> Vec<File> {
+    let mut files = places::files_called(db, stem);
+    files.retain(|file| file.language(db).is_some());
+    if files.len() <= MAX_EXACT_MATCHES { files } else { Vec::new() }
+}
+
+/// Whether an item only declares what one of its namesakes defines.
+fn is_prototype_among(item: ItemRef<'_>, namesakes: &[ItemRef<'_>]) -> bool {
+    let defines_it = |other: &ItemRef<'_>| {
+        other.kind.is_callable()
+            && !other.flags.contains(Flags::DECLARATION)
+            && other.qualifiers().next() == item.qualifiers().next()
+    };
+    item.flags.contains(Flags::DECLARATION) && namesakes.iter().any(defines_it)
 }

@@ -170,11 +170,31 @@ fn a_component_goes_by_the_name_of_its_file() {
     let project = Fixture::new(
         "//- ShopPage.vue\n<template><Card /></template>\n<script setup>\nimport Card from './Card.vue'\n</script>\n\
 //- Card.vue\n<template><p /></template>\n<script setup>\nimport { load } from './load'\nload()\n</script>\n\
-//- load.js\nexport function load() {}\n",
+//- load.js\nexport function load() {}\n//- types.ts\ntype Card = string\n",
     );
-    let flow = ask(&project, "ShopPage Card load").flow;
-    let names: Vec<_> = flow.iter().map(|step| step.symbol.name.as_str()).collect();
-    assert_eq!(names, ["ShopPage.vue", "Card.vue", "load"]);
+    for query in ["ShopPage Card load", "ShopPage.vue Card load"] {
+        let flow = ask(&project, query).flow;
+        let names: Vec<_> = flow.iter().map(|step| step.symbol.name.as_str()).collect();
+        assert_eq!(names, ["ShopPage.vue", "Card.vue", "load"]);
+    }
+}
+
+#[test]
+fn a_prototype_gives_way_to_its_body() {
+    let project = Fixture::new(
+        "//- db.h\nclass Db { int Get(); };\n//- db.cc\n#include \"db.h\"\nint Db::Get() { return 1; }\n",
+    );
+    let markdown = ask(&project, "Db::Get").markdown;
+    assert!(markdown.contains("return 1") && !markdown.contains("int Get();"), "{markdown}");
+}
+
+#[test]
+fn a_name_with_many_long_definitions_gets_one_of_them() {
+    let mut project = Fixture::new("//- small.py\ndef events_poll(): pass\n");
+    for system in ["aix", "bsd", "linux", "sun"] {
+        project.write(&format!("{system}.py"), &crate::long_function("poll_events", 150, "pass"));
+    }
+    assert!(ask(&project, "poll_events").markdown.contains("def poll_events"));
 }
 
 #[test]

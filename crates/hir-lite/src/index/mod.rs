@@ -65,6 +65,8 @@ pub(crate) enum Key {
     /// A path without its extension.
     Stem(Name),
     FileName(Name),
+    /// A file name without its extension.
+    FileStem(Name),
     /// Is directly in this folder.
     In(Name),
     /// Is directly in a folder of this name, wherever that is.
@@ -93,6 +95,7 @@ impl Key {
             Key::Term(term) => return (Table::Terms, term),
             Key::Stem(name) => (Table::Places, name, 0),
             Key::FileName(name) => (Table::Places, name, 1),
+            Key::FileStem(name) => (Table::Places, name, 5),
             Key::In(name) => (Table::Places, name, 2),
             Key::InNamed(name) => (Table::Places, name, 4),
             Key::Below(name) => (Table::Places, name, 3),

@@ -18,6 +18,13 @@ pub fn files_named(db: &dyn Db, file_name: &str) -> Vec<File> {
     files
 }
 
+/// The files in any folder that have this name before their extension.
+pub fn files_called(db: &dyn Db, stem: &str) -> Vec<File> {
+    let mut files = files_with(db, Key::FileStem(Name::new(stem)));
+    files.retain(|file| paths::stem(file.path(db)) == stem);
+    files
+}
+
 /// The files directly in a folder.
 pub fn files_in(db: &dyn Db, folder: &str) -> Vec<File> {
     let mut files = files_with(db, Key::In(folder_name(folder)));
@@ -58,6 +65,7 @@ pub(super) fn keys(path: &str) -> impl Iterator<Item = Key> {
     let folder = folder_name(paths::folder(path));
     let own = [
         Key::Stem(folder.join(Name::new(paths::stem(path)))),
+        Key::FileStem(Name::new(paths::stem(path))),
         Key::In(folder),
         Key::InNamed(Name::new(paths::file_name(paths::folder(path)))),
         file_name_key(paths::file_name(path)),

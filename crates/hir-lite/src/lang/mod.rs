@@ -151,6 +151,8 @@ pub(crate) struct Spec {
     /// flow through. A name that leads outside the workspace is looked up here by its last segment.
     /// Nothing in it is ever the target of an edge. A language without one uses its family's.
     pub(crate) prelude: &'static str,
+    /// Each file is a component, which goes by the file's name.
+    pub(crate) files_are_components: bool,
     /// A bare name can mean a member of an enclosing type.
     pub(crate) implicit_this: bool,
     /// A bare call can mean a method of a type around the innermost one.
@@ -199,6 +201,7 @@ impl Spec {
         extensions: &[],
         interpreters: &[],
         prelude: "",
+        files_are_components: false,
         implicit_this: false,
         sees_outer_methods: true,
         methods_apart_from_fields: false,
@@ -239,4 +242,9 @@ pub(crate) fn by_tag(tag: LanguageTag) -> Option<&'static dyn Language> {
 
 pub(crate) fn of_file(db: &dyn Db, file: File) -> Option<&'static dyn Language> {
     by_tag(file.language(db)?)
+}
+
+/// Whether a file is a component, and so a definition that has the file's name.
+pub fn is_component(db: &dyn Db, file: File) -> bool {
+    of_file(db, file).is_some_and(|language| language.spec().files_are_components)
 }

@@ -17,7 +17,12 @@ pub(super) struct Svelte;
 
 impl Language for Svelte {
     fn spec(&self) -> &'static Spec {
-        &Spec { name: "svelte", extensions: &["svelte"], ..typescript::FAMILY }
+        &Spec {
+            name: "svelte",
+            files_are_components: true,
+            extensions: &["svelte"],
+            ..typescript::FAMILY
+        }
     }
 
     fn grammar(&self, _text: &str) -> &'static Grammar {

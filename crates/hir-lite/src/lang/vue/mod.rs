@@ -21,7 +21,12 @@ pub(super) struct Vue;
 
 impl Language for Vue {
     fn spec(&self) -> &'static Spec {
-        &Spec { name: "vue", extensions: &["vue"], ..typescript::FAMILY }
+        &Spec {
+            name: "vue",
+            files_are_components: true,
+            extensions: &["vue"],
+            ..typescript::FAMILY
+        }
     }
 
     fn grammar(&self, text: &str) -> &'static Grammar {
