@@ -2,7 +2,7 @@
 
 use base_db::{Db, File};
 use hir_lite::search::words;
-use hir_lite::{Def, ItemRef, Name, paths, places};
+use hir_lite::{Def, Flags, ItemRef, Name, paths, places};
 
 use crate::query::NAME_SEPARATORS;
 
@@ -122,6 +122,19 @@ fn letter_counts(name: &str) -> [u8; 32] {
 
 fn surplus(counts: [u8; 32], over: [u8; 32]) -> usize {
     counts.iter().zip(over).map(|(count, other)| usize::from(count.saturating_sub(other))).sum()
+}
+
+/// The namesakes that define what an item only declares.
+pub fn bodies_of<'db>(
+    item: ItemRef<'db>,
+    namesakes: &[ItemRef<'db>],
+) -> impl Iterator<Item = ItemRef<'db>> {
+    let candidates = if item.flags.contains(Flags::DECLARATION) { namesakes } else { &[] };
+    candidates.iter().copied().filter(move |other| {
+        other.kind.is_callable()
+            && !other.flags.contains(Flags::DECLARATION)
+            && other.qualifiers().next() == item.qualifiers().next()
+    })
 }
 
 /// The share of their words that two names have in common.

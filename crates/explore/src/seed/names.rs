@@ -1,7 +1,7 @@
 //! Finds the definitions that the names in a query stand for.
 
 use base_db::{Db, File};
-use hir_lite::{Def, Flags, ItemRef, Kind, Name, places, search};
+use hir_lite::{Def, ItemRef, Kind, Name, places, search};
 
 use super::{MAX_EXACT_MATCHES, MAX_TOKENS, Naming, Seeds, Unknown, is_nowhere};
 use crate::lookup::{self, narrow};
@@ -31,7 +31,7 @@ impl<'db> Seeds<'db> {
             let several_words = search::words(last).nth(1).is_some();
             items.retain(|item| !only_types || item.kind.is_type() || several_words);
             let all = items.clone();
-            items.retain(|&item| !is_prototype_among(item, &all));
+            items.retain(|&item| lookup::bodies_of(item, &all).next().is_none());
             if !query.mentions_tests() {
                 narrow(&mut items, |&item| !standing::is_low_value(db, item));
                 items.retain(|&item| !only_types || !standing::is_low_value(db, item));
@@ -160,14 +160,4 @@ fn source_files_called(db: &dyn Db, stem: &str) -> Vec<File> {
     let mut files = places::files_called(db, stem);
     files.retain(|file| file.language(db).is_some());
     if files.len() <= MAX_EXACT_MATCHES { files } else { Vec::new() }
-}
-
-/// Whether an item only declares what one of its namesakes defines.
-fn is_prototype_among(item: ItemRef<'_>, namesakes: &[ItemRef<'_>]) -> bool {
-    let defines_it = |other: &ItemRef<'_>| {
-        other.kind.is_callable()
-            && !other.flags.contains(Flags::DECLARATION)
-            && other.qualifiers().next() == item.qualifiers().next()
-    };
-    item.flags.contains(Flags::DECLARATION) && namesakes.iter().any(defines_it)
 }

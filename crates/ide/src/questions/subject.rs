@@ -2,7 +2,7 @@
 
 use base_db::{Db, File};
 use explore::lookup;
-use hir_lite::{Def, Flags, ItemRef, Kind, paths};
+use hir_lite::{Def, ItemRef, Kind, paths, places};
 
 use crate::{Error, Snapshot, Symbol, uses};
 
@@ -104,23 +104,18 @@ fn named(db: &dyn Db, name: &str) -> Result<Vec<Def>, Error> {
 
 /// The files that are components, and go by their stem.
 fn components_named(db: &dyn Db, name: &str) -> Vec<Def> {
-    let roots = hir_lite::all_files(db).iter().map(|&file| Def::root(file));
+    let roots = places::files_called(db, name).into_iter().map(Def::root);
     let is_called = |root| hir_lite::uses_of(db, root).iter().any(|edge| edge.kind.is_call());
-    roots.filter(|&root| paths::stem(root.file.path(db)) == name && is_called(root)).collect()
+    roots.filter(|&root| is_called(root)).collect()
 }
 
 /// Drops what only repeats the name of another: a prototype, a constructor named after its type.
 fn drop_stand_ins(db: &dyn Db, defs: &mut Vec<Def>) {
     let items: Vec<_> = defs.iter().map(|def| def.item(db)).collect();
-    let has_body = |item: &ItemRef<'_>| !item.flags.contains(Flags::DECLARATION);
     let stands_in = |item: ItemRef<'_>| match item.kind {
         Kind::Constructor => item.parent().is_some_and(|parent| items.contains(&parent)),
-        Kind::Function | Kind::Method if !has_body(&item) => items.iter().any(|other| {
-            has_body(other)
-                && other.kind.is_callable()
-                && other.qualifiers().next() == item.qualifiers().next()
-                && (item.kind == Kind::Function
-                    || other.parent().is_none_or(|it| !it.kind.is_type()))
+        Kind::Function | Kind::Method => lookup::bodies_of(item, &items).any(|body| {
+            item.kind == Kind::Function || body.parent().is_none_or(|it| !it.kind.is_type())
         }),
         _ => false,
     };
