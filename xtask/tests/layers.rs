@@ -5,20 +5,34 @@ use std::process::Command;
 use serde_json::Value;
 
 /// Each crate, with the crates of this workspace that it uses.
-const LAYERS: [(&str, &[&str]); 7] = [
+const LAYERS: [(&str, &[&str]); 8] = [
     ("codegraph-base-db", &[]),
     ("codegraph-hir-lite", &["codegraph-base-db"]),
     ("codegraph-explore", &["codegraph-base-db", "codegraph-hir-lite"]),
-    ("codegraph-ide", &["codegraph-base-db", "codegraph-explore", "codegraph-hir-lite"]),
+    ("codegraph-languages", &["codegraph-base-db", "codegraph-hir-lite"]),
+    (
+        "codegraph-ide",
+        &["codegraph-base-db", "codegraph-explore", "codegraph-hir-lite", "codegraph-languages"],
+    ),
     ("codegraph-lsp", &["codegraph-ide"]),
     ("codegraph-mcp", &["codegraph-ide"]),
     ("codegraph", &["codegraph-ide", "codegraph-lsp", "codegraph-mcp"]),
 ];
 
 /// Libraries, by the start of their names, with the only crates that know them.
-const CONFINED: [(&str, &[&str]); 4] = [
-    ("tree-sitter", &["codegraph-hir-lite"]),
-    ("salsa", &["codegraph-base-db", "codegraph-hir-lite", "codegraph-explore", "codegraph-ide"]),
+const CONFINED: [(&str, &[&str]); 5] = [
+    ("tree-sitter", &["codegraph-hir-lite", "codegraph-languages"]),
+    ("tree-sitter-", &["codegraph-languages"]),
+    (
+        "salsa",
+        &[
+            "codegraph-base-db",
+            "codegraph-hir-lite",
+            "codegraph-languages",
+            "codegraph-explore",
+            "codegraph-ide",
+        ],
+    ),
     ("lsp-", &["codegraph-lsp"]),
     ("rusqlite", &["codegraph-base-db"]),
 ];

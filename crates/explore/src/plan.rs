@@ -70,7 +70,7 @@ pub(crate) struct Usage {
 impl Plan {
     pub(crate) fn new(db: &dyn Db, text: &str, options: Options) -> Plan {
         let budget = Budget::new(hir_lite::source_count(db), options);
-        let query = Query::read(text);
+        let query = Query::read(hir_lite::LanguageSet::of(db), text);
         let seeds = Seeds::find(db, &query);
         let ends: Vec<_> = seeds.callables().map(|named| named.item).collect();
         let spine = Spine::find(db, &ends, |step| !standing::is_low_value(db, step));

@@ -100,10 +100,11 @@ fn usage<'db>(
 /// A query that returns an item: its name if that is enough, and else its lines.
 fn spelling(db: &dyn Db, item: ItemRef<'_>) -> String {
     let name = item.qualified_name();
-    let is_one_name = matches!(&*Query::read(&name).tokens, [token] if token.text == name && token.shape != Shape::Path);
+    let languages = hir_lite::LanguageSet::of(db);
+    let is_one_name = matches!(&*Query::read(languages, &name).tokens, [token] if token.text == name && token.shape != Shape::Path);
     let is_rare = || name != item.text || hir_lite::defining_file_count(db, item.name) == 1;
     if is_one_name && is_rare() && lookup::definitions_named(db, &name) == [item.def()] {
         return name;
     }
-    spell_anchor(item.file.path(db), Lines::of(db, item))
+    spell_anchor(languages, item.file.path(db), Lines::of(db, item))
 }

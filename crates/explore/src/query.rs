@@ -1,5 +1,6 @@
 //! Reads the text of a query: names, paths, line anchors, messages and plain words.
 
+use hir_lite::LanguageSet;
 use hir_lite::search::{is_stop_word, words};
 
 use crate::lines::Lines;
@@ -42,19 +43,19 @@ pub(crate) enum Shape {
 }
 
 impl<'q> Query<'q> {
-    pub(crate) fn read(text: &'q str) -> Query<'q> {
+    pub(crate) fn read(languages: LanguageSet, text: &'q str) -> Query<'q> {
         let mut query = Query { text, ..Query::default() };
         let mut rest = text;
         let mut starts_sentence = true;
         while let Some(start) = rest.find(|c| is_token_char(c) || is_quote(c)) {
-            if let Some((token, after)) = bracketed_path(rest, start) {
+            if let Some((token, after)) = bracketed_path(languages, rest, start) {
                 query.tokens.push(token);
                 rest = after;
                 continue;
             }
             rest = &rest[start..];
             if let Some((inside, after)) = quotation(rest) {
-                if let Some(token) = quoted_path(inside, after) {
+                if let Some(token) = quoted_path(languages, inside, after) {
                     query.tokens.push(token);
                     rest = after;
                     continue;
@@ -67,7 +68,7 @@ impl<'q> Query<'q> {
             rest = rest.trim_start_matches(is_quote);
             let (run, after) = rest.split_at(token_length(rest));
             let is_code = in_backticks || after.starts_with("()");
-            query.tokens.extend(Token::read(run, after, is_code, starts_sentence));
+            query.tokens.extend(Token::read(languages, run, after, is_code, starts_sentence));
             starts_sentence = run.ends_with('.') || after.starts_with(['?', '!', '\n']);
             // A quote that touches a word closes a quotation, or is an apostrophe.
             rest = after.strip_prefix("'s ").unwrap_or(after).trim_start_matches(is_quote);
@@ -95,13 +96,19 @@ impl<'q> Query<'q> {
 }
 
 impl<'q> Token<'q> {
-    fn read(run: &'q str, after: &str, is_code: bool, starts_sentence: bool) -> Option<Token<'q>> {
+    fn read(
+        languages: LanguageSet,
+        run: &'q str,
+        after: &str,
+        is_code: bool,
+        starts_sentence: bool,
+    ) -> Option<Token<'q>> {
         let run = run.trim_end_matches(NAME_SEPARATORS).trim_start_matches(['-', '>', ':', '@']);
         let (path, anchor) = match run.strip_suffix(":line") {
             Some(path) => (path, leading_line(after.trim_start())),
             None => split_anchor(run),
         };
-        if is_source_path(path) || (path.contains('/') && words(path).next().is_some()) {
+        if is_source_path(languages, path) || (path.contains('/') && words(path).next().is_some()) {
             let lines = anchor.or_else(|| lines_after(after));
             return Some(Token { text: path, shape: Shape::Path, lines });
         }
@@ -141,8 +148,8 @@ fn is_one_of(word: &str, list: &[&str]) -> bool {
     list.iter().any(|listed| listed.eq_ignore_ascii_case(word))
 }
 
-fn is_source_path(text: &str) -> bool {
-    text.contains('.') && hir_lite::classify(text, None).is_some()
+fn is_source_path(languages: LanguageSet, text: &str) -> bool {
+    text.contains('.') && languages.classify(text, None).is_some()
 }
 
 /// The text inside the quotes that `text` starts with, and the text after them.
@@ -154,23 +161,26 @@ fn quotation(text: &str) -> Option<(&str, &str)> {
 }
 
 /// A path with brackets in it, as routes have, if the word around `start` is one; and what follows.
-fn bracketed_path(text: &str, start: usize) -> Option<(Token<'_>, &str)> {
+fn bracketed_path(languages: LanguageSet, text: &str, start: usize) -> Option<(Token<'_>, &str)> {
     let word = &text[text[..start].trim_end_matches(['[', '(']).len()..];
     let (word, after) = word.split_at(word.find(char::is_whitespace).unwrap_or(word.len()));
     let (path, lines) = split_anchor(word);
-    let is_path = is_source_path(path)
+    let is_path = is_source_path(languages, path)
         && (path.contains(")/") || path.contains(']'))
         && !path.contains(is_quote);
     is_path.then_some((Token { text: path, shape: Shape::Path, lines }, after))
 }
 
 /// A path in quotes may have any characters. A message that ends in a path has words before it.
-fn quoted_path<'q>(inside: &'q str, after: &str) -> Option<Token<'q>> {
+fn quoted_path<'q>(languages: LanguageSet, inside: &'q str, after: &str) -> Option<Token<'q>> {
     let (path, anchor) = split_anchor(inside);
     let lines = anchor.or_else(|| lines_after(after));
     let is_path = match lines {
         Some(_) => path.contains(char::is_alphabetic),
-        None => is_source_path(path) && path.matches(' ').count() <= path.matches('/').count() + 1,
+        None => {
+            is_source_path(languages, path)
+                && path.matches(' ').count() <= path.matches('/').count() + 1
+        }
     };
     is_path.then_some(Token { text: path, shape: Shape::Path, lines })
 }
@@ -199,10 +209,10 @@ fn leading_line(text: &str) -> Option<Lines> {
 }
 
 /// How a query asks for some lines of a file.
-pub(crate) fn spell_anchor(path: &str, lines: Lines) -> String {
+pub(crate) fn spell_anchor(languages: LanguageSet, path: &str, lines: Lines) -> String {
     let anchor = format!("{path}:{}-{}", lines.first, lines.last);
     let expected = Token { text: path, shape: Shape::Path, lines: Some(lines) };
-    if Query::read(&anchor).tokens == [expected] {
+    if Query::read(languages, &anchor).tokens == [expected] {
         return anchor;
     }
     let quote = if path.contains('"') { '\'' } else { '"' };
@@ -217,7 +227,7 @@ mod tests {
 
     #[track_caller]
     fn check(text: &str, expected: Expect) {
-        let query = Query::read(text);
+        let query = Query::read(languages::ALL, text);
         let tokens = query.tokens.iter().map(|token| match (token.shape, token.lines) {
             (Shape::Word, _) => token.text.to_owned(),
             (_, Some(lines)) => format!("Path({} {}-{})", token.text, lines.first, lines.last),

@@ -131,7 +131,7 @@ fn write_source(db: &dyn Db, section: &Section, out: &mut String) -> fmt::Result
     for range in shown.iter().copied().map(Some).chain([None]) {
         let is_before = |hole: &Lines| range.is_none_or(|range| hole.first < range.first);
         while let Some(hole) = holes.next_if(is_before) {
-            writeln!(out, "… ask for {}", spell_anchor(path, hole))?;
+            writeln!(out, "… ask for {}", spell_anchor(hir_lite::LanguageSet::of(db), path, hole))?;
             previous = None;
         }
         let Some(range) = range else { break };

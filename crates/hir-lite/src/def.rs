@@ -2,9 +2,9 @@
 
 use base_db::{Db, File};
 
-use crate::facts::{self, Item, ItemId, ItemSpan, ItemTree, Kind, Problem};
+use crate::facts::{Item, ItemId, ItemSpan, ItemTree, Kind, Problem};
 use crate::index::{self, Key};
-use crate::{Flags, Name, lang};
+use crate::{Flags, Name, parse};
 
 /// A name with this many definitions or fewer is unique: it means all of them.
 const MAX_UNIQUE_DEFINITIONS: usize = 3;
@@ -32,13 +32,13 @@ impl Def {
 #[derive(Clone, Copy)]
 pub struct ItemRef<'db> {
     pub file: File,
-    pub(crate) tree: &'db ItemTree,
-    pub(crate) id: ItemId,
+    pub tree: &'db ItemTree,
+    pub id: ItemId,
 }
 
 impl<'db> ItemRef<'db> {
     pub fn root(db: &'db dyn Db, file: File) -> ItemRef<'db> {
-        ItemRef { file, tree: facts::item_tree(db, file), id: ItemId::ROOT }
+        ItemRef { file, tree: parse::item_tree(db, file), id: ItemId::ROOT }
     }
 
     pub fn def(self) -> Def {
@@ -98,13 +98,9 @@ impl<'db> ItemRef<'db> {
         }
     }
 
-    pub fn is_test(self, db: &dyn Db) -> bool {
-        self.flags.contains(Flags::TEST) || lang::is_test_file(db, self.file)
-    }
-
     /// Depends on offsets, so any edit to the file invalidates the caller.
     pub fn span(self, db: &dyn Db) -> ItemSpan {
-        facts::source_map(db, self.file).items.get(self.id.index()).copied().unwrap_or_default()
+        parse::source_map(db, self.file).items.get(self.id.index()).copied().unwrap_or_default()
     }
 
     /// The position among the file's items, for a stable order.
@@ -112,7 +108,7 @@ impl<'db> ItemRef<'db> {
         self.id.0
     }
 
-    pub(crate) fn at(self, id: ItemId) -> ItemRef<'db> {
+    pub fn at(self, id: ItemId) -> ItemRef<'db> {
         ItemRef { id, ..self }
     }
 }
@@ -188,7 +184,7 @@ pub fn defining_file_count(db: &dyn Db, name: Name) -> usize {
 
 /// Why a file's facts may be incomplete.
 pub fn problem(db: &dyn Db, file: File) -> Option<Problem> {
-    facts::source_map(db, file).problem
+    parse::source_map(db, file).problem
 }
 
 pub fn files_with_problems(db: &dyn Db) -> Vec<(File, Problem)> {

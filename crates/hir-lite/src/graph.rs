@@ -2,108 +2,13 @@
 
 use base_db::{Db, File};
 
-use crate::facts::{self, Expr, SiteId, SiteSpan};
+use crate::aliases::names_of;
+use crate::edge::{Edge, EdgeKind, Resolution, Uses, site_span};
+use crate::facts::{Expr, SiteId, SiteSpan};
 use crate::index::{self, Key};
+use crate::members::container;
 use crate::resolve::Resolver;
-use crate::{Def, Flags, Kind, Name, hierarchy, lang, paths};
-
-/// A name that more files copy into a variable is a common one, and what they copy is data.
-const MAX_FILES_WITH_COPIES: usize = 6;
-
-/// A place where one definition uses another.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Edge {
-    /// The innermost item around the site; the file itself for top-level code.
-    pub from: Def,
-    pub site: SiteId,
-    pub to: Def,
-    pub kind: EdgeKind,
-    pub resolution: Resolution,
-    /// For a call that may run an override instead: the type of the receiver.
-    pub(crate) receiver: Option<Def>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum EdgeKind {
-    Call,
-    /// To a type. If it has a constructor, a [`EdgeKind::Call`] from the same site goes to that.
-    Construct,
-    /// A call to a supertype's method, which may run this one.
-    Override,
-    /// A function is passed or stored here, or called through the variable that holds it.
-    Callback,
-    Component,
-    Decorator,
-    /// Syntax that runs a method: a property access, iteration, calling an instance.
-    Implied,
-    /// A field, a variable, a constant or a type is named.
-    Reference,
-    Import,
-}
-
-impl EdgeKind {
-    /// Whether control may pass along the edge.
-    pub fn is_call(self) -> bool {
-        !matches!(self, EdgeKind::Reference | EdgeKind::Import)
-    }
-
-    pub fn as_str(self) -> &'static str {
-        match self {
-            EdgeKind::Call => "call",
-            EdgeKind::Construct => "construction",
-            EdgeKind::Override => "override",
-            EdgeKind::Callback => "callback",
-            EdgeKind::Component => "component",
-            EdgeKind::Decorator => "decorator",
-            EdgeKind::Implied => "implied",
-            EdgeKind::Reference => "reference",
-            EdgeKind::Import => "import",
-        }
-    }
-}
-
-/// How an edge is known.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Resolution {
-    /// From scopes and imports.
-    Exact,
-    /// From the receiver's type.
-    Inferred,
-    /// From a declaration to an implementation, or from where a callback is wired.
-    Dispatch,
-    /// From the name alone. It may help ranking, and is never shown as a fact.
-    Guess,
-}
-
-impl Resolution {
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Resolution::Exact => "exact",
-            Resolution::Inferred => "inferred",
-            Resolution::Dispatch => "dispatch",
-            Resolution::Guess => "guess",
-        }
-    }
-}
-
-impl Edge {
-    pub fn span(&self, db: &dyn Db) -> SiteSpan {
-        site_span(db, self.from.file, self.site)
-    }
-
-    fn dispatched_to(&self, to: Def) -> Edge {
-        let resolution = self.resolution.max(Resolution::Dispatch);
-        Edge { to, kind: EdgeKind::Override, resolution, receiver: None, ..*self }
-    }
-}
-
-/// The edges of some sites, in the order of the sites.
-#[derive(Debug, Default, PartialEq, Eq)]
-pub(crate) struct Uses {
-    pub(crate) edges: Vec<Edge>,
-    /// Calls that might go to the workspace, but to no definition that is known.
-    pub(crate) unresolved: Vec<(Def, SiteId)>,
-}
+use crate::{Def, Flags, Kind, Name, hierarchy, language_of, parse};
 
 /// What a definition calls, without what nested definitions do and without [`dispatch_targets`].
 pub fn calls(db: &dyn Db, def: Def) -> &[Edge] {
@@ -118,7 +23,7 @@ pub fn references(db: &dyn Db, def: Def) -> &[Edge] {
 /// Calls are asked for far more often, and need not load the file of every type that is named.
 #[salsa::tracked(lru = 4096)]
 fn outgoing(db: &dyn Db, def: Def, is_call: bool) -> Vec<Edge> {
-    let bodies = facts::bodies(db, def.file);
+    let bodies = parse::bodies(db, def.file);
     let may_match = |&site: &SiteId| match &bodies[bodies.site(site).expr] {
         Expr::Call { .. } => is_call,
         named => !(is_call && named.wants_type()),
@@ -130,13 +35,13 @@ fn outgoing(db: &dyn Db, def: Def, is_call: bool) -> Vec<Edge> {
 
 /// Every edge that starts in a file, by definition and then by position. Not memoized.
 pub fn file_edges(db: &dyn Db, file: File) -> Vec<Edge> {
-    resolve(db, file, facts::bodies(db, file).site_ids()).edges
+    resolve(db, file, parse::bodies(db, file).site_ids()).edges
 }
 
 /// The edges of the name that touches an offset.
 pub fn edges_at(db: &dyn Db, file: File, offset: u32) -> Vec<Edge> {
     let touches = |&site: &SiteId| site_span(db, file, site).name.touches(offset);
-    resolve(db, file, facts::bodies(db, file).site_ids().filter(touches)).edges
+    resolve(db, file, parse::bodies(db, file).site_ids().filter(touches)).edges
 }
 
 /// The overrides that a call may run instead of its target, or the functions stored in the field
@@ -202,18 +107,16 @@ pub fn mentioning_files(db: &dyn Db, def: Def) -> Vec<File> {
 
 /// Whether calling an instance runs this method, so that a call need not spell any name of it.
 fn is_call_operator(db: &dyn Db, def: Def) -> bool {
-    let operator = lang::of_file(db, def.file).and_then(|language| language.spec().call_operator);
+    let operator = language_of(db, def.file).and_then(|language| language.spec().call_operator);
     operator == Some(def.item(db).name)
 }
 
 /// The files that define or name a method's type, a direct subtype, or a type that it overrides.
 fn files_with_instances(db: &dyn Db, method: Def) -> Vec<File> {
-    let Some(own) = hierarchy::container(db, method) else { return vec![method.file] };
-    let bases =
-        hierarchy::overridden(db, method).iter().filter_map(|&it| hierarchy::container(db, it));
+    let Some(own) = container(db, method) else { return vec![method.file] };
+    let bases = hierarchy::overridden(db, method).iter().filter_map(|&it| container(db, it));
     // A companion object is called by the name of the type around it.
-    let outer =
-        hierarchy::container(db, own).filter(|_| own.item(db).flags.contains(Flags::TRANSPARENT));
+    let outer = container(db, own).filter(|_| own.item(db).flags.contains(Flags::TRANSPARENT));
     let mut files = vec![method.file];
     for ty in
         hierarchy::implementers(db, own).iter().copied().chain([own]).chain(outer).chain(bases)
@@ -245,7 +148,7 @@ pub fn unresolved_calls(db: &dyn Db, name: Name) -> Vec<(Def, SiteSpan)> {
 pub fn unbound_uses(db: &dyn Db, name: Name) -> Vec<(Def, SiteSpan)> {
     let mut uses = Vec::new();
     for file in index::files_with(db, Key::Mentions(name)) {
-        let (bodies, root) = (facts::bodies(db, file), Def::root(file).item(db));
+        let (bodies, root) = (parse::bodies(db, file), Def::root(file).item(db));
         let edges = &uses_named(db, file, name).edges;
         let is_bound =
             |id| edges.iter().any(|it| it.site == id && it.resolution != Resolution::Guess);
@@ -261,7 +164,7 @@ pub fn unbound_uses(db: &dyn Db, name: Name) -> Vec<(Def, SiteSpan)> {
 
 #[salsa::tracked(lru = 4096)]
 fn uses_named(db: &dyn Db, file: File, name: Name) -> Uses {
-    let (bodies, tree) = (facts::bodies(db, file), facts::item_tree(db, file));
+    let (bodies, tree) = (parse::bodies(db, file), parse::item_tree(db, file));
     resolve(
         db,
         file,
@@ -271,59 +174,9 @@ fn uses_named(db: &dyn Db, file: File, name: Name) -> Uses {
 
 #[salsa::tracked(lru = 256)]
 fn all_uses(db: &dyn Db, file: File) -> Uses {
-    resolve(db, file, facts::bodies(db, file).site_ids())
-}
-
-/// The names that a use of a definition may spell: its own, its type's for a constructor, and
-/// whatever imports and aliases rename those to.
-#[salsa::tracked(lru = 1024)]
-pub(crate) fn names_of(db: &dyn Db, def: Def, _: ()) -> Vec<Name> {
-    let item = def.item(db);
-    if item.kind == Kind::File {
-        // A module or a component goes by the name of its file, or by that of its folder.
-        let path = def.file.path(db);
-        let mut names = [paths::stem(path), paths::file_name(paths::folder(path))].to_vec();
-        names.dedup();
-        return names.into_iter().map(Name::new).collect();
-    }
-    let mut names = vec![item.name];
-    let named = hierarchy::container(db, def).filter(|_| item.kind == Kind::Constructor);
-    names.extend(named.map(|ty| ty.item(db).name).filter(|&name| name != item.name));
-    let named = named.unwrap_or(def).item(db);
-    // What an instance holds cannot be imported, and only a method can have an alias.
-    let is_of_instances = matches!(named.kind, Kind::Method | Kind::Field | Kind::Property)
-        && !named.flags.contains(Flags::STATIC);
-    if is_of_instances && named.kind != Kind::Method {
-        return names;
-    }
-    let mut searched = 0;
-    while let Some(&name) = names.get(searched) {
-        searched += 1;
-        let mut files = index::files_with(db, Key::Copies(name));
-        if files.len() > MAX_FILES_WITH_COPIES {
-            files.retain(|&file| file == def.file);
-        }
-        if !is_of_instances {
-            files.extend(index::files_with(db, Key::Renames(name)));
-        }
-        for file in files {
-            for alias in Resolver::new(db, file)
-                .map(|mut resolver| resolver.aliases(name, named))
-                .unwrap_or_default()
-            {
-                if !names.contains(&alias) {
-                    names.push(alias);
-                }
-            }
-        }
-    }
-    names
+    resolve(db, file, parse::bodies(db, file).site_ids())
 }
 
 fn resolve(db: &dyn Db, file: File, sites: impl Iterator<Item = SiteId>) -> Uses {
     Resolver::new(db, file).map(|mut resolver| resolver.uses(sites)).unwrap_or_default()
-}
-
-fn site_span(db: &dyn Db, file: File, site: SiteId) -> SiteSpan {
-    facts::source_map(db, file).sites.get(site.0 as usize).copied().unwrap_or_default()
 }

@@ -3,9 +3,11 @@
 use base_db::Db;
 use rustc_hash::FxHashSet;
 
+use crate::aliases::names_of;
 use crate::index::{self, Key};
+use crate::members::container;
 use crate::resolve::Resolver;
-use crate::{Def, Flags, ItemRef, Kind, Name, defining_file_count, definitions, graph, lang};
+use crate::{Def, Flags, ItemRef, Kind, Name, defining_file_count, definitions, language_of};
 
 /// With this many direct implementers, a supertype's implementers are interchangeable siblings.
 const MIN_FAMILY_SIZE: usize = 3;
@@ -73,7 +75,7 @@ pub fn implementing_file_count(db: &dyn Db, ty: Def) -> usize {
 fn implementers_of(db: &dyn Db, ty: Def, _: ()) -> Vec<Def> {
     let target = ty.item(db);
     let mut implementers = Vec::new();
-    for &name in graph::names_of(db, ty, ()) {
+    for &name in names_of(db, ty, ()) {
         for file in index::files_with(db, Key::Inherits(name)) {
             let Some(mut resolver) = Resolver::new(db, file) else { continue };
             for holder in ItemRef::root(db, file).file_items() {
@@ -105,37 +107,6 @@ fn implicit_implementers<'db>(db: &'db dyn Db, interface: ItemRef<'db>) -> Vec<I
     let types = distinct(methods.filter_map(|&method| container(db, method)));
     let concrete = types.into_iter().map(|ty| ty.item(db)).filter(|ty| ty.kind != Kind::Interface);
     concrete.filter(|&ty| resolver.has_methods(ty, &required)).collect()
-}
-
-/// The type that a member belongs to, wherever the member is written.
-pub fn container(db: &dyn Db, member: Def) -> Option<Def> {
-    let item = member.item(db);
-    let holder = if item.receiver.is_some() { item } else { item.parent()? };
-    match holder.kind {
-        kind if kind.is_type() && !holder.flags.contains(Flags::PARTIAL) => Some(holder.def()),
-        kind if kind.is_type() || holder.receiver.is_some() => {
-            let is_nested_function = holder != item && kind.is_callable();
-            if is_nested_function { None } else { owner_of(db, holder.def(), ()) }
-        }
-        _ => None,
-    }
-}
-
-#[salsa::tracked(returns(copy))]
-fn owner_of(db: &dyn Db, holder: Def, _: ()) -> Option<Def> {
-    Resolver::new(db, holder.file)?.owner(holder.item(db)).map(ItemRef::def)
-}
-
-/// What a type defines, in its own body and in its extensions, without what it inherits.
-pub fn members(db: &dyn Db, ty: Def) -> &[Def] {
-    members_of(db, ty, ())
-}
-
-#[salsa::tracked(lru = 1024)]
-fn members_of(db: &dyn Db, ty: Def, _: ()) -> Vec<Def> {
-    let members =
-        Resolver::new(db, ty.file).map(|mut resolver| resolver.declared_members(ty.item(db)));
-    members.unwrap_or_default().into_iter().map(ItemRef::def).collect()
 }
 
 /// The methods that implement or override this one, at any depth.
@@ -232,7 +203,7 @@ fn is_only_one_of_its_name(db: &dyn Db, def: Def) -> bool {
 
 fn can_be_overridden(db: &dyn Db, ty: Def) -> bool {
     ty.item(db).kind == Kind::Interface
-        || lang::of_file(db, ty.file).is_some_and(|language| language.spec().virtual_methods)
+        || language_of(db, ty.file).is_some_and(|language| language.spec().virtual_methods)
 }
 
 /// Whether no other file adds members to a type.
@@ -241,7 +212,7 @@ fn is_self_contained(db: &dyn Db, ty: ItemRef<'_>) -> bool {
 }
 
 fn is_structural(db: &dyn Db, def: Def) -> bool {
-    lang::of_file(db, def.file).is_some_and(|language| language.spec().structural_interfaces)
+    language_of(db, def.file).is_some_and(|language| language.spec().structural_interfaces)
 }
 
 /// Breadth first, without the start.

@@ -27,7 +27,7 @@ impl Name {
         Name(xxh3::xxh3_64_with_seed(&child.0.to_le_bytes(), self.0))
     }
 
-    pub(crate) fn numbered(self, number: u32) -> Name {
+    pub fn numbered(self, number: u32) -> Name {
         self.join(Name(number.into()))
     }
 

@@ -14,8 +14,10 @@ const MAX_KEPT_TREES: usize = 8;
 /// A larger file that changes on disk was written by a generator, which leaves little to reuse.
 const MAX_KEPT_SAVED_BYTES: usize = 512 << 10;
 
-pub(crate) const LANGUAGES: Languages =
-    Languages { classify: hir_lite::classify, named: hir_lite::language_named };
+pub(crate) const LANGUAGES: Languages = Languages {
+    classify: |path, first_line| languages::ALL.classify(path, first_line),
+    named: |name| languages::ALL.named(name),
+};
 
 pub(crate) struct Analyzer {
     cache: Arc<FactCache>,
@@ -52,6 +54,7 @@ impl base_db::Analyzer for Analyzer {
     type Summary = Summary;
 
     fn recall(&self, language: LanguageTag, content: &Content) -> Option<Summary> {
+        let language = languages::ALL.get(language)?;
         Summary::cached(self.cache.for_content(content), language, content.hash()?)
     }
 
@@ -62,7 +65,9 @@ impl base_db::Analyzer for Analyzer {
         content: &Content,
         text: &str,
     ) -> Result<Summary, SkipReason> {
-        let Some(hash) = content.hash() else { return Ok(Summary::default()) };
+        let (Some(language), Some(hash)) = (languages::ALL.get(language), content.hash()) else {
+            return Ok(Summary::default());
+        };
         let cache = self.cache.for_content(content);
         let summarize = || {
             if content.is_unsaved() || (self.expects_edits && text.len() <= MAX_KEPT_SAVED_BYTES) {

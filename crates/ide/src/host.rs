@@ -39,6 +39,7 @@ impl Host {
         workers: Workers,
     ) -> Host {
         let db = RootDatabase::new(root, Arc::clone(&cache), workers);
+        languages::ALL.install(&db);
         explore::create_slots(&db);
         Host { writer: IndexWriter::new(&db), analyzer: Analyzer::new(cache), db }
     }

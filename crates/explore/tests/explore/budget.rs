@@ -2,7 +2,7 @@
 
 use codegraph_explore::{Detail, Options, explore};
 use expect_test::expect;
-use hir_lite::fixture::Fixture;
+use languages::fixture::Fixture;
 use proptest::prelude::*;
 
 use crate::{ask, interceptors, long_function, numbered_lines};

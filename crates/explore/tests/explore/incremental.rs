@@ -1,7 +1,7 @@
 //! What runs again after an edit, from salsa's event log.
 
 use codegraph_explore::{View, create_slots, recycle_slots, wants_recycling};
-use hir_lite::fixture::Fixture;
+use languages::fixture::Fixture;
 
 use crate::{ask, interceptors};
 

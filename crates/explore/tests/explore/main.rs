@@ -9,7 +9,7 @@ use std::fs;
 use std::path::Path;
 
 use codegraph_explore::{Answer, Options, explore};
-use hir_lite::fixture::Fixture;
+use languages::fixture::Fixture;
 
 fn ask(project: &Fixture, query: &str) -> Answer {
     explore(&project.db, query, Options::default())

@@ -2,7 +2,7 @@
 
 use codegraph_explore::Detail;
 use expect_test::{Expect, expect};
-use hir_lite::fixture::Fixture;
+use languages::fixture::Fixture;
 
 use crate::ask;
 

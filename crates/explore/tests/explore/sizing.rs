@@ -2,7 +2,7 @@
 
 use codegraph_explore::{Answer, Options, View, explore};
 use expect_test::expect;
-use hir_lite::fixture::Fixture;
+use languages::fixture::Fixture;
 
 use crate::{ask, interceptors};
 

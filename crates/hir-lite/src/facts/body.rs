@@ -18,10 +18,10 @@ pub(crate) struct Bodies {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub(crate) struct ExprId(pub(crate) u32);
+pub struct ExprId(pub(crate) u32);
 
 impl ExprId {
-    pub(crate) const UNKNOWN: ExprId = ExprId(0);
+    pub const UNKNOWN: ExprId = ExprId(0);
 }
 
 #[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -97,19 +97,19 @@ pub(crate) enum Expr {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum LambdaInput {
+pub enum LambdaInput {
     Receiver,
     Param(u32),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Arg {
-    pub(crate) label: Option<Name>,
-    pub(crate) value: ExprId,
+pub struct Arg {
+    pub label: Option<Name>,
+    pub value: ExprId,
     /// A block after the parentheses, which goes to a function parameter whatever its label.
-    pub(crate) trailing: bool,
+    pub trailing: bool,
     /// Stands for any number of arguments.
-    pub(crate) spread: bool,
+    pub spread: bool,
 }
 
 impl From<ExprId> for Arg {
@@ -120,7 +120,7 @@ impl From<ExprId> for Arg {
 
 /// Which of the things that share a name is meant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub(crate) enum Want {
+pub enum Want {
     /// A type, a module or a namespace.
     Type,
     Value,
@@ -143,7 +143,7 @@ pub(crate) struct Site {
 pub struct SiteId(pub(crate) u32);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum Role {
+pub enum Role {
     Use,
     Call,
     /// An element of markup that names a component.

@@ -8,12 +8,12 @@ use crate::Name;
 use crate::facts::TypeRef;
 
 #[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct ItemTree {
+pub struct ItemTree {
     /// The file itself first; a parent comes before its children.
     items: Vec<Item>,
-    pub(crate) imports: Vec<Import>,
+    pub imports: Vec<Import>,
     /// Every namespace that the file puts something in, and the ones around those.
-    pub(crate) namespaces: Vec<Name>,
+    pub namespaces: Vec<Name>,
     by_name: Sorted<Name>,
     by_key: Sorted<Name>,
     by_parent: Sorted<ItemId>,
@@ -22,13 +22,13 @@ pub(crate) struct ItemTree {
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize,
 )]
-pub(crate) struct ItemId(pub(crate) u32);
+pub struct ItemId(pub u32);
 
 impl ItemId {
     /// The file itself, which owns top-level code.
-    pub(crate) const ROOT: ItemId = ItemId(0);
+    pub const ROOT: ItemId = ItemId(0);
 
-    pub(crate) fn index(self) -> usize {
+    pub fn index(self) -> usize {
         self.0 as usize
     }
 }
@@ -40,26 +40,26 @@ pub struct Item {
     pub text: SmolStr,
     pub kind: Kind,
     pub flags: Flags,
-    pub(crate) parent: ItemId,
+    pub parent: ItemId,
     /// Identifies the item within its file by kind, name, parent and a tie-breaker.
-    pub(crate) key: Name,
+    pub key: Name,
     /// The qualified name of the namespace that the children belong to, if other files can add to it.
-    pub(crate) namespace: Option<Name>,
-    pub(crate) generics: Vec<Generic>,
+    pub namespace: Option<Name>,
+    pub generics: Vec<Generic>,
     /// Without the receiver: no `self`.
-    pub(crate) params: Vec<Param>,
+    pub params: Vec<Param>,
     /// A callable's result, a value's type, an alias's target, or the type whose body a struct shares.
-    pub(crate) ty: TypeRef,
+    pub ty: TypeRef,
     /// The type that an extension adds members to, or that a method defined outside it belongs to.
-    pub(crate) receiver: Option<Receiver>,
-    pub(crate) supertypes: Vec<TypeRef>,
+    pub receiver: Option<Receiver>,
+    pub supertypes: Vec<TypeRef>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Receiver {
-    pub(crate) ty: TypeRef,
+pub struct Receiver {
+    pub ty: TypeRef,
     /// The type's bare name, which qualifies the members.
-    pub(crate) text: SmolStr,
+    pub text: SmolStr,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
@@ -165,37 +165,37 @@ bitflags::bitflags! {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Generic {
-    pub(crate) name: Name,
-    pub(crate) bound: TypeRef,
+pub struct Generic {
+    pub name: Name,
+    pub bound: TypeRef,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Param {
+pub struct Param {
     /// What a labelled or keyword argument calls it.
-    pub(crate) label: Option<Name>,
+    pub label: Option<Name>,
     /// Of one argument, when the parameter is variadic.
-    pub(crate) ty: TypeRef,
-    pub(crate) optional: bool,
-    pub(crate) variadic: bool,
+    pub ty: TypeRef,
+    pub optional: bool,
+    pub variadic: bool,
 }
 
 /// Binds a name, or all names, of something defined elsewhere. Re-exports are imports too.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Import {
-    pub(crate) scope: ItemId,
+pub struct Import {
+    pub scope: ItemId,
     /// `None` for a glob.
-    pub(crate) binding: Option<Name>,
-    pub(crate) origin: Origin,
+    pub binding: Option<Name>,
+    pub origin: Origin,
     /// The members to follow from the origin.
-    pub(crate) path: Box<[Name]>,
-    pub(crate) reach: Reach,
+    pub path: Box<[Name]>,
+    pub reach: Reach,
     /// Loses to the other imports of its binding: see [`Flags::FALLBACK`].
-    pub(crate) is_fallback: bool,
+    pub is_fallback: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum Origin {
+pub enum Origin {
     /// The module that `Language::resolve_import` finds for this text.
     Specifier(SmolStr),
     /// The scope of the import itself: the path starts with a name that is visible there.
@@ -206,7 +206,7 @@ pub(crate) enum Origin {
 
 /// Who sees an import.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum Reach {
+pub enum Reach {
     /// Code in its scope.
     Inside,
     /// Code that imports from its module.
@@ -215,7 +215,7 @@ pub(crate) enum Reach {
 }
 
 impl Item {
-    pub(crate) fn new(kind: Kind, text: &str, parent: ItemId) -> Item {
+    pub fn new(kind: Kind, text: &str, parent: ItemId) -> Item {
         Item {
             name: Name::new(text),
             text: text.into(),
@@ -238,14 +238,14 @@ impl Item {
     }
 
     /// The name of the type that this is an alias of.
-    pub(crate) fn aliased_name(&self) -> Option<Name> {
+    pub fn aliased_name(&self) -> Option<Name> {
         self.ty.name().filter(|_| self.kind == Kind::TypeAlias)
     }
 }
 
 impl Import {
     /// The original name, if this binds it to another.
-    pub(crate) fn renamed(&self) -> Option<Name> {
+    pub fn renamed(&self) -> Option<Name> {
         self.path
             .last()
             .copied()
@@ -254,11 +254,7 @@ impl Import {
 }
 
 impl ItemTree {
-    pub(crate) fn new(
-        mut items: Vec<Item>,
-        imports: Vec<Import>,
-        mut namespaces: Vec<Name>,
-    ) -> ItemTree {
+    pub fn new(mut items: Vec<Item>, imports: Vec<Import>, mut namespaces: Vec<Name>) -> ItemTree {
         let mut twins: FxHashMap<Name, u32> = FxHashMap::default();
         for index in 1..items.len() {
             let parent = &items[items[index].parent.index()];
@@ -284,24 +280,24 @@ impl ItemTree {
         }
     }
 
-    pub(crate) fn ids(&self) -> impl Iterator<Item = ItemId> + use<> {
+    pub fn ids(&self) -> impl Iterator<Item = ItemId> + use<> {
         (0..self.items.len() as u32).map(ItemId)
     }
 
-    pub(crate) fn named(&self, name: Name) -> &[ItemId] {
+    pub fn named(&self, name: Name) -> &[ItemId] {
         self.by_name.get(name)
     }
 
-    pub(crate) fn with_key(&self, key: Name) -> Option<ItemId> {
+    pub fn with_key(&self, key: Name) -> Option<ItemId> {
         self.by_key.get(key).first().copied()
     }
 
-    pub(crate) fn children(&self, parent: ItemId) -> &[ItemId] {
+    pub fn children(&self, parent: ItemId) -> &[ItemId] {
         self.by_parent.get(parent)
     }
 
     /// The scopes in which an item can be named: its parent, and those around transparent ones.
-    pub(crate) fn scopes_of(&self, id: ItemId) -> impl Iterator<Item = ItemId> {
+    pub fn scopes_of(&self, id: ItemId) -> impl Iterator<Item = ItemId> {
         std::iter::successors(Some(self[id].parent), |&scope| {
             (scope != ItemId::ROOT && self[scope].flags.contains(Flags::TRANSPARENT))
                 .then(|| self[scope].parent)

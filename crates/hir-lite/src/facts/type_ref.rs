@@ -7,7 +7,7 @@ use crate::Name;
 /// A lowering erases what does not change which members a value has: references, pointers,
 /// optionals, `const`. It spells built-in syntax as a type of its prelude: `T[]` is `Array<T>`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum TypeRef {
+pub enum TypeRef {
     #[default]
     Unknown,
     /// A type, an alias or a generic parameter, looked up in the scope where it is written.
@@ -36,38 +36,38 @@ pub(crate) enum TypeRef {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct FunctionType {
+pub struct FunctionType {
     /// The implicit receiver inside a lambda of this type.
-    pub(crate) receiver: TypeRef,
-    pub(crate) params: Vec<TypeRef>,
-    pub(crate) result: TypeRef,
+    pub receiver: TypeRef,
+    pub params: Vec<TypeRef>,
+    pub result: TypeRef,
 }
 
 impl TypeRef {
     /// A path of one segment that the source does not spell out.
-    pub(crate) fn named(name: &str, args: impl Into<Box<[TypeRef]>>) -> TypeRef {
+    pub fn named(name: &str, args: impl Into<Box<[TypeRef]>>) -> TypeRef {
         TypeRef::Path { segments: Box::new([Name::new(name)]), args: args.into() }
     }
 
-    pub(crate) fn builtin(name: &str, args: impl Into<Box<[TypeRef]>>) -> TypeRef {
+    pub fn builtin(name: &str, args: impl Into<Box<[TypeRef]>>) -> TypeRef {
         TypeRef::Builtin(Name::new(name), args.into())
     }
 
-    pub(crate) fn function(params: Vec<TypeRef>, result: TypeRef) -> TypeRef {
+    pub fn function(params: Vec<TypeRef>, result: TypeRef) -> TypeRef {
         TypeRef::Function(Box::new(FunctionType { receiver: TypeRef::Unknown, params, result }))
     }
 
-    pub(crate) fn any_of(alternatives: impl IntoIterator<Item = TypeRef>) -> TypeRef {
+    pub fn any_of(alternatives: impl IntoIterator<Item = TypeRef>) -> TypeRef {
         let mut known: Vec<_> = alternatives.into_iter().filter(TypeRef::is_known).collect();
         if known.len() > 1 { TypeRef::AnyOf(known.into()) } else { known.pop().unwrap_or_default() }
     }
 
-    pub(crate) fn is_known(&self) -> bool {
+    pub fn is_known(&self) -> bool {
         *self != TypeRef::Unknown
     }
 
     /// The last segment of a path.
-    pub(crate) fn name(&self) -> Option<Name> {
+    pub fn name(&self) -> Option<Name> {
         match self {
             TypeRef::Path { segments, .. } => segments.last().copied(),
             TypeRef::Builtin(name, _) => Some(*name),

@@ -5,104 +5,20 @@
 //! proposes files and the caller checks them.
 
 pub mod places;
-mod summary;
 mod writer;
 
 use std::sync::Arc;
 
 use base_db::{Db, File, LanguageTag};
 
-pub use self::summary::Summary;
-pub(crate) use self::summary::extended_name;
 pub use self::writer::{FileUpdate, IndexWriter};
-use crate::Name;
+pub use crate::extract::Key;
+use crate::extract::Table;
 
 /// Enough that an edit leaves nearly every shard alone, and few enough to create in a millisecond.
 const SHARDS_PER_TABLE: usize = 1024;
 /// Spellings are only ever scanned whole, so their shards serve only to keep an edit's copy small.
 const SPELLING_SHARDS: usize = 256;
-
-/// Tables are sharded apart, so that a body edit touches no shard that definitions are read from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Table {
-    /// What files declare: see [`Key`].
-    Declarations,
-    /// The names that their code uses.
-    Mentions,
-    /// Search terms.
-    Terms,
-    /// Their paths.
-    Places,
-}
-
-const TABLES: [Table; 4] = [Table::Declarations, Table::Mentions, Table::Terms, Table::Places];
-
-#[derive(Clone, Copy)]
-pub(crate) enum Key {
-    Defines(Name),
-    /// Defines `name` directly in a shared namespace.
-    Contributes {
-        namespace: Name,
-        name: Name,
-    },
-    /// Has something in this namespace, or in one inside it.
-    Opens(Name),
-    /// Lists a type of this name among the supertypes of something.
-    Inherits(Name),
-    /// Adds members or supertypes to a type of this name.
-    Extends(Name),
-    /// Defines an extension of this name that counts only where it is in scope.
-    ScopedExtension(Name),
-    /// Imports, exports or assigns this name under another.
-    Renames(Name),
-    /// Initialises a variable with nothing but this name.
-    Copies(Name),
-    Mentions(Name),
-    /// Gives a field of this name a value that has a name.
-    Stores(Name),
-    HasProblem,
-    Term(u32),
-    /// A path without its extension.
-    Stem(Name),
-    FileName(Name),
-    /// A file name without its extension.
-    FileStem(Name),
-    /// Is directly in this folder.
-    In(Name),
-    /// Is directly in a folder of this name, wherever that is.
-    InNamed(Name),
-    /// Is anywhere below this folder.
-    Below(Name),
-}
-
-impl Key {
-    /// Stands in [`Key::Extends`] for an extension of a generic parameter.
-    pub(crate) const ANY_TYPE: Name = Name::known("*");
-
-    fn locate(self) -> (Table, u32) {
-        let (table, name, salt) = match self {
-            Key::Defines(name) => (Table::Declarations, name, 0),
-            Key::Contributes { namespace, name } => (Table::Declarations, namespace.join(name), 1),
-            Key::Opens(name) => (Table::Declarations, name, 2),
-            Key::Inherits(name) => (Table::Declarations, name, 3),
-            Key::Extends(name) => (Table::Declarations, name, 4),
-            Key::Renames(name) => (Table::Declarations, name, 5),
-            Key::ScopedExtension(name) => (Table::Declarations, name, 6),
-            Key::Mentions(name) => (Table::Mentions, name, 0),
-            Key::Copies(name) => (Table::Mentions, name, 3),
-            Key::Stores(name) => (Table::Mentions, name, 2),
-            Key::HasProblem => (Table::Mentions, Name::default(), 1),
-            Key::Term(term) => return (Table::Terms, term),
-            Key::Stem(name) => (Table::Places, name, 0),
-            Key::FileName(name) => (Table::Places, name, 1),
-            Key::FileStem(name) => (Table::Places, name, 5),
-            Key::In(name) => (Table::Places, name, 2),
-            Key::InNamed(name) => (Table::Places, name, 4),
-            Key::Below(name) => (Table::Places, name, 3),
-        };
-        (table, name.short().wrapping_add(salt))
-    }
-}
 
 /// A key, a file's slot and a weight in one word, which sorts by key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -171,7 +87,7 @@ pub(crate) fn weighted_files(db: &dyn Db, key: Key) -> Vec<(File, u8)> {
 }
 
 /// The files that have a key, by path.
-pub(crate) fn files_with(db: &dyn Db, key: Key) -> Vec<File> {
+pub fn files_with(db: &dyn Db, key: Key) -> Vec<File> {
     let mut files: Vec<_> = weighted_files(db, key).into_iter().map(|(file, _)| file).collect();
     if files.len() > 1 {
         files.sort_by_cached_key(|file| file.path(db));

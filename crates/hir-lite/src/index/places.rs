@@ -33,31 +33,31 @@ pub fn files_in(db: &dyn Db, folder: &str) -> Vec<File> {
 }
 
 /// The files directly in any folder of this name.
-pub(crate) fn files_in_folders_named(db: &dyn Db, name: &str) -> Vec<File> {
+pub fn files_in_folders_named(db: &dyn Db, name: &str) -> Vec<File> {
     let mut files = files_with(db, Key::InNamed(Name::new(name)));
     files.retain(|file| paths::file_name(paths::folder(file.path(db))) == name);
     files
 }
 
 /// The nearest file of this name in the folders around `path`.
-pub(crate) fn file_above(db: &dyn Db, path: &str, file_name: &str) -> Option<File> {
+pub fn file_above(db: &dyn Db, path: &str, file_name: &str) -> Option<File> {
     paths::ancestors(path).find_map(|folder| file_at(db, &paths::join(folder, file_name)?))
 }
 
 /// A folder as a name that [`Name::join`] extends by one level.
-pub(crate) fn folder_name(folder: &str) -> Name {
+pub fn folder_name(folder: &str) -> Name {
     let segments = folder.split('/').filter(|segment| !segment.is_empty());
     segments.fold(Name::default(), |outer, segment| outer.join(Name::new(segment)))
 }
 
 /// The files in a folder that have this name, whatever their extension.
-pub(crate) fn files_with_stem(db: &dyn Db, folder: Name, stem: Name) -> Vec<File> {
+pub fn files_with_stem(db: &dyn Db, folder: Name, stem: Name) -> Vec<File> {
     let mut files = files_with(db, Key::Stem(folder.join(stem)));
     files.retain(|file| Name::new(paths::stem(file.path(db))) == stem);
     files
 }
 
-pub(crate) fn folder_exists(db: &dyn Db, folder: Name) -> bool {
+pub fn folder_exists(db: &dyn Db, folder: Name) -> bool {
     count_files(db, Key::Below(folder)) > 0
 }
 

@@ -8,10 +8,10 @@ use rustc_hash::FxHashMap;
 use salsa::Setter;
 
 use super::{
-    Index, Posting, SHARDS_PER_TABLE, SPELLING_SHARDS, Shard, SpellingShard, Summary, TABLES,
-    places, shard_of,
+    Index, Posting, SHARDS_PER_TABLE, SPELLING_SHARDS, Shard, SpellingShard, places, shard_of,
 };
-use crate::lang::LANGUAGES;
+use crate::extract::{Summary, TABLES};
+use crate::parse;
 
 /// Below this many changed shards, waking other threads costs more than the work.
 const SHARDS_PER_THREAD: usize = 512;
@@ -53,13 +53,13 @@ struct Batch {
 }
 
 impl IndexWriter {
-    /// Creates the database's index, which must not have one yet.
+    /// Creates the database's index, which must have its languages and no index yet.
     pub fn new(db: &RootDatabase) -> IndexWriter {
         let shards =
             (0..TABLES.len() * SHARDS_PER_TABLE).map(|_| Shard::new(db, Vec::new())).collect();
         let spellings = (0..SPELLING_SHARDS).map(|_| SpellingShard::new(db, Vec::new())).collect();
-        let preludes = LANGUAGES.iter().map(|language| {
-            let spec = language.spec();
+        let preludes = parse::extractors(db).iter().map(|extractor| {
+            let spec = extractor.spec();
             File::new(
                 db,
                 "".into(),

@@ -11,7 +11,7 @@ use crate::syntax::{Node, Token};
 
 impl Builder<'_> {
     /// Lowers a node that may be missing, which then has an unknown value.
-    pub(crate) fn optional<'n>(
+    pub fn optional<'n>(
         &mut self,
         lower: impl FnOnce(&mut Self, Node<'n>) -> ExprId,
         node: Option<Node<'n>>,
@@ -20,7 +20,7 @@ impl Builder<'_> {
     }
 
     /// An identifier used as a value: a local if there is one, else a site.
-    pub(crate) fn name<'n>(&mut self, name: impl Into<Token<'n>>) -> ExprId {
+    pub fn name<'n>(&mut self, name: impl Into<Token<'n>>) -> ExprId {
         let name = name.into();
         let Some(value) = self.local(name.text) else { return self.free_name(name, Want::Value) };
         match self.exprs[value.0 as usize] {
@@ -34,23 +34,23 @@ impl Builder<'_> {
     }
 
     /// An identifier that no local can hide.
-    pub(crate) fn free_name<'n>(&mut self, name: impl Into<Token<'n>>, want: Want) -> ExprId {
+    pub fn free_name<'n>(&mut self, name: impl Into<Token<'n>>, want: Want) -> ExprId {
         let name = name.into();
         let expr = self.implied_name(name.text, want);
         self.add_site(expr, Role::Use, name.range)
     }
 
     /// A name that the source does not spell, so no site.
-    pub(crate) fn implied_name(&mut self, name: &str, want: Want) -> ExprId {
+    pub fn implied_name(&mut self, name: &str, want: Want) -> ExprId {
         let Context { item: scope, receivers, .. } = self.context;
         self.push(Expr::Name { name: Name::new(name), want, scope, receivers })
     }
 
-    pub(crate) fn member<'n>(&mut self, base: ExprId, name: impl Into<Token<'n>>) -> ExprId {
+    pub fn member<'n>(&mut self, base: ExprId, name: impl Into<Token<'n>>) -> ExprId {
         self.member_wanting(base, name, Want::Value)
     }
 
-    pub(crate) fn member_wanting<'n>(
+    pub fn member_wanting<'n>(
         &mut self,
         base: ExprId,
         name: impl Into<Token<'n>>,
@@ -67,7 +67,7 @@ impl Builder<'_> {
     }
 
     /// `a::b::c`: types or modules, and at the end what is wanted.
-    pub(crate) fn path(&mut self, segments: &[Token<'_>], want: Want) -> ExprId {
+    pub fn path(&mut self, segments: &[Token<'_>], want: Want) -> ExprId {
         let want_at = |index: usize| if index + 1 == segments.len() { want } else { Want::Type };
         let Some(&first) = segments.first() else { return ExprId::UNKNOWN };
         let first = self.free_name(first, want_at(0));
@@ -76,7 +76,7 @@ impl Builder<'_> {
     }
 
     /// A written type, with a site for each segment.
-    pub(crate) fn type_path(&mut self, segments: &[Token<'_>], args: Vec<TypeRef>) -> TypeRef {
+    pub fn type_path(&mut self, segments: &[Token<'_>], args: Vec<TypeRef>) -> TypeRef {
         if self.path(segments, Want::Type) == ExprId::UNKNOWN {
             return TypeRef::Unknown;
         }
@@ -87,11 +87,11 @@ impl Builder<'_> {
     }
 
     /// Calls a function or constructs a type. The callee's site becomes a call.
-    pub(crate) fn call(&mut self, callee: ExprId, args: Vec<Arg>) -> ExprId {
+    pub fn call(&mut self, callee: ExprId, args: Vec<Arg>) -> ExprId {
         self.call_as(Role::Call, callee, args, Vec::new())
     }
 
-    pub(crate) fn call_as(
+    pub fn call_as(
         &mut self,
         role: Role,
         callee: ExprId,
@@ -114,25 +114,20 @@ impl Builder<'_> {
     }
 
     /// [`Builder::call`] where the callee may be a local: one that holds a function gets a site too.
-    pub(crate) fn call_at(
-        &mut self,
-        callee: ExprId,
-        args: Vec<Arg>,
-        at: impl Into<TextRange>,
-    ) -> ExprId {
+    pub fn call_at(&mut self, callee: ExprId, args: Vec<Arg>, at: impl Into<TextRange>) -> ExprId {
         self.site_for_local(callee, at);
         self.call(callee, args)
     }
 
     /// Gives a use of a local a site, for the call that follows.
-    pub(crate) fn site_for_local(&mut self, callee: ExprId, at: impl Into<TextRange>) {
+    pub fn site_for_local(&mut self, callee: ExprId, at: impl Into<TextRange>) {
         if matches!(self.exprs[callee.0 as usize], Expr::Local(value) if value != ExprId::UNKNOWN) {
             self.add_site(callee, Role::Use, at.into());
         }
     }
 
     /// Notes that the member `place` is given `value`, so that calling the one may run the other.
-    pub(crate) fn store(&mut self, place: ExprId, value: ExprId) {
+    pub fn store(&mut self, place: ExprId, value: ExprId) {
         let is_named = |expr: ExprId| {
             matches!(self.exprs[expr.0 as usize], Expr::Name { .. } | Expr::Member { .. })
         };
@@ -144,7 +139,7 @@ impl Builder<'_> {
     }
 
     /// Notes that the member `place` is assigned, which runs a property's setter.
-    pub(crate) fn write(&mut self, place: ExprId) {
+    pub fn write(&mut self, place: ExprId) {
         // A narrowed member is the second of a pair.
         let place =
             if let Expr::Both(_, member) = self.exprs[place.0 as usize] { member } else { place };
@@ -154,7 +149,7 @@ impl Builder<'_> {
     }
 
     /// A member that the source does not spell, so no site.
-    pub(crate) fn implied_member(&mut self, base: ExprId, name: &str) -> ExprId {
+    pub fn implied_member(&mut self, base: ExprId, name: &str) -> ExprId {
         self.derived(
             base,
             Expr::Member {
@@ -167,7 +162,7 @@ impl Builder<'_> {
     }
 
     /// A call without arguments that the source does not spell, so no site.
-    pub(crate) fn implied_call(&mut self, base: ExprId, name: &str) -> ExprId {
+    pub fn implied_call(&mut self, base: ExprId, name: &str) -> ExprId {
         let callee = self.implied_member(base, name);
         self.derived(
             callee,
@@ -176,7 +171,7 @@ impl Builder<'_> {
     }
 
     /// Runs `lower` inside an anonymous function, whose sites belong to the current definition.
-    pub(crate) fn lambda(&mut self, lower: impl FnOnce(&mut Self)) -> ExprId {
+    pub fn lambda(&mut self, lower: impl FnOnce(&mut Self)) -> ExprId {
         let lambda = self.push(Expr::Lambda { result: ExprId::UNKNOWN, context: ExprId::UNKNOWN });
         let outer = self.context;
         self.context.lambda = Some(lambda);
@@ -186,26 +181,26 @@ impl Builder<'_> {
     }
 
     /// A parameter or the receiver of the current lambda, typed by what the lambda is passed to.
-    pub(crate) fn lambda_input(&mut self, input: LambdaInput) -> ExprId {
+    pub fn lambda_input(&mut self, input: LambdaInput) -> ExprId {
         self.context
             .lambda
             .map_or(ExprId::UNKNOWN, |lambda| self.push(Expr::LambdaInput(lambda, input)))
     }
 
     /// If `value` is a lambda, types its inputs by `context`: a value of a function type.
-    pub(crate) fn expect(&mut self, value: ExprId, context: ExprId) {
+    pub fn expect(&mut self, value: ExprId, context: ExprId) {
         if let Expr::Lambda { context: slot, .. } = &mut self.exprs[value.0 as usize] {
             *slot = context;
         }
     }
 
     /// Lets bare names mean members of `value`, until the current lambda or definition ends.
-    pub(crate) fn implicit_receiver(&mut self, value: ExprId) {
+    pub fn implicit_receiver(&mut self, value: ExprId) {
         self.context.receivers = self.push(Expr::Receiver { value, outer: self.context.receivers });
     }
 
     /// What the current lambda or definition returns, or is initialised with.
-    pub(crate) fn returns(&mut self, value: ExprId) {
+    pub fn returns(&mut self, value: ExprId) {
         let Some(lambda) = self.context.lambda else {
             return self.add_value(self.context.item, value);
         };
@@ -216,21 +211,21 @@ impl Builder<'_> {
     }
 
     /// The innermost receiver: an instance, or the type itself in a static member.
-    pub(crate) fn this(&mut self) -> ExprId {
+    pub fn this(&mut self) -> ExprId {
         let this = self.push(Expr::This(self.context.item));
         self.or(self.context.receivers, this)
     }
 
-    pub(crate) fn super_(&mut self) -> ExprId {
+    pub fn super_(&mut self) -> ExprId {
         self.super_after(ExprId::UNKNOWN)
     }
 
     /// Like [`Builder::super_`], but members are searched from the supertype that follows `class`.
-    pub(crate) fn super_after(&mut self, class: ExprId) -> ExprId {
+    pub fn super_after(&mut self, class: ExprId) -> ExprId {
         self.push(Expr::Super { scope: self.context.item, after: class })
     }
 
-    pub(crate) fn typed(&mut self, ty: TypeRef) -> ExprId {
+    pub fn typed(&mut self, ty: TypeRef) -> ExprId {
         if ty.is_known() {
             self.push(Expr::Typed(self.context.item, Box::new(ty)))
         } else {
@@ -239,7 +234,7 @@ impl Builder<'_> {
     }
 
     /// A value of a built-in type, whose type arguments are the types of `args`.
-    pub(crate) fn builtin(&mut self, name: &str, args: &[ExprId]) -> ExprId {
+    pub fn builtin(&mut self, name: &str, args: &[ExprId]) -> ExprId {
         let name = Name::new(name);
         if args.iter().any(|&arg| arg != ExprId::UNKNOWN) {
             return self.push(Expr::Builtin(name, args.into()));
@@ -253,45 +248,45 @@ impl Builder<'_> {
     }
 
     /// A definition as a value: a function, or a type that can be called.
-    pub(crate) fn item_value(&mut self, item: ItemId) -> ExprId {
+    pub fn item_value(&mut self, item: ItemId) -> ExprId {
         self.push(Expr::Item(item))
     }
 
     /// [`Builder::item_value`] with a site.
-    pub(crate) fn use_item(&mut self, item: ItemId, at: impl Into<TextRange>) -> ExprId {
+    pub fn use_item(&mut self, item: ItemId, at: impl Into<TextRange>) -> ExprId {
         let used = self.item_value(item);
         self.add_site(used, Role::Use, at.into())
     }
 
-    pub(crate) fn tuple(&mut self, elements: Vec<ExprId>) -> ExprId {
+    pub fn tuple(&mut self, elements: Vec<ExprId>) -> ExprId {
         self.push(Expr::Tuple(elements.into()))
     }
 
-    pub(crate) fn nth(&mut self, tuple: ExprId, index: usize) -> ExprId {
+    pub fn nth(&mut self, tuple: ExprId, index: usize) -> ExprId {
         self.nth_or(tuple, index, ExprId::UNKNOWN)
     }
 
     /// Unlike with [`Builder::or`], an element of unknown type stays unknown.
-    pub(crate) fn nth_or(&mut self, tuple: ExprId, index: usize, otherwise: ExprId) -> ExprId {
+    pub fn nth_or(&mut self, tuple: ExprId, index: usize, otherwise: ExprId) -> ExprId {
         self.derived(tuple, Expr::Nth { tuple, index: index as u32, otherwise })
     }
 
-    pub(crate) fn record(&mut self, members: Vec<(Name, ExprId)>) -> ExprId {
+    pub fn record(&mut self, members: Vec<(Name, ExprId)>) -> ExprId {
         self.push(Expr::Record(members.into()))
     }
 
     /// The first of the two whose type is known.
-    pub(crate) fn or(&mut self, first: ExprId, second: ExprId) -> ExprId {
+    pub fn or(&mut self, first: ExprId, second: ExprId) -> ExprId {
         self.combine(first, second, Expr::Or)
     }
 
     /// A value with the members of both, those of `first` winning: a spread, a narrowed type.
-    pub(crate) fn both(&mut self, first: ExprId, second: ExprId) -> ExprId {
+    pub fn both(&mut self, first: ExprId, second: ExprId) -> ExprId {
         self.combine(first, second, Expr::Both)
     }
 
     /// A value of the `declared` type, whose open type arguments are those of `value`.
-    pub(crate) fn completed(&mut self, declared: ExprId, value: ExprId) -> ExprId {
+    pub fn completed(&mut self, declared: ExprId, value: ExprId) -> ExprId {
         self.combine(declared, value, Expr::Completed)
     }
 

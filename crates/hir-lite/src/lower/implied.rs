@@ -7,12 +7,12 @@ use crate::syntax::{Node, Token};
 
 impl Builder<'_> {
     /// Whether a `return` here gives the result of a lambda, rather than of the definition.
-    pub(crate) fn in_lambda(&self) -> bool {
+    pub fn in_lambda(&self) -> bool {
         self.context.lambda.is_some()
     }
 
     /// Lowers syntax a second time, without naming anything twice.
-    pub(crate) fn without_sites<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> T {
+    pub fn without_sites<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> T {
         let (sites, exprs) = (self.sites.len(), self.exprs.len());
         let lowered = lower(self);
         self.sites.truncate(sites);
@@ -21,7 +21,7 @@ impl Builder<'_> {
     }
 
     /// Whether a local is a lambda, or is declared with a function type.
-    pub(crate) fn is_written_as_function(&self, local: ExprId) -> bool {
+    pub fn is_written_as_function(&self, local: ExprId) -> bool {
         match &self.exprs[local.0 as usize] {
             Expr::Typed(_, ty) => matches!(**ty, TypeRef::Function(_)),
             Expr::Param(item, index) => {
@@ -34,19 +34,19 @@ impl Builder<'_> {
     }
 
     /// An argument that is a member of the type that the call expects.
-    pub(crate) fn contextual(&mut self, member: &str) -> ExprId {
+    pub fn contextual(&mut self, member: &str) -> ExprId {
         self.push(Expr::Contextual(Name::new(member)))
     }
 
     /// A value of the type that a call expects of its argument `index`. That argument must not depend
     /// on this value, or each would wait for the other.
-    pub(crate) fn expected_by(&mut self, call: ExprId, index: usize) -> ExprId {
+    pub fn expected_by(&mut self, call: ExprId, index: usize) -> ExprId {
         self.push(Expr::Expected(call, index as u32))
     }
 
     /// Where a constructor is called like a function, only its capital shows that a name from outside
     /// the workspace is a type.
-    pub(crate) fn or_constructed(&mut self, result: ExprId, callee: Node<'_>) -> ExprId {
+    pub fn or_constructed(&mut self, result: ExprId, callee: Node<'_>) -> ExprId {
         if callee.first().is_some() || !callee.text().starts_with(char::is_uppercase) {
             return result;
         }
@@ -55,7 +55,7 @@ impl Builder<'_> {
     }
 
     /// Calls a constructor of a type that is not spelled at `at`: `new(..)`.
-    pub(crate) fn construct(&mut self, ty: &TypeRef, args: Vec<Arg>, at: impl Into<TextRange>) {
+    pub fn construct(&mut self, ty: &TypeRef, args: Vec<Arg>, at: impl Into<TextRange>) {
         let TypeRef::Path { segments, args: type_args } = ty else { return };
         let (want, scope, start) = (Want::Type, self.context.item, at.into().start);
         let callee = segments.iter().fold(None, |base, &name| {
@@ -71,7 +71,7 @@ impl Builder<'_> {
     }
 
     /// A constructor hands over to another: of its own type after `this`, else of the superclass.
-    pub(crate) fn delegate<'n>(&mut self, keyword: impl Into<Token<'n>>, args: Vec<Arg>) {
+    pub fn delegate<'n>(&mut self, keyword: impl Into<Token<'n>>, args: Vec<Arg>) {
         let (keyword, Some(class)) = (keyword.into(), self.enclosing(|item| item.kind.is_type()))
         else {
             return;

@@ -12,7 +12,7 @@ use crate::syntax::Token;
 impl Builder<'_> {
     /// Adds a definition to the current one, and runs `lower` inside it, in a new block. An empty
     /// name makes it anonymous. Name an extension after the type that it extends.
-    pub(crate) fn define<'n>(
+    pub fn define<'n>(
         &mut self,
         kind: Kind,
         name: impl Into<Token<'n>>,
@@ -25,7 +25,7 @@ impl Builder<'_> {
     }
 
     /// Adds a definition to any parent, and stays where it is: `self.x = ...` inside a method.
-    pub(crate) fn add_item(
+    pub fn add_item(
         &mut self,
         parent: ItemId,
         kind: Kind,
@@ -45,7 +45,7 @@ impl Builder<'_> {
     }
 
     /// Runs `lower` with `item` as the current definition, in a new block.
-    pub(crate) fn within<T>(&mut self, item: ItemId, lower: impl FnOnce(&mut Self) -> T) -> T {
+    pub fn within<T>(&mut self, item: ItemId, lower: impl FnOnce(&mut Self) -> T) -> T {
         let outer = self.context;
         self.context = Context { item, lambda: None, ..outer };
         let lowered = self.scoped(lower);
@@ -53,63 +53,63 @@ impl Builder<'_> {
         lowered
     }
 
-    pub(crate) fn current(&self) -> ItemId {
+    pub fn current(&self) -> ItemId {
         self.context.item
     }
 
     /// The current definition.
-    pub(crate) fn item(&mut self) -> &mut Item {
+    pub fn item(&mut self) -> &mut Item {
         self.item_at(self.context.item)
     }
 
-    pub(crate) fn item_at(&mut self, id: ItemId) -> &mut Item {
+    pub fn item_at(&mut self, id: ItemId) -> &mut Item {
         &mut self.items[id.index()]
     }
 
-    pub(crate) fn kind(&self) -> Kind {
+    pub fn kind(&self) -> Kind {
         self.items[self.context.item.index()].kind
     }
 
     /// The innermost definition that passes the test, the current one included.
-    pub(crate) fn enclosing(&self, test: impl Fn(&Item) -> bool) -> Option<ItemId> {
+    pub fn enclosing(&self, test: impl Fn(&Item) -> bool) -> Option<ItemId> {
         let parent = |&id: &ItemId| (id != ItemId::ROOT).then(|| self.items[id.index()].parent);
         std::iter::successors(Some(self.context.item), parent)
             .find(|id| test(&self.items[id.index()]))
     }
 
     /// Whether a variable declared here is a local, rather than a definition.
-    pub(crate) fn in_code(&self) -> bool {
+    pub fn in_code(&self) -> bool {
         self.context.lambda.is_some() || self.kind().is_callable() || self.kind().is_value()
     }
 
     /// The first definition so far of this name in `parent`.
-    pub(crate) fn defined(&self, parent: ItemId, name: &str) -> Option<ItemId> {
+    pub fn defined(&self, parent: ItemId, name: &str) -> Option<ItemId> {
         self.defined.get(&(parent, Name::new(name))).copied()
     }
 
-    pub(crate) fn flag(&mut self, flags: Flags, on: bool) {
+    pub fn flag(&mut self, flags: Flags, on: bool) {
         if on {
             self.item().flags |= flags;
         }
     }
 
     /// Widens the current definition to take in something outside its node, such as attributes.
-    pub(crate) fn cover(&mut self, other: impl Into<TextRange>) {
+    pub fn cover(&mut self, other: impl Into<TextRange>) {
         let (range, other) = (&mut self.spans[self.context.item.index()].range, other.into());
         *range = TextRange { start: range.start.min(other.start), end: range.end.max(other.end) };
     }
 
     /// Marks the token that ends the signature, or the body that opens there.
-    pub(crate) fn body_opens(&mut self, at: impl Into<TextRange>) {
+    pub fn body_opens(&mut self, at: impl Into<TextRange>) {
         self.spans[self.context.item.index()].signature_end = Some(at.into().start);
     }
 
-    pub(crate) fn docstring(&mut self, range: impl Into<TextRange>) {
+    pub fn docstring(&mut self, range: impl Into<TextRange>) {
         self.spans[self.context.item.index()].docstring = Some(range.into());
     }
 
     /// Declares a generic parameter, or adds a bound to one.
-    pub(crate) fn generic(&mut self, name: &str, bound: TypeRef) {
+    pub fn generic(&mut self, name: &str, bound: TypeRef) {
         let name = Name::new(name);
         let generics = &mut self.item().generics;
         match generics.iter_mut().find(|generic| generic.name == name) {
@@ -121,33 +121,33 @@ impl Builder<'_> {
     }
 
     /// Adds a parameter, and returns its value for the lowering to bind.
-    pub(crate) fn param(&mut self, param: Param) -> ExprId {
+    pub fn param(&mut self, param: Param) -> ExprId {
         let params = &mut self.item().params;
         let index = params.len() as u32;
         params.push(param);
         self.push(Expr::Param(self.context.item, index))
     }
 
-    pub(crate) fn supertype(&mut self, ty: TypeRef) {
+    pub fn supertype(&mut self, ty: TypeRef) {
         if ty.is_known() {
             self.item().supertypes.push(ty);
         }
     }
 
     /// Attaches the current extension or callable to a type, whose bare name is `text`.
-    pub(crate) fn receiver(&mut self, ty: TypeRef, text: &str) {
+    pub fn receiver(&mut self, ty: TypeRef, text: &str) {
         self.item().receiver = Some(Receiver { ty, text: text.into() });
     }
 
     /// Adds to what `item` is initialised with, is assigned or returns. The first known type wins.
-    pub(crate) fn add_value(&mut self, item: ItemId, value: ExprId) {
+    pub fn add_value(&mut self, item: ItemId, value: ExprId) {
         self.values[item.index()] = self.or(self.values[item.index()], value);
     }
 
     /// Puts the file's top-level definitions in a namespace shared with other files. No segments
     /// mean the global one. Without this call, they are reached only by importing the file.
-    pub(crate) fn package<'n>(&mut self, segments: impl IntoIterator<Item = &'n str>) {
-        let mut namespace = self.language.spec().global_namespace();
+    pub fn package<'n>(&mut self, segments: impl IntoIterator<Item = &'n str>) {
+        let mut namespace = self.spec.global_namespace();
         for segment in segments {
             namespace = namespace.join(Name::new(segment));
             self.namespaces.push(namespace);
@@ -156,16 +156,15 @@ impl Builder<'_> {
     }
 
     /// Marks the current type as one that other definitions of the same qualified name add to.
-    pub(crate) fn partial(&mut self) {
+    pub fn partial(&mut self) {
         self.flag(Flags::PARTIAL, true);
         self.open_namespace(self.context.item);
     }
 
     fn open_namespace(&mut self, id: ItemId) {
         let item = &self.items[id.index()];
-        let outer = self.items[item.parent.index()]
-            .namespace
-            .unwrap_or(self.language.spec().global_namespace());
+        let outer =
+            self.items[item.parent.index()].namespace.unwrap_or(self.spec.global_namespace());
         let namespace = if item.text.is_empty() { outer } else { outer.join(item.name) };
         if item.kind == Kind::Namespace {
             self.namespaces.push(namespace);
@@ -174,13 +173,13 @@ impl Builder<'_> {
     }
 
     /// Marks the latest import as one for another platform or configuration.
-    pub(crate) fn fallback_import(&mut self) {
+    pub fn fallback_import(&mut self) {
         self.imports.last_mut().into_iter().for_each(|import| import.is_fallback = true);
     }
 
     /// Binds `binding` in the current definition, or with `None` every name of what is imported.
     /// The last segment of the path becomes a site.
-    pub(crate) fn import(
+    pub fn import(
         &mut self,
         binding: Option<&str>,
         origin: Origin,

@@ -22,7 +22,7 @@ struct Hidden {
 
 impl Builder<'_> {
     /// Runs `lower` in a block: what it binds is gone afterwards.
-    pub(crate) fn scoped<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> T {
+    pub fn scoped<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> T {
         let outer = self.locals.hidden.len();
         let lowered = lower(self);
         for Hidden { name, value, unless_changed_from } in self.locals.hidden.drain(outer..).rev() {
@@ -40,7 +40,7 @@ impl Builder<'_> {
     }
 
     /// Runs `lower` in a function that does not capture the locals around it.
-    pub(crate) fn isolated<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> T {
+    pub fn isolated<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> T {
         let outer = std::mem::take(&mut self.locals);
         let lowered = lower(self);
         self.locals = outer;
@@ -48,14 +48,14 @@ impl Builder<'_> {
     }
 
     /// Declares a local until the end of the block. Binding a name again narrows it: a smart cast.
-    pub(crate) fn bind(&mut self, name: &str, value: ExprId) {
+    pub fn bind(&mut self, name: &str, value: ExprId) {
         let name = Name::new(name);
         let value = self.locals.values.insert(name, value);
         self.locals.hidden.push(Hidden { name, value, unless_changed_from: None });
     }
 
     /// Notes until the end of the block that a local has failed a test for the type of `instance`.
-    pub(crate) fn exclude(&mut self, name: &str, instance: ExprId) {
+    pub fn exclude(&mut self, name: &str, instance: ExprId) {
         let Some(wide) =
             self.local(name).filter(|&wide| ![wide, instance].contains(&ExprId::UNKNOWN))
         else {
@@ -71,7 +71,7 @@ impl Builder<'_> {
     }
 
     /// Undoes [`Builder::exclude`] where no block ends it, unless the local was assigned since.
-    pub(crate) fn readmit(&mut self, name: &str) {
+    pub fn readmit(&mut self, name: &str) {
         if let Some(&Expr::Without(wide, _)) = self.local(name).map(|it| &self.exprs[it.0 as usize])
         {
             self.bind(name, wide);
@@ -80,14 +80,14 @@ impl Builder<'_> {
 
     /// Gives a local a new value, keeping its old type if the new one is unknown. Returns whether
     /// there is such a local.
-    pub(crate) fn assign(&mut self, name: &str, value: ExprId) -> bool {
+    pub fn assign(&mut self, name: &str, value: ExprId) -> bool {
         let Some(old) = self.local(name) else { return false };
         let value = self.or(value, old);
         self.locals.values.insert(Name::new(name), value);
         true
     }
 
-    pub(crate) fn local(&self, name: &str) -> Option<ExprId> {
+    pub fn local(&self, name: &str) -> Option<ExprId> {
         self.locals.values.get(&Name::new(name)).copied()
     }
 }

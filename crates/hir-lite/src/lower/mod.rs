@@ -1,4 +1,4 @@
-//! From text to facts: parses a file, and gives its language a [`Builder`] to describe it with.
+//! The [`Builder`], with which an extractor describes a file.
 //!
 //! A lowering walks the syntax once, in source order. It opens a definition with
 //! [`Builder::define`], and turns each expression into an [`ExprId`] (see `exprs.rs`). The builder
@@ -10,20 +10,16 @@ mod items;
 mod locals;
 mod spans;
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
-
-use base_db::LanguageTag;
 use rustc_hash::FxHashMap;
 
 use self::locals::Locals;
 use self::spans::{Layout, RawSpan};
 use crate::Name;
+use crate::Spec;
 use crate::facts::{
     Bodies, Expr, ExprId, FileFacts, Import, Item, ItemId, ItemTree, Kind, Problem, Site,
-    SourceMap, TextRange,
+    SourceMap, Terms, TextRange,
 };
-use crate::lang::{self, Language};
-use crate::search::Terms;
 use crate::syntax::{self, Grammar, Node, PreviousParse, Syntax};
 
 /// Stack that one level of syntax may take in a lowering, with room to spare in debug builds.
@@ -31,33 +27,8 @@ const STACK_PER_LEVEL: usize = 16 * 1024;
 /// Each fragment parses its text again, so nesting them without limit would be quadratic.
 const MAX_FRAGMENT_NESTING: u32 = 16;
 
-/// Never panics: a file that cannot be lowered has no facts but its problem.
-pub(crate) fn lower_file(
-    tag: LanguageTag,
-    text: &str,
-    previous: Option<&mut PreviousParse>,
-) -> FileFacts {
-    let Some(language) = lang::by_tag(tag) else { return FileFacts::default() };
-    let lowered = catch_unwind(AssertUnwindSafe(|| {
-        let syntax =
-            syntax::parse(language.grammar(text), text, &language.prepare(text), previous)?;
-        let mut builder = Builder::new(language, text);
-        builder.visit(&syntax, |builder, root| language.lower(root, builder));
-        Some(builder.finish(&syntax))
-    }));
-    let problem = match lowered {
-        Ok(Some(facts)) => return facts,
-        Ok(None) => Problem::TooSlow,
-        Err(_) => Problem::Crashed,
-    };
-    FileFacts {
-        source_map: SourceMap { problem: Some(problem), ..SourceMap::default() },
-        ..FileFacts::default()
-    }
-}
-
-pub(crate) struct Builder<'t> {
-    language: &'static dyn Language,
+pub struct Builder<'t> {
+    spec: &'static Spec,
     text: &'t str,
     items: Vec<Item>,
     spans: Vec<RawSpan>,
@@ -76,6 +47,7 @@ pub(crate) struct Builder<'t> {
     locals: Locals,
     context: Context,
     fragment_nesting: u32,
+    problem: Option<Problem>,
 }
 
 /// Where the lowering is.
@@ -88,9 +60,9 @@ struct Context {
 }
 
 impl<'t> Builder<'t> {
-    fn new(language: &'static dyn Language, text: &'t str) -> Builder<'t> {
+    pub(crate) fn new(spec: &'static Spec, text: &'t str) -> Builder<'t> {
         Builder {
-            language,
+            spec,
             text,
             items: vec![Item::new(Kind::File, "", ItemId::ROOT)],
             spans: vec![RawSpan::new(
@@ -109,17 +81,34 @@ impl<'t> Builder<'t> {
             locals: Locals::default(),
             context: Context::default(),
             fragment_nesting: 0,
+            problem: None,
         }
     }
 
     /// The whole file.
-    pub(crate) fn text(&self) -> &'t str {
+    pub fn text(&self) -> &'t str {
         self.text
+    }
+
+    /// Parses `prepared`, which has the offsets of the file, and hands the root to `lower`.
+    pub fn parse(
+        &mut self,
+        grammar: &'static Grammar,
+        prepared: &str,
+        previous: Option<&mut PreviousParse>,
+        lower: impl FnOnce(&mut Self, Node<'_>),
+    ) {
+        let Some(syntax) = syntax::parse(grammar, self.text, prepared, previous) else {
+            self.problem = Some(Problem::TooSlow);
+            return;
+        };
+        self.problem = syntax.problem();
+        self.visit(&syntax, lower);
     }
 
     /// Parses `range` as if it stood between `prefix` and `suffix`, and hands the root to `lower`
     /// with whether it is free of errors.
-    pub(crate) fn fragment<T>(
+    pub fn fragment<T>(
         &mut self,
         grammar: &'static Grammar,
         (prefix, range, suffix): (&str, TextRange, &str),
@@ -142,15 +131,13 @@ impl<'t> Builder<'t> {
         stacker::maybe_grow(stack, stack, || lower(self, syntax.root()))
     }
 
-    fn finish(mut self, syntax: &Syntax<'_>) -> FileFacts {
+    pub(crate) fn finish(mut self) -> FileFacts {
         self.sites.sort_by_key(|(site, range)| (site.owner, range.start));
         let layout = Layout::new(self.text, self.comments);
-        let too_deep = syntax.cut.map(|offset| Problem::TooDeep { line: layout.line(offset) });
         let source_map = SourceMap {
             items: self.spans.iter().map(|span| layout.item_span(span)).collect(),
             sites: self.sites.iter().map(|&(_, range)| layout.site_span(range)).collect(),
-            problem: too_deep
-                .or(syntax.error.map(|offset| Problem::SyntaxError { line: layout.line(offset) })),
+            problem: self.problem,
         };
         let sites = self.sites.into_iter().map(|(site, _)| site).collect();
         let items = ItemTree::new(self.items, self.imports, self.namespaces);

@@ -3,8 +3,8 @@
 use super::calls::{Callee, is_function};
 use super::ty::Ty;
 use super::{Candidate, Code, Found, Module, Resolver};
+use crate::edge::Uses;
 use crate::facts::{Expr, ExprId, Role, Site, SiteId};
-use crate::graph::Uses;
 use crate::{Def, Edge, EdgeKind, Flags, ItemRef, Kind, Name, Resolution};
 
 /// An unknown receiver's method is guessed only if this few files define the name.

@@ -7,6 +7,7 @@ use base_db::Db;
 use super::scopes::Scope;
 use super::ty::{Env, Head, Ty};
 use super::{Query, Resolver};
+use crate::extract::extended_name;
 use crate::facts::{Reach, TypeRef, Want};
 use crate::index::{self, Key};
 use crate::{Def, ItemRef, Kind, Name, paths};
@@ -17,7 +18,7 @@ fn extensions_named(db: &dyn Db, name: Name, _: ()) -> Vec<Def> {
     let items = index::files_with(db, Key::Extends(name))
         .into_iter()
         .flat_map(|file| ItemRef::root(db, file).file_items());
-    items.filter(|item| index::extended_name(item) == Some(name)).map(ItemRef::def).collect()
+    items.filter(|item| extended_name(item) == Some(name)).map(ItemRef::def).collect()
 }
 
 impl<'db> Resolver<'db> {
@@ -154,7 +155,7 @@ impl<'db> Resolver<'db> {
         }
         let builtin = self.prelude().into_iter().flat_map(ItemRef::children);
         extensions.extend(builtin.filter(|&item| {
-            item.receiver.is_some() && index::extended_name(&item) == Some(name) && test(item)
+            item.receiver.is_some() && extended_name(&item) == Some(name) && test(item)
         }));
         extensions
     }

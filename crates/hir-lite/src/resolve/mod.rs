@@ -27,24 +27,13 @@ use self::calls::Callee;
 use self::modules::ImportKey;
 use self::ty::{Env, Ty};
 use crate::facts::{self, Arg, Bodies, ExprId, Want};
-use crate::lang::{self, Language, Spec};
-use crate::{Def, ItemRef, Name, index};
+use crate::language::{Language, LanguageSet, Module, language_of};
+use crate::{ItemRef, Name, Spec, index, parse};
 
 /// Steps for one site. Ordinary code takes under a hundred; a barrel of barrels takes thousands.
 const FUEL: u32 = 20_000;
 /// Nested steps: more than any real chain of inference, and well within a thread's stack.
 const MAX_DEPTH: u32 = 128;
-
-/// Something that has members without being a type.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Module {
-    /// A file, or a module inside one.
-    Item(Def),
-    /// A namespace that many files add to; with `beside`, only those in that file's folder.
-    Namespace { name: Name, beside: Option<File> },
-    /// A folder whose only members are its submodules.
-    Folder(Name),
-}
 
 pub(crate) struct Resolver<'db> {
     db: &'db dyn Db,
@@ -108,7 +97,7 @@ struct Code<'db> {
 impl<'db> Resolver<'db> {
     /// `None` if the file is not source.
     pub(crate) fn new(db: &'db dyn Db, file: File) -> Option<Resolver<'db>> {
-        let language = lang::of_file(db, file)?;
+        let language = language_of(db, file)?;
         Some(Resolver {
             db,
             language,
@@ -162,14 +151,14 @@ impl<'db> Resolver<'db> {
     }
 
     fn code(&self, item: ItemRef<'db>) -> Code<'db> {
-        Code { root: item.at(facts::ItemId::ROOT), bodies: facts::bodies(self.db, item.file) }
+        Code { root: item.at(facts::ItemId::ROOT), bodies: parse::bodies(self.db, item.file) }
     }
 
     fn language_of(&self, file: File) -> &'static dyn Language {
         if file == self.file {
             self.language
         } else {
-            lang::of_file(self.db, file).unwrap_or(self.language)
+            language_of(self.db, file).unwrap_or(self.language)
         }
     }
 
@@ -179,7 +168,7 @@ impl<'db> Resolver<'db> {
 
     /// One prelude serves a whole question, so that every file means the same list or string.
     fn prelude(&self) -> Option<ItemRef<'db>> {
-        let family = lang::LANGUAGES.iter().map(|language| language.spec());
+        let family = LanguageSet::of(self.db).0.iter().map(|language| language.spec());
         let family = family.filter(|spec| spec.family == self.spec.family);
         let owner =
             std::iter::once(self.spec).chain(family).find(|spec| !spec.prelude.is_empty())?;

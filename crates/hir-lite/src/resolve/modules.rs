@@ -8,7 +8,7 @@ use super::ty::{Head, Ty};
 use super::{Found, Module, Query, Resolver};
 use crate::facts::{Import, ItemId, Origin, Reach, Want};
 use crate::index::{self, Key};
-use crate::{Def, Flags, ItemRef, Kind, Name, lang, paths};
+use crate::{Def, Flags, ItemRef, Kind, Name, language_of, paths};
 
 /// An import, and what is asked of it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -23,7 +23,7 @@ pub(super) struct ImportKey {
 
 #[salsa::tracked(returns(copy))]
 fn imported_module(db: &dyn Db, scope: Def, specifier: SmolStr) -> Option<Module> {
-    lang::of_file(db, scope.file)?.resolve_import(db, scope.item(db), &specifier)
+    language_of(db, scope.file)?.resolve_import(db, scope.item(db), &specifier)
 }
 
 impl<'db> Resolver<'db> {

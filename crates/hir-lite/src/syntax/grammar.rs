@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-pub(crate) struct Grammar {
+pub struct Grammar {
     load: fn() -> tree_sitter::Language,
     language: OnceLock<tree_sitter::Language>,
     tables: OnceLock<Tables>,
@@ -23,11 +23,11 @@ struct KindInfo {
 const ERROR: KindInfo = KindInfo { name: "ERROR", named: true, comment: false };
 
 impl Grammar {
-    pub(crate) const fn new(load: fn() -> tree_sitter::Language) -> Grammar {
+    pub const fn new(load: fn() -> tree_sitter::Language) -> Grammar {
         Grammar { load, language: OnceLock::new(), tables: OnceLock::new() }
     }
 
-    pub(super) fn language(&self) -> &tree_sitter::Language {
+    pub fn language(&self) -> &tree_sitter::Language {
         self.language.get_or_init(self.load)
     }
 

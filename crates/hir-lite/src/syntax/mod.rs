@@ -10,10 +10,10 @@ mod slicing;
 
 use std::fmt;
 
-pub(crate) use self::grammar::Grammar;
-pub use self::parser::{PreviousParse, parse_only};
+pub use self::grammar::Grammar;
+pub use self::parser::PreviousParse;
 pub(crate) use self::parser::{parse, parse_fragment};
-use crate::facts::TextRange;
+use crate::facts::{Problem, TextRange};
 
 pub(crate) struct Syntax<'t> {
     text: &'t str,
@@ -27,7 +27,7 @@ pub(crate) struct Syntax<'t> {
     /// The bytes inside errors, and one more for each error.
     damage: usize,
     /// The offset of the first node whose children were too deep to copy.
-    pub(crate) cut: Option<u32>,
+    cut: Option<u32>,
 }
 
 #[derive(Clone, Copy)]
@@ -44,80 +44,91 @@ impl Syntax<'_> {
     pub(crate) fn root(&self) -> Node<'_> {
         Node { syntax: self, index: 0 }
     }
+
+    pub(crate) fn problem(&self) -> Option<Problem> {
+        let line = |offset: u32| {
+            let before = self.text.bytes().take(offset as usize);
+            1 + before.filter(|&byte| byte == b'\n').count() as u32
+        };
+        match self.cut {
+            Some(offset) => Some(Problem::TooDeep { line: line(offset) }),
+            None => Some(Problem::SyntaxError { line: line(self.error?) }),
+        }
+    }
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Node<'s> {
+pub struct Node<'s> {
     syntax: &'s Syntax<'s>,
     index: u32,
 }
 
 impl<'s> Node<'s> {
     /// The grammar's name for the node; for a keyword or punctuation, its text.
-    pub(crate) fn kind(self) -> &'static str {
+    pub fn kind(self) -> &'static str {
         self.syntax.grammar.kind(self.data().kind)
     }
 
-    pub(crate) fn is_named(self) -> bool {
+    pub fn is_named(self) -> bool {
         self.syntax.grammar.is_named(self.data().kind)
     }
 
-    pub(crate) fn text(self) -> &'s str {
+    pub fn text(self) -> &'s str {
         self.range().slice(self.syntax.text)
     }
 
-    pub(crate) fn range(self) -> TextRange {
+    pub fn range(self) -> TextRange {
         self.data().range
     }
 
     /// The field of the parent that this node is in, or `""`.
-    pub(crate) fn field_name(self) -> &'static str {
+    pub fn field_name(self) -> &'static str {
         self.syntax.grammar.field(self.data().field)
     }
 
-    pub(crate) fn parent(self) -> Option<Node<'s>> {
+    pub fn parent(self) -> Option<Node<'s>> {
         (self.index != 0).then(|| Node { index: self.data().parent, ..self })
     }
 
     /// With keywords and punctuation.
-    pub(crate) fn all_children(self) -> impl Iterator<Item = Node<'s>> + Clone {
+    pub fn all_children(self) -> impl Iterator<Item = Node<'s>> + Clone {
         let within = move |index| (index < self.data().end).then_some(Node { index, ..self });
         std::iter::successors(within(self.index + 1), move |child| within(child.data().end))
     }
 
     /// The named children.
-    pub(crate) fn children(self) -> impl Iterator<Item = Node<'s>> + Clone {
+    pub fn children(self) -> impl Iterator<Item = Node<'s>> + Clone {
         self.all_children().filter(|child| child.is_named())
     }
 
     /// The first named child.
-    pub(crate) fn first(self) -> Option<Node<'s>> {
+    pub fn first(self) -> Option<Node<'s>> {
         self.children().next()
     }
 
     /// The first child of a kind, which may be a keyword or punctuation.
-    pub(crate) fn child(self, kind: &str) -> Option<Node<'s>> {
+    pub fn child(self, kind: &str) -> Option<Node<'s>> {
         self.all_children().find(|child| child.kind() == kind)
     }
 
-    pub(crate) fn has(self, kind: &str) -> bool {
+    pub fn has(self, kind: &str) -> bool {
         self.child(kind).is_some()
     }
 
-    pub(crate) fn children_of(self, kind: &'static str) -> impl Iterator<Item = Node<'s>> + Clone {
+    pub fn children_of(self, kind: &'static str) -> impl Iterator<Item = Node<'s>> + Clone {
         self.all_children().filter(move |child| child.kind() == kind)
     }
 
-    pub(crate) fn field(self, name: &'static str) -> Option<Node<'s>> {
+    pub fn field(self, name: &'static str) -> Option<Node<'s>> {
         self.fields(name).next()
     }
 
-    pub(crate) fn fields(self, name: &'static str) -> impl Iterator<Item = Node<'s>> + Clone {
+    pub fn fields(self, name: &'static str) -> impl Iterator<Item = Node<'s>> + Clone {
         self.all_children().filter(move |child| child.field_name() == name)
     }
 
     /// The node and everything in it, in source order.
-    pub(crate) fn descendants(self) -> impl Iterator<Item = Node<'s>> + Clone {
+    pub fn descendants(self) -> impl Iterator<Item = Node<'s>> + Clone {
         (self.index..self.data().end).map(move |index| Node { index, ..self })
     }
 
@@ -157,14 +168,14 @@ impl fmt::Debug for Node<'_> {
 
 /// A name and its place: a node, or any piece of the text.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Token<'a> {
-    pub(crate) text: &'a str,
-    pub(crate) range: TextRange,
+pub struct Token<'a> {
+    pub text: &'a str,
+    pub range: TextRange,
 }
 
 impl<'a> Token<'a> {
     /// A name that the source does not spell, placed at the start of a node.
-    pub(crate) fn implied(text: &'a str, at: Node<'_>) -> Token<'a> {
+    pub fn implied(text: &'a str, at: Node<'_>) -> Token<'a> {
         let start = at.range().start;
         Token { text, range: TextRange { start, end: start } }
     }

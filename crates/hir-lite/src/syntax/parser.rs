@@ -74,13 +74,6 @@ pub(crate) fn parse_fragment<'t>(
     Some(copy(&tree, grammar, text, place))
 }
 
-/// Runs tree-sitter and drops the tree: the baseline of the speed benchmark.
-pub fn parse_only(language: base_db::LanguageTag, text: &str) {
-    if let Some(language) = crate::lang::by_tag(language) {
-        run(language.grammar(text), text, None);
-    }
-}
-
 impl PreviousParse {
     fn reparse(&mut self, grammar: &'static Grammar, text: &str) -> Option<Tree> {
         let reusable = self.0.take().filter(|(_, tree)| *tree.language() == *grammar.language());

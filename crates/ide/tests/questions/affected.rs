@@ -152,7 +152,7 @@ struct Repository(TempDir);
 impl Repository {
     fn new() -> Repository {
         let repository = Repository(TempDir::new().unwrap());
-        for (path, text) in hir_lite::fixture::split(SHOP) {
+        for (path, text) in languages::fixture::split(SHOP) {
             repository.write(&path, &text);
         }
         repository.git(&["init", "--initial-branch=main"]);

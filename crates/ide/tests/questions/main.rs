@@ -76,7 +76,7 @@ def test_tip():
 
 fn host(fixture: &str) -> Host {
     let mut host = Host::new();
-    host.apply(Change::from_iter(hir_lite::fixture::split(fixture)));
+    host.apply(Change::from_iter(languages::fixture::split(fixture)));
     host
 }
 

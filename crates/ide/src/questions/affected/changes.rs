@@ -50,7 +50,7 @@ impl Changes {
 
         for path in paths {
             let file = hir_lite::places::file_at(db, &path);
-            let may_be_source = file.is_some() || hir_lite::classify(&path, None).is_some();
+            let may_be_source = file.is_some() || languages::ALL.classify(&path, None).is_some();
             let old = may_be_source.then(|| baseline.text(&path)).flatten();
             let old = old.map(|text| old_texts(&path, text)).transpose()?.flatten();
             match (file, old) {

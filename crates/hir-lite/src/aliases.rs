@@ -1,0 +1,57 @@
+//! The names that a definition goes by.
+
+use base_db::Db;
+
+use crate::index::{self, Key};
+use crate::members::container;
+use crate::resolve::Resolver;
+use crate::{Def, Flags, Kind, Name, paths};
+
+/// A name that more files copy into a variable is a common one, and what they copy is data.
+const MAX_FILES_WITH_COPIES: usize = 6;
+
+/// The names that a use of a definition may spell: its own, its type's for a constructor, and
+/// whatever imports and aliases rename those to.
+#[salsa::tracked(lru = 1024)]
+pub(crate) fn names_of(db: &dyn Db, def: Def, _: ()) -> Vec<Name> {
+    let item = def.item(db);
+    if item.kind == Kind::File {
+        // A module or a component goes by the name of its file, or by that of its folder.
+        let path = def.file.path(db);
+        let mut names = [paths::stem(path), paths::file_name(paths::folder(path))].to_vec();
+        names.dedup();
+        return names.into_iter().map(Name::new).collect();
+    }
+    let mut names = vec![item.name];
+    let named = container(db, def).filter(|_| item.kind == Kind::Constructor);
+    names.extend(named.map(|ty| ty.item(db).name).filter(|&name| name != item.name));
+    let named = named.unwrap_or(def).item(db);
+    // What an instance holds cannot be imported, and only a method can have an alias.
+    let is_of_instances = matches!(named.kind, Kind::Method | Kind::Field | Kind::Property)
+        && !named.flags.contains(Flags::STATIC);
+    if is_of_instances && named.kind != Kind::Method {
+        return names;
+    }
+    let mut searched = 0;
+    while let Some(&name) = names.get(searched) {
+        searched += 1;
+        let mut files = index::files_with(db, Key::Copies(name));
+        if files.len() > MAX_FILES_WITH_COPIES {
+            files.retain(|&file| file == def.file);
+        }
+        if !is_of_instances {
+            files.extend(index::files_with(db, Key::Renames(name)));
+        }
+        for file in files {
+            for alias in Resolver::new(db, file)
+                .map(|mut resolver| resolver.aliases(name, named))
+                .unwrap_or_default()
+            {
+                if !names.contains(&alias) {
+                    names.push(alias);
+                }
+            }
+        }
+    }
+    names
+}

@@ -1,0 +1,105 @@
+//! A use of one definition by another, and how it is known.
+
+use base_db::{Db, File};
+
+use crate::facts::{SiteId, SiteSpan};
+use crate::{Def, parse};
+
+/// A place where one definition uses another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Edge {
+    /// The innermost item around the site; the file itself for top-level code.
+    pub from: Def,
+    pub site: SiteId,
+    pub to: Def,
+    pub kind: EdgeKind,
+    pub resolution: Resolution,
+    /// For a call that may run an override instead: the type of the receiver.
+    pub(crate) receiver: Option<Def>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum EdgeKind {
+    Call,
+    /// To a type. If it has a constructor, a [`EdgeKind::Call`] from the same site goes to that.
+    Construct,
+    /// A call to a supertype's method, which may run this one.
+    Override,
+    /// A function is passed or stored here, or called through the variable that holds it.
+    Callback,
+    Component,
+    Decorator,
+    /// Syntax that runs a method: a property access, iteration, calling an instance.
+    Implied,
+    /// A field, a variable, a constant or a type is named.
+    Reference,
+    Import,
+}
+
+impl EdgeKind {
+    /// Whether control may pass along the edge.
+    pub fn is_call(self) -> bool {
+        !matches!(self, EdgeKind::Reference | EdgeKind::Import)
+    }
+
+    pub fn as_str(self) -> &'static str {
+        match self {
+            EdgeKind::Call => "call",
+            EdgeKind::Construct => "construction",
+            EdgeKind::Override => "override",
+            EdgeKind::Callback => "callback",
+            EdgeKind::Component => "component",
+            EdgeKind::Decorator => "decorator",
+            EdgeKind::Implied => "implied",
+            EdgeKind::Reference => "reference",
+            EdgeKind::Import => "import",
+        }
+    }
+}
+
+/// How an edge is known.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Resolution {
+    /// From scopes and imports.
+    Exact,
+    /// From the receiver's type.
+    Inferred,
+    /// From a declaration to an implementation, or from where a callback is wired.
+    Dispatch,
+    /// From the name alone. It may help ranking, and is never shown as a fact.
+    Guess,
+}
+
+impl Resolution {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Resolution::Exact => "exact",
+            Resolution::Inferred => "inferred",
+            Resolution::Dispatch => "dispatch",
+            Resolution::Guess => "guess",
+        }
+    }
+}
+
+impl Edge {
+    pub fn span(&self, db: &dyn Db) -> SiteSpan {
+        site_span(db, self.from.file, self.site)
+    }
+
+    pub(crate) fn dispatched_to(&self, to: Def) -> Edge {
+        let resolution = self.resolution.max(Resolution::Dispatch);
+        Edge { to, kind: EdgeKind::Override, resolution, receiver: None, ..*self }
+    }
+}
+
+/// The edges of some sites, in the order of the sites.
+#[derive(Debug, Default, PartialEq, Eq)]
+pub(crate) struct Uses {
+    pub(crate) edges: Vec<Edge>,
+    /// Calls that might go to the workspace, but to no definition that is known.
+    pub(crate) unresolved: Vec<(Def, SiteId)>,
+}
+
+pub(crate) fn site_span(db: &dyn Db, file: File, site: SiteId) -> SiteSpan {
+    parse::source_map(db, file).sites.get(site.0 as usize).copied().unwrap_or_default()
+}

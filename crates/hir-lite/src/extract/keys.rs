@@ -1,0 +1,86 @@
+//! What the name index can be asked for.
+
+use crate::Name;
+
+/// Tables are sharded apart, so that a body edit touches no shard that definitions are read from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Table {
+    /// What files declare: see [`Key`].
+    Declarations,
+    /// The names that their code uses.
+    Mentions,
+    /// Search terms.
+    Terms,
+    /// Their paths.
+    Places,
+}
+
+pub(crate) const TABLES: [Table; 4] =
+    [Table::Declarations, Table::Mentions, Table::Terms, Table::Places];
+
+#[derive(Clone, Copy)]
+pub enum Key {
+    Defines(Name),
+    /// Defines `name` directly in a shared namespace.
+    Contributes {
+        namespace: Name,
+        name: Name,
+    },
+    /// Has something in this namespace, or in one inside it.
+    Opens(Name),
+    /// Lists a type of this name among the supertypes of something.
+    Inherits(Name),
+    /// Adds members or supertypes to a type of this name.
+    Extends(Name),
+    /// Defines an extension of this name that counts only where it is in scope.
+    ScopedExtension(Name),
+    /// Imports, exports or assigns this name under another.
+    Renames(Name),
+    /// Initialises a variable with nothing but this name.
+    Copies(Name),
+    Mentions(Name),
+    /// Gives a field of this name a value that has a name.
+    Stores(Name),
+    HasProblem,
+    Term(u32),
+    /// A path without its extension.
+    Stem(Name),
+    FileName(Name),
+    /// A file name without its extension.
+    FileStem(Name),
+    /// Is directly in this folder.
+    In(Name),
+    /// Is directly in a folder of this name, wherever that is.
+    InNamed(Name),
+    /// Is anywhere below this folder.
+    Below(Name),
+}
+
+impl Key {
+    /// Stands in [`Key::Extends`] for an extension of a generic parameter.
+    pub(crate) const ANY_TYPE: Name = Name::known("*");
+
+    pub(crate) fn locate(self) -> (Table, u32) {
+        let (table, name, salt) = match self {
+            Key::Defines(name) => (Table::Declarations, name, 0),
+            Key::Contributes { namespace, name } => (Table::Declarations, namespace.join(name), 1),
+            Key::Opens(name) => (Table::Declarations, name, 2),
+            Key::Inherits(name) => (Table::Declarations, name, 3),
+            Key::Extends(name) => (Table::Declarations, name, 4),
+            Key::Renames(name) => (Table::Declarations, name, 5),
+            Key::ScopedExtension(name) => (Table::Declarations, name, 6),
+            Key::Mentions(name) => (Table::Mentions, name, 0),
+            Key::Copies(name) => (Table::Mentions, name, 3),
+            Key::Stores(name) => (Table::Mentions, name, 2),
+            Key::HasProblem => (Table::Mentions, Name::default(), 1),
+            Key::Term(term) => return (Table::Terms, term),
+            Key::Stem(name) => (Table::Places, name, 0),
+            Key::FileName(name) => (Table::Places, name, 1),
+            Key::FileStem(name) => (Table::Places, name, 5),
+            Key::In(name) => (Table::Places, name, 2),
+            Key::InNamed(name) => (Table::Places, name, 4),
+            Key::Below(name) => (Table::Places, name, 3),
+        };
+        (table, name.short().wrapping_add(salt))
+    }
+}

@@ -1,0 +1,95 @@
+//! From a text to what is stored of it: its facts, and their summary for the index.
+//!
+//! This module and those that it imports shape the stored bytes, so `build.rs` fingerprints them.
+
+mod keys;
+mod summary;
+
+use std::borrow::Cow;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use base_db::{CacheKey, ContentHash};
+use xxhash_rust::xxh3::Xxh3;
+
+pub use self::keys::Key;
+pub(crate) use self::keys::{TABLES, Table};
+pub use self::summary::Summary;
+pub(crate) use self::summary::extended_name;
+use crate::Spec;
+use crate::facts::{FileFacts, Problem};
+use crate::lower::Builder;
+use crate::syntax::{Grammar, Node, PreviousParse};
+
+/// Where a file's facts come from. Nothing that reads them knows how they were found.
+pub trait Extractor: Sync {
+    fn spec(&self) -> &'static Spec;
+
+    /// Describes [`Builder::text`], from that text alone. A file of which nothing is said still has
+    /// its search terms.
+    fn extract(&self, builder: &mut Builder<'_>, previous: Option<&mut PreviousParse>);
+
+    /// For tools that measure or check a grammar.
+    fn as_lowering(&self) -> Option<&dyn Lowering> {
+        None
+    }
+}
+
+/// An [`Extractor`] that walks a syntax tree.
+pub trait Lowering: Sync {
+    fn spec(&self) -> &'static Spec;
+
+    fn grammar(&self, text: &str) -> &'static Grammar;
+
+    /// Blanks out what would derail the grammar. Every offset must stay where it is.
+    fn prepare<'t>(&self, text: &'t str) -> Cow<'t, str> {
+        Cow::Borrowed(text)
+    }
+
+    fn lower(&self, root: Node<'_>, builder: &mut Builder<'_>);
+}
+
+impl<L: Lowering> Extractor for L {
+    fn spec(&self) -> &'static Spec {
+        Lowering::spec(self)
+    }
+
+    fn extract(&self, builder: &mut Builder<'_>, previous: Option<&mut PreviousParse>) {
+        let text = builder.text();
+        let lower = |builder: &mut Builder<'_>, root: Node<'_>| self.lower(root, builder);
+        builder.parse(self.grammar(text), &self.prepare(text), previous, lower);
+    }
+
+    fn as_lowering(&self) -> Option<&dyn Lowering> {
+        Some(self)
+    }
+}
+
+/// Never panics: a file on which its extractor does has no facts but its problem.
+pub(crate) fn facts(
+    extractor: &dyn Extractor,
+    text: &str,
+    previous: Option<&mut PreviousParse>,
+) -> FileFacts {
+    let extracted = catch_unwind(AssertUnwindSafe(|| {
+        let mut builder = Builder::new(extractor.spec(), text);
+        extractor.extract(&mut builder, previous);
+        builder.finish()
+    }));
+    extracted.unwrap_or_else(|_| {
+        let mut facts = FileFacts::default();
+        facts.source_map.problem = Some(Problem::Crashed);
+        facts
+    })
+}
+
+pub(crate) fn cache_key(what: &str, extractor: &dyn Extractor, hash: ContentHash) -> CacheKey {
+    let spec = extractor.spec();
+    let mut hasher = Xxh3::new();
+    for part in [env!("EXTRACTOR_VERSION"), spec.version, spec.name, what] {
+        hasher.update(part.as_bytes());
+    }
+    // The standard library's tables say what a letter is, and so what a word is.
+    hasher.update(&<[u8; 3]>::from(char::UNICODE_VERSION));
+    hasher.update(&hash.0.to_le_bytes());
+    CacheKey(hasher.digest128())
+}

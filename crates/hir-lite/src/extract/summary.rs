@@ -1,0 +1,145 @@
+//! What the index needs of a file: small enough to load for every file at start-up.
+
+use std::sync::Arc;
+
+use base_db::{ContentHash, FactCache};
+
+use super::{Extractor, Key, TABLES, Table, cache_key};
+use crate::facts::{self, FileFacts, Flags, Item, ItemTree};
+use crate::syntax::PreviousParse;
+
+/// A file's index keys and the names that it defines. It depends on the text, not on the path.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Summary {
+    /// Records of [`RECORD`] bytes, sorted: kept as they are stored, which is also the smallest form.
+    records: Box<[u8]>,
+    /// Each name followed by a newline.
+    pub(crate) spellings: Arc<str>,
+}
+
+/// A table, a key and a weight.
+const RECORD: usize = 6;
+
+impl Summary {
+    pub fn cached(
+        cache: &FactCache,
+        extractor: &dyn Extractor,
+        hash: ContentHash,
+    ) -> Option<Summary> {
+        Summary::decode(&cache.get(cache_key("summary", extractor, hash))?)
+    }
+
+    /// Extracts the facts of a text, and leaves them in the cache for queries to find.
+    pub fn compute(
+        cache: &FactCache,
+        extractor: &dyn Extractor,
+        hash: ContentHash,
+        text: &str,
+        previous: Option<&mut PreviousParse>,
+    ) -> Summary {
+        let facts = super::facts(extractor, text, previous);
+        let summary = Summary::of(&facts);
+        cache.insert(cache_key("facts", extractor, hash), facts.encode().0);
+        cache.insert(cache_key("summary", extractor, hash), summary.encode().into());
+        summary
+    }
+
+    fn of(facts: &FileFacts) -> Summary {
+        let tree = &facts.items;
+        let mut keys = declaration_keys(tree);
+        keys.extend(
+            facts
+                .bodies
+                .sites
+                .iter()
+                .filter_map(|&site| facts.bodies.site_name(site, tree))
+                .map(Key::Mentions),
+        );
+        let stores =
+            facts.bodies.sites.iter().filter(|site| matches!(site.role, facts::Role::Store(_)));
+        keys.extend(stores.filter_map(|&site| facts.bodies.site_name(site, tree)).map(Key::Stores));
+        keys.extend(
+            tree.ids().filter_map(|id| facts.bodies.original_name(id, tree)).map(Key::Copies),
+        );
+        keys.extend(facts.source_map.problem.map(|_| Key::HasProblem));
+        let terms = facts.terms.postings().map(|(term, weight)| (Key::Term(term), weight));
+        let mut entries: Vec<u64> = (keys.into_iter().map(|key| (key, 0)).chain(terms))
+            .map(|(key, weight)| {
+                let (table, key) = key.locate();
+                (table as u64) << 40 | u64::from(key) << 8 | u64::from(weight)
+            })
+            .collect();
+        entries.sort_unstable();
+        entries.dedup();
+
+        let definitions = tree.ids().map(|id| &tree[id]).filter(|item| item.is_definition());
+        let mut names: Vec<&str> = definitions.map(|item| item.text.as_str()).collect();
+        names.sort_unstable();
+        names.dedup();
+        Summary {
+            records: entries
+                .iter()
+                .flat_map(|entry| entry.to_le_bytes().into_iter().take(RECORD))
+                .collect(),
+            spellings: names.iter().flat_map(|name| [name, "\n"]).collect::<String>().into(),
+        }
+    }
+
+    pub(crate) fn entries(&self) -> impl Iterator<Item = (Table, u32, u8)> {
+        self.records.as_chunks::<RECORD>().0.iter().filter_map(|&[weight, key @ .., table]| {
+            Some((*TABLES.get(usize::from(table))?, u32::from_le_bytes(key), weight))
+        })
+    }
+
+    fn encode(&self) -> Vec<u8> {
+        [&(self.records.len() as u32).to_le_bytes(), &*self.records, self.spellings.as_bytes()]
+            .concat()
+    }
+
+    fn decode(bytes: &[u8]) -> Option<Summary> {
+        let (length, rest) = bytes.split_first_chunk()?;
+        let (records, spellings) = rest.split_at_checked(u32::from_le_bytes(*length) as usize)?;
+        Some(Summary { records: records.into(), spellings: str::from_utf8(spellings).ok()?.into() })
+    }
+}
+
+fn declaration_keys(tree: &ItemTree) -> Vec<Key> {
+    let mut keys: Vec<_> = tree.namespaces.iter().map(|&namespace| Key::Opens(namespace)).collect();
+    for id in tree.ids() {
+        let item = &tree[id];
+        if item.is_definition() {
+            keys.push(Key::Defines(item.name));
+        }
+        if item.is_definition() && !item.flags.contains(Flags::FILE_PRIVATE) {
+            let namespaces = tree.scopes_of(id).filter_map(|scope| tree[scope].namespace);
+            keys.extend(
+                namespaces.map(|namespace| Key::Contributes { namespace, name: item.name }),
+            );
+        }
+        if item.flags.contains(Flags::SCOPED_EXTENSION) {
+            keys.push(Key::ScopedExtension(item.name));
+        }
+        keys.extend(
+            item.supertypes.iter().filter_map(|supertype| supertype.name()).map(Key::Inherits),
+        );
+        keys.extend(extended_name(item).map(Key::Extends));
+        keys.extend(item.aliased_name().map(Key::Renames));
+    }
+    keys.extend(tree.imports.iter().filter_map(|import| import.renamed()).map(Key::Renames));
+    keys
+}
+
+/// The name under which an extension is indexed.
+pub(crate) fn extended_name(item: &Item) -> Option<crate::Name> {
+    let name = item
+        .receiver
+        .as_ref()
+        .filter(|_| !item.flags.contains(Flags::SCOPED_EXTENSION))?
+        .ty
+        .name()?;
+    Some(if item.generics.iter().any(|generic| generic.name == name) {
+        Key::ANY_TYPE
+    } else {
+        name
+    })
+}

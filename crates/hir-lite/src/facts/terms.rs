@@ -1,0 +1,174 @@
+//! The search terms of one file, in a form that is searched without being decoded.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Term, words};
+use crate::facts::{ItemTree, SourceMap, TextRange};
+
+/// How much a word in a name says about a file, as a number of words elsewhere.
+const NAME_WEIGHT: f32 = 4.0;
+/// The weighted count at which a term has half of its greatest weight in a file of typical size.
+const HALF_WEIGHT_COUNT: f32 = 3.0;
+/// The words in a file of typical size. It is fixed, since facts depend on their own file alone.
+const TYPICAL_FILE_WORDS: f32 = 1024.0;
+/// The share of a count that is judged against the size of its file.
+const LENGTH_NORMALISATION: f32 = 0.5;
+
+/// Which item has which term, and how often.
+#[derive(Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Terms {
+    /// Encoded [`Record`]s, sorted.
+    records: Vec<u8>,
+}
+
+/// [`Terms`] as they lie in the encoded facts.
+#[derive(Default, Deserialize)]
+pub(crate) struct StoredTerms<'a> {
+    records: &'a [u8],
+}
+
+/// The occurrences of one term in one item's own text, without the items inside it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Counts {
+    pub in_name: bool,
+    pub in_doc: u8,
+    pub in_body: u8,
+}
+
+/// A term, an item and [`Counts`] in one word, which sorts in that order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Record(u64);
+
+const NAME_BIT: u8 = 0x80;
+const DOC_UNIT: u8 = 0x20;
+const MAX_DOC_COUNT: u8 = 3;
+const MAX_BODY_COUNT: u8 = DOC_UNIT - 1;
+
+impl Record {
+    fn new(term: Term, item: usize, counts: u8) -> Record {
+        Record(u64::from(term.0) << 32 | u64::from((item as u32) << 8) | u64::from(counts))
+    }
+
+    fn decode(bytes: &[u8; 8]) -> Record {
+        Record(u64::from_le_bytes(*bytes))
+    }
+
+    fn term(self) -> Term {
+        Term((self.0 >> 32) as u32)
+    }
+
+    fn item(self) -> u32 {
+        self.0 as u32 >> 8
+    }
+
+    fn counts(self) -> Counts {
+        let byte = self.0 as u8;
+        let in_doc = (byte & !NAME_BIT) / DOC_UNIT;
+        Counts { in_name: byte & NAME_BIT != 0, in_doc, in_body: byte & MAX_BODY_COUNT }
+    }
+
+    /// Adds the counts of a record for the same term and item.
+    fn merge(self, other: Record) -> Record {
+        let Counts { in_name, in_doc, in_body } = self.counts().plus(other.counts());
+        let counts = (u8::from(in_name) * NAME_BIT)
+            | (in_doc.min(MAX_DOC_COUNT) * DOC_UNIT)
+            | in_body.min(MAX_BODY_COUNT);
+        Record::new(self.term(), self.item() as usize, counts)
+    }
+}
+
+impl Counts {
+    pub fn plus(self, other: Counts) -> Counts {
+        Counts {
+            in_name: self.in_name || other.in_name,
+            in_doc: self.in_doc.saturating_add(other.in_doc),
+            in_body: self.in_body.saturating_add(other.in_body),
+        }
+    }
+}
+
+impl Terms {
+    pub(crate) fn collect(text: &str, items: &ItemTree, source_map: &SourceMap) -> Terms {
+        let mut records = Vec::with_capacity(text.len() / 8);
+        for region in regions(text, source_map) {
+            let terms = words(region.range.slice(text)).filter_map(Term::of);
+            records.extend(terms.map(|term| Record::new(term, region.item, region.unit)));
+        }
+        for id in items.ids() {
+            let terms = Term::of_name(&items[id].text);
+            records.extend(terms.map(|term| Record::new(term, id.index(), NAME_BIT)));
+        }
+        records.sort_unstable();
+        let merged = records
+            .chunk_by(|a, b| (a.term(), a.item()) == (b.term(), b.item()))
+            .filter_map(|same| same.iter().copied().reduce(Record::merge));
+        Terms { records: merged.flat_map(|record| record.0.to_le_bytes()).collect() }
+    }
+
+    /// Each term of the file once, with a weight for the index to keep.
+    pub(crate) fn postings(&self) -> impl Iterator<Item = (u32, u8)> {
+        let records = self.records.as_chunks().0;
+        // Rounded, so that most edits leave the weights of the words they do not touch alone.
+        let length = records.len().next_power_of_two() as f32 / TYPICAL_FILE_WORDS;
+        let half = HALF_WEIGHT_COUNT * (1.0 + LENGTH_NORMALISATION * (length - 1.0));
+        let same_term = |a: &_, b: &_| Record::decode(a).term() == Record::decode(b).term();
+        records.chunk_by(same_term).map(move |same| {
+            let weighted = same.iter().map(|bytes| Record::decode(bytes).counts()).map(|counts| {
+                NAME_WEIGHT * f32::from(counts.in_name) + f32::from(counts.in_doc + counts.in_body)
+            });
+            let count: f32 = weighted.sum();
+            (Record::decode(&same[0]).term().0, (255.0 * count / (count + half)).ceil() as u8)
+        })
+    }
+}
+
+impl<'a> StoredTerms<'a> {
+    /// The items that have a term, by their positions in the item tree.
+    pub(crate) fn items_with(&self, term: Term) -> impl Iterator<Item = (u32, Counts)> + use<'a> {
+        let records = self.records.as_chunks().0;
+        let start = records.partition_point(|bytes| Record::decode(bytes).term() < term);
+        let from = records[start..].iter().map(Record::decode);
+        from.take_while(move |record| record.term() == term)
+            .map(|record| (record.item(), record.counts()))
+    }
+}
+
+/// Text that belongs to one item, and what one word of it adds to the counts.
+#[derive(Clone, Copy)]
+struct Region {
+    range: TextRange,
+    item: usize,
+    unit: u8,
+}
+
+/// Cuts a text into pieces that each belong to the innermost item or doc comment around them.
+fn regions(text: &str, source_map: &SourceMap) -> Vec<Region> {
+    let mut nested: Vec<Region> = Vec::with_capacity(source_map.items.len() * 2);
+    for (item, span) in source_map.items.iter().enumerate().skip(1) {
+        nested.push(Region { range: span.range, item, unit: 1 });
+        nested.push(Region { range: span.doc, item, unit: DOC_UNIT });
+    }
+    nested.retain(|region| region.range.start < region.range.end);
+    nested.sort_by_key(|region| (region.range.start, std::cmp::Reverse(region.range.end)));
+    let end = text.len() as u32;
+    nested.push(Region { range: TextRange { start: end, end }, item: 0, unit: 1 });
+
+    let mut pieces = Vec::with_capacity(nested.len() * 2);
+    let mut open = vec![Region { range: TextRange { start: 0, end }, item: 0, unit: 1 }];
+    let mut offset = 0;
+    for next in nested {
+        while let Some(&inner) = open.last() {
+            let end = inner.range.end.min(next.range.start);
+            if offset < end {
+                pieces.push(Region { range: TextRange { start: offset, end }, ..inner });
+                offset = end;
+            }
+            if inner.range.end > next.range.start {
+                break;
+            }
+            open.pop();
+        }
+        open.push(next);
+    }
+    pieces
+}

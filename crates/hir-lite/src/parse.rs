@@ -1,0 +1,57 @@
+//! The queries that give a file's facts.
+
+use base_db::{Db, File};
+
+use crate::extract::{self, Extractor};
+use crate::facts::{Bodies, EncodedFacts, FileFacts, ItemTree, Section, SourceMap};
+
+/// The half of each language that works on one text, which is all that this module may know.
+#[salsa::input(singleton)]
+struct Extractors {
+    all: Vec<&'static dyn Extractor>,
+}
+
+pub(crate) fn install(db: &dyn Db, extractors: Vec<&'static dyn Extractor>) {
+    _ = Extractors::builder(extractors).durability(salsa::Durability::HIGH).new(db);
+}
+
+pub(crate) fn extractors(db: &dyn Db) -> &[&'static dyn Extractor] {
+    Extractors::get(db).all(db)
+}
+
+/// Extracts a file's facts, unless the cache holds those of this very text.
+///
+/// The result is encoded: a request decodes only the parts that it reads. No syntax tree outlives
+/// this query, since a tree takes 25 bytes for each byte of source. It is `no_eq` because the parts
+/// are compared one by one.
+#[salsa::tracked(lru = 64, no_eq)]
+pub(crate) fn parse(db: &dyn Db, file: File) -> EncodedFacts {
+    let language = file.language(db).map(|tag| tag.0);
+    let extractor = extractors(db).iter().find(|it| Some(it.spec().name) == language);
+    let (Some(&extractor), Some(hash)) = (extractor, file.content(db).hash()) else {
+        return FileFacts::default().encode();
+    };
+    let key = extract::cache_key("facts", extractor, hash);
+    let cache = db.cache().for_content(file.content(db));
+    if let Some(bytes) = cache.get(key) {
+        return EncodedFacts(bytes);
+    }
+    let facts = extract::facts(extractor, &base_db::file_text(db, file), None).encode();
+    cache.insert(key, facts.0.clone());
+    facts
+}
+
+#[salsa::tracked(lru = 2048)]
+pub(crate) fn item_tree(db: &dyn Db, file: File) -> ItemTree {
+    parse(db, file).decode(Section::Items)
+}
+
+#[salsa::tracked(lru = 96)]
+pub(crate) fn bodies(db: &dyn Db, file: File) -> Bodies {
+    parse(db, file).decode(Section::Bodies)
+}
+
+#[salsa::tracked(lru = 192)]
+pub(crate) fn source_map(db: &dyn Db, file: File) -> SourceMap {
+    parse(db, file).decode(Section::SourceMap)
+}

@@ -1,0 +1,40 @@
+//! Full-text search in two stages: the index proposes files, and each file's terms propose items.
+
+use base_db::{Db, File};
+
+pub use crate::facts::{Counts, Term, is_stop_word, words};
+use crate::facts::{ItemId, Section, StoredTerms};
+use crate::index::{self, Key};
+use crate::{ItemRef, parse};
+
+/// The files that have a term, each with a weight that grows with how much it is about the term.
+///
+/// The order depends on the edit history.
+pub fn files_with_term(db: &dyn Db, term: Term) -> Vec<(File, u8)> {
+    index::weighted_files(db, Key::Term(term.0))
+}
+
+pub fn file_count(db: &dyn Db, term: Term) -> usize {
+    index::count_files(db, Key::Term(term.0))
+}
+
+/// An item's occurrences of one of the terms that were searched for.
+pub struct Occurrence<'db> {
+    pub item: ItemRef<'db>,
+    /// An index into those terms.
+    pub term: usize,
+    pub counts: Counts,
+}
+
+/// Where some terms occur in a file, by term and then by item.
+pub fn occurrences<'db>(db: &'db dyn Db, file: File, terms: &[Term]) -> Vec<Occurrence<'db>> {
+    let stored = parse::parse(db, file).section(Section::Terms);
+    let stored: StoredTerms<'_> =
+        stored.and_then(|bytes| postcard::from_bytes(bytes).ok()).unwrap_or_default();
+    let root = ItemRef::root(db, file);
+    let of_term = |(term, &wanted)| {
+        let items = stored.items_with(wanted);
+        items.map(move |(id, counts)| Occurrence { item: root.at(ItemId(id)), term, counts })
+    };
+    terms.iter().enumerate().flat_map(of_term).collect()
+}

@@ -1,0 +1,99 @@
+//! `#if` and its branches. All are read, but the definitions in some lose to their twins.
+
+use hir_lite::facts::TextRange;
+
+use super::lexer::Lexeme;
+
+/// Parts of the names that are defined only on other systems than Linux.
+const OTHER_PLATFORMS: &[&str] = &[
+    "WIN32", "WIN64", "WINDOWS", "_MSC_VER", "APPLE", "BSD", "__MINGW", "__CYGWIN", "_AIX", "__sun",
+];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Conditional {
+    If,
+    /// `#else` or `#elif`.
+    Else,
+    End,
+}
+
+impl Conditional {
+    pub(super) fn of(directive: Lexeme<'_>) -> Option<Conditional> {
+        match directive.contents().next()?.text {
+            "if" | "ifdef" | "ifndef" => Some(Conditional::If),
+            "else" | "elif" | "elifdef" | "elifndef" => Some(Conditional::Else),
+            "endif" => Some(Conditional::End),
+            _ => None,
+        }
+    }
+}
+
+/// `#if 0`, which is a way to write a comment.
+pub(super) fn is_never(directive: Lexeme<'_>) -> bool {
+    directive.contents().skip(1).map(|lexeme| lexeme.text).eq(["0"])
+}
+
+/// The branches that a build for Linux with every option on would skip, in order and disjoint.
+pub(super) struct Fallbacks(Vec<TextRange>);
+
+impl Fallbacks {
+    pub(super) fn new(directives: &[Lexeme<'_>]) -> Fallbacks {
+        let mut ranges = Vec::new();
+        // For each open conditional, whether one of its branches so far was taken.
+        let mut taken: Vec<bool> = Vec::new();
+        // Where the outermost skipped branch started, and how deep it is.
+        let mut skipping: Option<(u32, usize)> = None;
+        for (index, &directive) in directives.iter().enumerate() {
+            let Some(conditional) = Conditional::of(directive) else { continue };
+            if conditional == Conditional::If {
+                taken.push(false);
+            } else if let Some((start, _)) =
+                skipping.take_if(|&mut (_, depth)| depth == taken.len())
+            {
+                ranges.push(TextRange { start, end: directive.start });
+            }
+            let depth = taken.len();
+            match (conditional, taken.last_mut()) {
+                (Conditional::End, _) | (_, None) => _ = taken.pop(),
+                (_, Some(taken))
+                    if !*taken && (holds(directive) || is_guard(directives, index)) =>
+                {
+                    *taken = true
+                }
+                _ => _ = skipping.get_or_insert((directive.start, depth)),
+            }
+        }
+        Fallbacks(ranges)
+    }
+
+    pub(super) fn contains(&self, offset: u32) -> bool {
+        let after = self.0.partition_point(|range| range.end < offset);
+        self.0.get(after).is_some_and(|range| range.touches(offset))
+    }
+}
+
+/// Judges a condition by its first name.
+fn holds(directive: Lexeme<'_>) -> bool {
+    let mut negated = false;
+    for lexeme in directive.contents() {
+        match lexeme.text {
+            "!" | "ifndef" | "elifndef" => negated = !negated,
+            "if" | "ifdef" | "elif" | "elifdef" | "else" | "defined" | "(" => {}
+            "0" | "__ASSEMBLY__" | "__ASSEMBLER__" => return negated,
+            name => {
+                return negated == OTHER_PLATFORMS.iter().any(|platform| name.contains(platform));
+            }
+        }
+    }
+    true
+}
+
+/// `#ifndef X` and `#define X`, as the first conditional of a file.
+fn is_guard(directives: &[Lexeme<'_>], index: usize) -> bool {
+    let Some((before, [test, define, ..])) = directives.split_at_checked(index) else {
+        return false;
+    };
+    let defined = define.contents().nth(1).map(|name| name.text);
+    before.iter().rev().all(|&earlier| Conditional::of(earlier).is_none())
+        && test.contents().any(|lexeme| Some(lexeme.text) == defined)
+}

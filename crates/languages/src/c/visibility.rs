@@ -1,0 +1,140 @@
+//! Who sees a definition: includes stand in for the compiler's search path and for the linker.
+
+use base_db::{Db, File};
+use hir_lite::facts::{Flags, Kind, Origin};
+use hir_lite::index::places;
+use hir_lite::{ItemRef, Name, paths};
+use rustc_hash::FxHashSet;
+
+use super::FAMILY;
+
+/// Of the headers that fit an include equally well, one in such a folder wins.
+const USUAL_FOLDERS: &[&str] = &["linux", "unix", "posix", "x86", "x86_64"];
+/// Files that are compiled, and so hardly ever included.
+const SOURCE_EXTENSIONS: &[&str] = &["c", "cc", "cpp", "cxx", "c++", "cu"];
+/// More than the distance between any two paths, so that the way of being seen counts first.
+const TIER: u32 = 1 << 16;
+
+/// The ways to be seen, the best first.
+#[derive(Clone, Copy)]
+enum Tier {
+    /// In the same file, or in one that it includes.
+    Included,
+    Linked,
+    IncludedPrototype,
+    /// In a header that may be included before this one, or by a path that only the build knows.
+    Elsewhere,
+}
+
+pub(super) fn distance(db: &dyn Db, from: File, to: ItemRef<'_>) -> Option<u32> {
+    let tier = tier(db, from, to)?;
+    // Only in C++ can the types of arguments outweigh nearness.
+    let may_outrank = to.kind == Kind::Function && to.params.iter().any(|param| !param.variadic);
+    let is_replaced = || {
+        let is_macro =
+            |item: &ItemRef<'_>| item.kind == Kind::Macro && !item.flags.contains(Flags::FALLBACK);
+        namesakes(db, from, to.name).filter(is_macro).any(|item| includes(db, from, item.file))
+    };
+    (!may_outrank || !is_replaced())
+        .then(|| tier as u32 * TIER + nearness(from.path(db), to.file.path(db)))
+}
+
+fn tier(db: &dyn Db, from: File, to: ItemRef<'_>) -> Option<Tier> {
+    let (from_source, to_source) = (is_source(from.path(db)), is_source(to.file.path(db)));
+    let is_prototype = to.flags.contains(Flags::DECLARATION);
+    let is_internal = to.flags.contains(Flags::INTERNAL)
+        || to.ancestors().any(|item| item.kind == Kind::Namespace && item.text.is_empty());
+    let is_linked = to_source
+        && !is_internal
+        && !is_prototype
+        && (to.kind.is_callable() || to.kind == Kind::Variable);
+    if from == to.file || !is_linked && includes(db, from, to.file) {
+        Some(if is_prototype { Tier::IncludedPrototype } else { Tier::Included })
+    } else if hir_lite::is_test_file(db, to.file) && !hir_lite::is_test_file(db, from) {
+        None
+    } else if is_linked {
+        (!from_source || !is_declared_only_elsewhere(db, from, to.name)).then_some(Tier::Linked)
+    } else if to_source {
+        // An opaque type is declared in a header and defined in a source file.
+        (to.kind.is_type() && !is_internal && !from_source).then_some(Tier::Elsewhere)
+    } else {
+        (!from_source || to.kind.is_type()).then_some(Tier::Elsewhere)
+    }
+}
+
+/// Then the name in `from` comes from the system's headers, and the workspace's is a stand-in.
+fn is_declared_only_elsewhere(db: &dyn Db, from: File, name: Name) -> bool {
+    let mut prototypes = namesakes(db, from, name)
+        .filter(|item| item.flags.contains(Flags::DECLARATION) && item.kind != Kind::Method)
+        .peekable();
+    prototypes.peek().is_some() && !prototypes.any(|prototype| includes(db, from, prototype.file))
+}
+
+/// What has the name in `from` or in any header.
+fn namesakes(db: &dyn Db, from: File, name: Name) -> impl Iterator<Item = ItemRef<'_>> {
+    let is_header = |file: File| {
+        !is_source(file.path(db))
+            && hir_lite::language_of(db, file).is_some_and(|it| it.spec().family == FAMILY.family)
+    };
+    let files = hir_lite::defining_files(db, name)
+        .into_iter()
+        .filter(move |&file| file == from || is_header(file));
+    files.flat_map(move |file| ItemRef::root(db, file).file_items_named(name))
+}
+
+fn is_source(path: &str) -> bool {
+    path.rsplit_once('.').is_some_and(|(_, extension)| SOURCE_EXTENSIONS.contains(&extension))
+}
+
+fn nearness(from: &str, to: &str) -> u32 {
+    let is_usual =
+        from == to || paths::folder(to).split('/').any(|folder| USUAL_FOLDERS.contains(&folder));
+    (paths::distance(from, to) * 2 + u32::from(!is_usual)).min(TIER - 1)
+}
+
+/// The file beside `from`, or else the nearest whose path ends with the included one.
+pub(super) fn included_file(db: &dyn Db, from: File, included: &str) -> Option<File> {
+    let from = from.path(db);
+    let beside =
+        paths::join(paths::folder(from), included).and_then(|path| places::file_at(db, &path));
+    beside.filter(|file| file.path(db) != from).or_else(|| {
+        let tail = included.trim_start_matches(['.', '/']);
+        let fitting =
+            places::files_named(db, paths::file_name(tail)).into_iter().filter_map(|file| {
+                let path = file.path(db);
+                let root = path
+                    .strip_suffix(tail)
+                    .filter(|root| (root.is_empty() || root.ends_with('/')) && path != from)?;
+                // A search path is most likely a folder around the file, or an `include` in one.
+                let is_searched = from.starts_with(root.strip_suffix("include/").unwrap_or(root));
+                Some(((!is_searched, nearness(from, path)), file))
+            });
+        fitting.min_by_key(|&(rank, _)| rank).map(|(_, file)| file)
+    })
+}
+
+fn includes(db: &dyn Db, from: File, header: File) -> bool {
+    from == header
+        || direct_includes(db, from).contains(&header)
+        || all_includes(db, from).contains(&header)
+}
+
+#[salsa::tracked]
+fn direct_includes(db: &dyn Db, file: File) -> Vec<File> {
+    let included =
+        ItemRef::root(db, file).tree.imports.iter().filter_map(|import| match &import.origin {
+            Origin::Specifier(path) => included_file(db, file, path),
+            _ => None,
+        });
+    included.collect()
+}
+
+#[salsa::tracked(lru = 256)]
+fn all_includes(db: &dyn Db, file: File) -> FxHashSet<File> {
+    let mut seen = FxHashSet::default();
+    let mut unread = vec![file];
+    while let Some(file) = unread.pop() {
+        unread.extend(direct_includes(db, file).iter().filter(|&&header| seen.insert(header)));
+    }
+    seen
+}

@@ -1,0 +1,75 @@
+//! C#.
+
+mod exprs;
+mod flow;
+mod items;
+mod namespaces;
+mod types;
+
+use base_db::{Db, File};
+use hir_lite::lower::Builder;
+use hir_lite::syntax::{Grammar, Node, Token};
+use hir_lite::{Language, Lowering, Module, Name, Spec, paths};
+
+pub(super) struct CSharp;
+
+static GRAMMAR: Grammar = Grammar::new(|| tree_sitter_c_sharp::LANGUAGE.into());
+
+static SPEC: Spec = Spec {
+    name: "csharp",
+    family: "csharp",
+    extensions: &["cs", "csx"],
+    prelude: include_str!("prelude.cs"),
+    implicit_this: true,
+    methods_apart_from_fields: true,
+    methods_are_values: true,
+    overloads: true,
+    sees_global_namespace: true,
+    variadic_array: Some(Name::known("Array")),
+    top_type: Some(Name::known("Object")),
+    invoke_method: Some(Name::known("Invoke")),
+    ..crate::DEFAULT_SPEC
+};
+
+impl Lowering for CSharp {
+    fn spec(&self) -> &'static Spec {
+        &SPEC
+    }
+
+    fn grammar(&self, _text: &str) -> &'static Grammar {
+        &GRAMMAR
+    }
+
+    fn lower(&self, root: Node<'_>, builder: &mut Builder<'_>) {
+        builder.package([]);
+        items::members(builder, root);
+    }
+}
+
+impl Language for CSharp {
+    fn is_test_path(&self, path: &str) -> bool {
+        let is_test_project = |folder: &str| {
+            [".Test", "Tests", ".Specs"].iter().any(|suffix| folder.ends_with(suffix))
+        };
+        paths::folder(path).split('/').any(is_test_project) || paths::stem(path).ends_with("Tests")
+    }
+
+    fn ambient_modules(&self, db: &dyn Db, file: File) -> Vec<Module> {
+        namespaces::global_usings(db, file)
+    }
+}
+
+/// The name of an identifier or of `Name<T>`, without the `@` that lets it be a keyword.
+fn identifier(node: Node<'_>) -> Token<'_> {
+    let name = if node.kind() == "generic_name" { node.first().unwrap_or(node) } else { node };
+    Token { text: name.text().trim_start_matches('@'), range: name.range() }
+}
+
+/// The child that follows a token. It may be unnamed, as `this` is.
+fn after<'s>(node: Node<'s>, token: &str) -> Option<Node<'s>> {
+    node.all_children().skip_while(|child| child.kind() != token).nth(1)
+}
+
+fn has_modifier(declaration: Node<'_>, keyword: &str) -> bool {
+    declaration.children_of("modifier").any(|modifier| modifier.text() == keyword)
+}

@@ -1,0 +1,76 @@
+//! A database of in-memory files for tests, here and in the crates above.
+
+use base_db::{Content, EventLog, File, Role, RootDatabase};
+use hir_lite::{FileUpdate, IndexWriter, Summary};
+
+pub struct Fixture {
+    pub db: RootDatabase,
+    log: EventLog,
+    writer: IndexWriter,
+}
+
+impl Fixture {
+    /// `text` holds any number of files, each after a line `//- PATH`.
+    pub fn new(text: &str) -> Fixture {
+        let (db, log) = RootDatabase::with_event_log();
+        crate::ALL.install(&db);
+        let mut fixture = Fixture { writer: IndexWriter::new(&db), db, log };
+        for (path, text) in split(text) {
+            fixture.write(&path, &text);
+        }
+        fixture
+    }
+
+    pub fn write(&mut self, path: &str, text: &str) {
+        let content = Content::in_memory(text.into(), false);
+        let language = match crate::ALL.classify(path, text.lines().next()) {
+            Some(Role::Source(language)) => Some(language),
+            Some(Role::Manifest) => None,
+            None => return,
+        };
+        // The facts are not kept, so that the event log shows the parse that a query needs.
+        let summary = match (language.and_then(|tag| crate::ALL.get(tag)), content.hash()) {
+            (Some(language), Some(hash)) => {
+                Summary::compute(&base_db::FactCache::default(), language, hash, text, None)
+            }
+            _ => Summary::default(),
+        };
+        let update =
+            FileUpdate { path: path.to_owned(), language, content, deprioritized: false, summary };
+        self.writer.apply(&mut self.db, vec![update]);
+    }
+
+    pub fn delete(&mut self, path: &str) {
+        let (content, summary) = (Content::Absent, Summary::default());
+        let update = FileUpdate {
+            path: path.to_owned(),
+            language: None,
+            content,
+            deprioritized: false,
+            summary,
+        };
+        self.writer.apply(&mut self.db, vec![update]);
+    }
+
+    pub fn file(&self, path: &str) -> Option<File> {
+        self.writer.file(path)
+    }
+
+    /// The names of the queries that ran since the last call, one for each run.
+    pub fn executed(&self) -> Vec<String> {
+        self.log.take(&self.db)
+    }
+}
+
+/// The paths and texts of a fixture.
+pub fn split(text: &str) -> Vec<(String, String)> {
+    let mut files: Vec<(String, String)> = Vec::new();
+    for line in text.split_inclusive('\n') {
+        match (line.strip_prefix("//- "), files.last_mut()) {
+            (Some(path), _) => files.push((path.trim().to_owned(), String::new())),
+            (None, Some((_, text))) => text.push_str(line),
+            (None, None) => {}
+        }
+    }
+    files
+}

@@ -1,0 +1,68 @@
+//! Go.
+
+mod constraints;
+mod exprs;
+mod items;
+mod modules;
+mod statements;
+mod types;
+
+use base_db::{Db, File};
+use hir_lite::lower::Builder;
+use hir_lite::syntax::{Grammar, Node};
+use hir_lite::{ItemRef, Language, Lowering, Module, Name, Spec};
+
+pub(super) struct Go;
+
+static GRAMMAR: Grammar = Grammar::new(|| tree_sitter_go::LANGUAGE.into());
+
+static SPEC: Spec = Spec {
+    name: "go",
+    family: "go",
+    extensions: &["go"],
+    prelude: include_str!("prelude.go.txt"),
+    virtual_methods: false,
+    structural_interfaces: true,
+    package_per_folder: true,
+    call_operator: Some(Name::known("__call")),
+    ..crate::DEFAULT_SPEC
+};
+
+impl Lowering for Go {
+    fn spec(&self) -> &'static Spec {
+        &SPEC
+    }
+
+    fn grammar(&self, _text: &str) -> &'static Grammar {
+        &GRAMMAR
+    }
+
+    fn lower(&self, root: Node<'_>, b: &mut Builder<'_>) {
+        items::lower_file(b, root);
+    }
+}
+
+impl Language for Go {
+    fn is_manifest(&self, file_name: &str) -> bool {
+        file_name == modules::MANIFEST
+    }
+
+    fn is_test_path(&self, path: &str) -> bool {
+        path.ends_with("_test.go")
+    }
+
+    fn resolve_import(&self, db: &dyn Db, scope: ItemRef<'_>, specifier: &str) -> Option<Module> {
+        modules::package(db, scope.file, specifier)
+    }
+
+    fn global_module(&self, db: &dyn Db, scope: ItemRef<'_>, name: Name) -> Option<Module> {
+        modules::imported_package_named(db, scope, name)
+    }
+
+    /// A package is one folder, so only the platform can set two definitions apart.
+    fn distance(&self, db: &dyn Db, from: File, to: ItemRef<'_>) -> Option<u32> {
+        let (from, to) = (from.path(db), to.file.path(db));
+        let hidden = self.is_test_path(to) && !self.is_test_path(from);
+        (!hidden).then(|| constraints::platform_distance(from, to))
+    }
+}

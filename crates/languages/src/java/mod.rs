@@ -1,0 +1,53 @@
+//! Java.
+
+mod exprs;
+mod items;
+mod types;
+
+use base_db::{Db, File};
+use hir_lite::lower::Builder;
+use hir_lite::syntax::{Grammar, Node};
+use hir_lite::{ItemRef, Language, Lowering, Name, Spec};
+
+use crate::jvm;
+
+pub(super) struct Java;
+
+static GRAMMAR: Grammar = Grammar::new(|| tree_sitter_java::LANGUAGE.into());
+
+static SPEC: Spec = Spec {
+    name: "java",
+    family: jvm::FAMILY,
+    extensions: &["java"],
+    prelude: include_str!("prelude.java"),
+    implicit_this: true,
+    methods_apart_from_fields: true,
+    overloads: true,
+    variadic_array: Some(Name::known("Array")),
+    top_type: Some(Name::known("Object")),
+    ..crate::DEFAULT_SPEC
+};
+
+impl Lowering for Java {
+    fn spec(&self) -> &'static Spec {
+        &SPEC
+    }
+
+    fn grammar(&self, _text: &str) -> &'static Grammar {
+        &GRAMMAR
+    }
+
+    fn lower(&self, root: Node<'_>, builder: &mut Builder<'_>) {
+        items::file(builder, root);
+    }
+}
+
+impl Language for Java {
+    fn is_test_path(&self, path: &str) -> bool {
+        jvm::is_test_path(path)
+    }
+
+    fn distance(&self, db: &dyn Db, from: File, to: ItemRef<'_>) -> Option<u32> {
+        jvm::distance(db, from, to)
+    }
+}

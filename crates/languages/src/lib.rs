@@ -1,0 +1,109 @@
+//! The languages. Each is a folder that lowers its syntax to the common facts, says how an import
+//! finds a module, and declares its built-in types. Nothing outside these folders names one.
+//!
+//! This crate is internal to codegraph and has no stable API: depend on `codegraph-ide`.
+
+// A build with fewer languages uses less of what is there for all of them.
+#![cfg_attr(not(feature = "default"), allow(dead_code, unused_imports))]
+
+#[cfg(feature = "c")]
+mod c;
+#[cfg(feature = "csharp")]
+mod csharp;
+#[cfg(any(feature = "php", feature = "ruby", feature = "typescript"))]
+mod doc_comment;
+pub mod fixture;
+#[cfg(feature = "go")]
+mod go;
+#[cfg(feature = "java")]
+mod java;
+#[cfg(any(feature = "java", feature = "kotlin"))]
+mod jvm;
+#[cfg(feature = "kotlin")]
+mod kotlin;
+#[cfg(feature = "php")]
+mod php;
+#[cfg(feature = "python")]
+mod python;
+#[cfg(any(feature = "php", feature = "ruby"))]
+mod required;
+#[cfg(feature = "ruby")]
+mod ruby;
+#[cfg(feature = "rust")]
+mod rust;
+#[cfg(feature = "svelte")]
+mod svelte;
+#[cfg(feature = "swift")]
+mod swift;
+#[cfg(feature = "typescript")]
+mod typescript;
+#[cfg(feature = "vue")]
+mod vue;
+
+use hir_lite::{LanguageSet, Spec};
+
+/// The languages of this build.
+pub static ALL: LanguageSet = LanguageSet(&[
+    #[cfg(feature = "c")]
+    &c::C,
+    #[cfg(feature = "cpp")]
+    &c::CPP,
+    #[cfg(feature = "go")]
+    &go::Go,
+    #[cfg(feature = "python")]
+    &python::Python,
+    #[cfg(feature = "rust")]
+    &rust::Rust,
+    #[cfg(feature = "typescript")]
+    &typescript::Dialect::TypeScript,
+    #[cfg(feature = "typescript")]
+    &typescript::Dialect::Tsx,
+    #[cfg(feature = "typescript")]
+    &typescript::Dialect::JavaScript,
+    #[cfg(feature = "vue")]
+    &vue::Vue,
+    #[cfg(feature = "svelte")]
+    &svelte::Svelte,
+    #[cfg(feature = "php")]
+    &php::Php,
+    #[cfg(feature = "ruby")]
+    &ruby::Ruby,
+    #[cfg(feature = "csharp")]
+    &csharp::CSharp,
+    #[cfg(feature = "java")]
+    &java::Java,
+    #[cfg(feature = "kotlin")]
+    &kotlin::Kotlin,
+    #[cfg(feature = "swift")]
+    &swift::Swift,
+]);
+
+/// The starting point of every spec.
+const DEFAULT_SPEC: Spec = Spec {
+    name: "",
+    version: env!("LOWERING_VERSION"),
+    family: "",
+    extensions: &[],
+    interpreters: &[],
+    prelude: "",
+    files_are_components: false,
+    implicit_this: false,
+    sees_outer_methods: true,
+    methods_apart_from_fields: false,
+    methods_are_values: false,
+    overloads: false,
+    labels_required: false,
+    virtual_methods: true,
+    structural_interfaces: false,
+    interfaces_need_import: false,
+    package_per_folder: false,
+    sees_global_namespace: false,
+    variadic_array: None,
+    top_type: None,
+    see_through: None,
+    call_operator: None,
+    statics_apart: false,
+    any_key: None,
+    invoke_method: None,
+    default_export: None,
+};

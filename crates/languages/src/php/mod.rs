@@ -1,0 +1,67 @@
+//! PHP. Names live in namespaces that span files, so no import has to find a file.
+
+mod docs;
+mod exprs;
+mod items;
+mod statements;
+mod types;
+
+use base_db::{Db, File};
+use hir_lite::lower::Builder;
+use hir_lite::syntax::{Grammar, Node};
+use hir_lite::{ItemRef, Language, Lowering, Module, Name, Spec, paths};
+
+use crate::required;
+
+static GRAMMAR: Grammar = Grammar::new(|| tree_sitter_php::LANGUAGE_PHP.into());
+
+/// The first segment of a fully qualified name.
+const ROOT_NAMESPACE: &str = "\\";
+const CONSTRUCTOR: &str = "__construct";
+/// The prelude's type of arrays and everything else that can be iterated, and its member for an element.
+const LIST: &str = "Traversable";
+const ELEMENT: &str = "__element";
+
+pub(super) struct Php;
+
+impl Lowering for Php {
+    fn spec(&self) -> &'static Spec {
+        const SPEC: Spec = Spec {
+            name: "php",
+            family: "php",
+            extensions: &["php", "phtml"],
+            interpreters: &["php"],
+            prelude: include_str!("prelude.php"),
+            methods_apart_from_fields: true,
+            sees_global_namespace: true,
+            call_operator: Some(Name::known("__invoke")),
+            ..crate::DEFAULT_SPEC
+        };
+        &SPEC
+    }
+
+    fn grammar(&self, _text: &str) -> &'static Grammar {
+        &GRAMMAR
+    }
+
+    fn lower(&self, root: Node<'_>, builder: &mut Builder<'_>) {
+        items::file(builder, root);
+    }
+}
+
+impl Language for Php {
+    fn is_test_path(&self, path: &str) -> bool {
+        ["Test", "Cest"].iter().any(|ending| {
+            paths::stem(path).strip_suffix(ending).is_some_and(|rest| !rest.is_empty())
+        })
+    }
+
+    fn distance(&self, db: &dyn Db, from: File, to: ItemRef<'_>) -> Option<u32> {
+        Some(required::distance(db, from, to))
+    }
+
+    fn global_module(&self, _db: &dyn Db, _scope: ItemRef<'_>, name: Name) -> Option<Module> {
+        (name == Name::known(ROOT_NAMESPACE))
+            .then(|| Module::Namespace { name: self.spec().global_namespace(), beside: None })
+    }
+}

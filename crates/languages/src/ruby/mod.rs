@@ -1,0 +1,63 @@
+//! Ruby. Constants live in one namespace that every file adds to, so `require` only
+//! tells namesakes apart.
+
+mod calls;
+mod exprs;
+mod items;
+mod macros;
+mod types;
+
+use base_db::{Db, File};
+use hir_lite::lower::Builder;
+use hir_lite::syntax::{Grammar, Node};
+use hir_lite::{ItemRef, Language, Lowering, Spec, paths};
+
+use crate::required;
+
+static GRAMMAR: Grammar = Grammar::new(|| tree_sitter_ruby::LANGUAGE.into());
+
+const CONSTRUCTOR: &str = "initialize";
+/// The prelude's member for what iterating over a collection gives.
+const ELEMENT: &str = "__element";
+
+pub(super) struct Ruby;
+
+impl Lowering for Ruby {
+    fn spec(&self) -> &'static Spec {
+        &Spec {
+            name: "ruby",
+            family: "ruby",
+            extensions: &["rb", "rake", "ru"],
+            interpreters: &["ruby"],
+            prelude: include_str!("prelude.rb"),
+            implicit_this: true,
+            sees_outer_methods: false,
+            sees_global_namespace: true,
+            ..crate::DEFAULT_SPEC
+        }
+    }
+
+    fn grammar(&self, _text: &str) -> &'static Grammar {
+        &GRAMMAR
+    }
+
+    fn lower(&self, root: Node<'_>, builder: &mut Builder<'_>) {
+        builder.package([]);
+        exprs::expr(builder, root);
+    }
+}
+
+impl Language for Ruby {
+    fn is_test_path(&self, path: &str) -> bool {
+        let stem = paths::stem(path);
+        stem.ends_with("_spec")
+            || stem.ends_with("_test")
+            || paths::folder(path).split('/').any(|folder| folder == "spec")
+    }
+
+    /// Tests reopen classes and define stand-ins, which the code under test never sees.
+    fn distance(&self, db: &dyn Db, from: File, to: ItemRef<'_>) -> Option<u32> {
+        (!to.is_test(db) || hir_lite::is_test_file(db, from))
+            .then(|| required::distance(db, from, to))
+    }
+}

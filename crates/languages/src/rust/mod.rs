@@ -1,0 +1,76 @@
+//! Rust.
+
+mod attributes;
+mod exprs;
+mod items;
+mod macros;
+mod manifest;
+mod modules;
+mod patterns;
+mod types;
+
+use base_db::{Db, File};
+use hir_lite::facts::{Flags, Origin, Reach};
+use hir_lite::lower::Builder;
+use hir_lite::syntax::{Grammar, Node};
+use hir_lite::{ItemRef, Language, Lowering, Module, Name, Spec, paths};
+
+pub(super) struct Rust;
+
+static GRAMMAR: Grammar = Grammar::new(|| tree_sitter_rust::LANGUAGE.into());
+
+static SPEC: Spec = Spec {
+    name: "rust",
+    family: "rust",
+    extensions: &["rs"],
+    prelude: include_str!("prelude.rs.txt"),
+    methods_apart_from_fields: true,
+    virtual_methods: false,
+    interfaces_need_import: true,
+    top_type: Some(Name::known("AnyValue")),
+    see_through: Some(Name::known("Target")),
+    ..crate::DEFAULT_SPEC
+};
+
+impl Lowering for Rust {
+    fn spec(&self) -> &'static Spec {
+        &SPEC
+    }
+
+    fn grammar(&self, _text: &str) -> &'static Grammar {
+        &GRAMMAR
+    }
+
+    fn lower(&self, root: Node<'_>, b: &mut Builder<'_>) {
+        items::lower_items(b, root, Flags::empty());
+        // The global namespace holds the `macro_rules!` macros, which are used without an import.
+        b.import(None, Origin::Global, &[], Reach::Both);
+    }
+}
+
+impl Language for Rust {
+    fn is_manifest(&self, file_name: &str) -> bool {
+        file_name == manifest::FILE_NAME
+    }
+
+    fn is_test_path(&self, path: &str) -> bool {
+        let stem = paths::stem(path);
+        matches!(stem, "tests" | "test")
+            || stem.ends_with("_tests")
+            || stem.ends_with("_test")
+            || paths::folder(path).split('/').any(|folder| folder == "benches")
+    }
+
+    fn resolve_import(&self, db: &dyn Db, scope: ItemRef<'_>, specifier: &str) -> Option<Module> {
+        modules::declared_file(db, scope, specifier).map(modules::of_file)
+    }
+
+    fn global_module(&self, db: &dyn Db, scope: ItemRef<'_>, name: Name) -> Option<Module> {
+        modules::path_root(db, scope, name)
+    }
+
+    fn distance(&self, db: &dyn Db, from: File, to: ItemRef<'_>) -> Option<u32> {
+        manifest::can_use(db, from, to.file)
+            .then(|| paths::distance(from.path(db), to.file.path(db)))
+    }
+}

@@ -1,0 +1,142 @@
+//! TypeScript and JavaScript: three grammars, one lowering, and one family of modules.
+
+mod blocks;
+mod classes;
+mod commonjs;
+mod exprs;
+mod functions;
+mod imports;
+mod items;
+mod jsdoc;
+mod jsx;
+mod manifests;
+#[cfg(any(feature = "vue", feature = "svelte"))]
+mod markup;
+mod modules;
+mod narrowing;
+mod nuxt;
+mod objects;
+mod patterns;
+mod script;
+#[cfg(any(feature = "vue", feature = "svelte"))]
+mod template;
+mod types;
+
+use base_db::{Db, File};
+
+#[cfg(any(feature = "vue", feature = "svelte"))]
+pub(super) use self::{markup::*, template::MAX_SCOPE_DEPTH};
+pub(super) use self::{nuxt::auto_imports, script::Script};
+use hir_lite::Module;
+use hir_lite::lower::Builder;
+use hir_lite::syntax::{Grammar, Node};
+use hir_lite::{ItemRef, Name, paths};
+use hir_lite::{Language, Lowering, Spec};
+
+pub(super) static TYPESCRIPT_GRAMMAR: Grammar =
+    Grammar::new(|| tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into());
+pub(super) static TSX_GRAMMAR: Grammar =
+    Grammar::new(|| tree_sitter_typescript::LANGUAGE_TSX.into());
+static JAVASCRIPT_GRAMMAR: Grammar = Grammar::new(|| tree_sitter_javascript::LANGUAGE.into());
+
+/// The name under which a module exports its one main value.
+pub(super) const DEFAULT: &str = "default";
+
+/// What every language of the family has in common.
+pub(super) const FAMILY: Spec = Spec {
+    family: "typescript",
+    sees_global_namespace: true,
+    statics_apart: true,
+    any_key: Some(Name::known("$keyed")),
+    default_export: Some(Name::known(DEFAULT)),
+    ..crate::DEFAULT_SPEC
+};
+
+pub(super) enum Dialect {
+    TypeScript,
+    Tsx,
+    JavaScript,
+}
+
+impl Lowering for Dialect {
+    fn spec(&self) -> &'static Spec {
+        match self {
+            Dialect::TypeScript => &Spec {
+                name: "typescript",
+                extensions: &["ts", "mts", "cts"],
+                interpreters: &["deno", "bun", "ts-node", "tsx"],
+                prelude: include_str!("prelude.d.ts"),
+                ..FAMILY
+            },
+            Dialect::Tsx => &Spec { name: "tsx", extensions: &["tsx"], ..FAMILY },
+            Dialect::JavaScript => &Spec {
+                name: "javascript",
+                extensions: &["js", "jsx", "mjs", "cjs"],
+                interpreters: &["node", "nodejs"],
+                ..FAMILY
+            },
+        }
+    }
+
+    fn grammar(&self, text: &str) -> &'static Grammar {
+        match self {
+            Dialect::TypeScript => &TYPESCRIPT_GRAMMAR,
+            Dialect::Tsx => &TSX_GRAMMAR,
+            // Flow's annotations are close enough to TypeScript's.
+            Dialect::JavaScript if text.contains("@flow") => &TSX_GRAMMAR,
+            Dialect::JavaScript => &JAVASCRIPT_GRAMMAR,
+        }
+    }
+
+    fn lower(&self, root: Node<'_>, builder: &mut Builder<'_>) {
+        let is_typed = !matches!(self, Dialect::JavaScript);
+        Script::run(builder, is_typed, |script| script.file(root));
+    }
+}
+
+impl Language for Dialect {
+    fn is_manifest(&self, file_name: &str) -> bool {
+        manifests::is_manifest(file_name)
+    }
+
+    fn is_test_path(&self, path: &str) -> bool {
+        is_test_path(path)
+    }
+
+    fn resolve_import(&self, db: &dyn Db, scope: ItemRef<'_>, specifier: &str) -> Option<Module> {
+        resolve_import(db, scope.file, specifier)
+    }
+
+    fn ambient_modules(&self, db: &dyn Db, file: File) -> Vec<Module> {
+        auto_imports(db, file)
+    }
+
+    fn distance(&self, db: &dyn Db, from: File, to: ItemRef<'_>) -> Option<u32> {
+        global_distance(db, from, to)
+    }
+}
+
+pub(super) fn is_test_path(path: &str) -> bool {
+    let marks_a_test = |part| {
+        matches!(part, "test" | "spec" | "e2e" | "e2e-spec" | "cy" | "test-d" | "integrationTest")
+    };
+    paths::stem(path).split('.').skip(1).any(marks_a_test)
+        || paths::stem(path) == "test"
+        || paths::folder(path)
+            .split('/')
+            .any(|folder| matches!(folder, "cypress" | "__test__" | "__testfixtures__"))
+}
+
+pub(super) fn resolve_import(db: &dyn Db, from: File, specifier: &str) -> Option<Module> {
+    modules::resolve(db, from, specifier).map(|file| Module::Item(hir_lite::Def::root(file)))
+}
+
+/// Classic scripts share their globals. A module imports what it uses, so it sees only the globals
+/// that are declared for it; and nothing but a test sees a test's.
+pub(super) fn global_distance(db: &dyn Db, from: File, to: ItemRef<'_>) -> Option<u32> {
+    let is_script = |file| ItemRef::root(db, file).namespace.is_some();
+    let is_ambient = to.file.path(db).ends_with(".d.ts") || !is_script(to.file);
+    let visible =
+        (is_ambient || is_script(from)) && (!to.is_test(db) || hir_lite::is_test_file(db, from));
+    visible.then(|| paths::distance(from.path(db), to.file.path(db)))
+}

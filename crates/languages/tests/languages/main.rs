@@ -1,0 +1,96 @@
+//! Each test is a small workspace, and a snapshot of what the engine makes of it.
+
+#[cfg(feature = "default")]
+mod broken;
+#[cfg(feature = "c")]
+mod c;
+#[cfg(feature = "cpp")]
+mod cpp;
+#[cfg(feature = "csharp")]
+mod csharp;
+#[cfg(feature = "go")]
+mod go;
+mod incremental;
+#[cfg(feature = "java")]
+mod java;
+#[cfg(feature = "typescript")]
+mod javascript;
+#[cfg(feature = "kotlin")]
+mod kotlin;
+#[cfg(feature = "php")]
+mod php;
+mod preludes;
+#[cfg(feature = "python")]
+mod python;
+#[cfg(feature = "ruby")]
+mod ruby;
+#[cfg(feature = "rust")]
+mod rust;
+#[cfg(feature = "svelte")]
+mod svelte;
+#[cfg(feature = "swift")]
+mod swift;
+#[cfg(feature = "typescript")]
+mod typescript;
+#[cfg(feature = "vue")]
+mod vue;
+
+use std::fmt::Write;
+
+use codegraph_languages::fixture::Fixture;
+use expect_test::Expect;
+use hir_lite::{
+    Edge, ItemRef, Name, all_files, definitions, dispatch_targets, file_edges, uses_of,
+};
+
+/// Snapshots every call edge, with the overrides that it may run.
+#[track_caller]
+fn check_edges(fixture: &str, expect: Expect) {
+    let db = &Fixture::new(fixture).db;
+    let mut text = String::new();
+    for &file in all_files(db) {
+        let mut calls: Vec<Edge> =
+            file_edges(db, file).into_iter().filter(|edge| edge.kind.is_call()).collect();
+        calls.sort_by_key(|edge| edge.span(db).name.start);
+        for edge in
+            calls.iter().flat_map(|edge| std::iter::once(*edge).chain(dispatch_targets(db, edge)))
+        {
+            let to = edge.to.item(db);
+            let from = format!("{}:{}", file.path(db), edge.span(db).line);
+            let place = format!("{}:{}", to.file.path(db), to.span(db).name_line);
+            let how = format!("{} {}", edge.resolution.as_str(), edge.kind.as_str());
+            writeln!(text, "{from} -> {place} {} ({how})", to.qualified_name()).unwrap();
+        }
+    }
+    expect.assert_eq(&text);
+}
+
+/// Snapshots the calls that a search from each definition of a name finds.
+#[track_caller]
+fn check_callers(names: &[&str], fixture: &str, expect: Expect) {
+    let db = &Fixture::new(fixture).db;
+    let mut text = String::new();
+    for &def in names.iter().flat_map(|name| definitions(db, Name::new(name))) {
+        for edge in uses_of(db, def).iter().filter(|edge| edge.kind.is_call()) {
+            let from = format!("{}:{}", edge.from.file.path(db), edge.span(db).line);
+            writeln!(text, "{from} -> {} ({})", def.item(db).qualified_name(), edge.kind.as_str())
+                .unwrap();
+        }
+    }
+    expect.assert_eq(&text);
+}
+
+/// Snapshots every definition, with its lines.
+#[track_caller]
+fn check_outline(fixture: &str, expect: Expect) {
+    let db = &Fixture::new(fixture).db;
+    let mut text = String::new();
+    for &file in all_files(db) {
+        for item in ItemRef::root(db, file).file_items().filter(|item| item.is_definition()) {
+            let span = item.span(db);
+            let lines = format!("{}:{}-{}", file.path(db), span.first_line, span.last_line);
+            writeln!(text, "{lines} {} {}", item.kind.as_str(), item.qualified_name()).unwrap();
+        }
+    }
+    expect.assert_eq(&text);
+}
