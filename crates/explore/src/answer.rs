@@ -25,7 +25,7 @@ pub struct Answer {
     pub markdown: String,
     pub found: bool,
     pub notices: Vec<String>,
-    pub flow: Vec<Step>,
+    pub flow: Vec<FlowStep>,
     pub files: Vec<ShownFile>,
     pub used_by: Vec<Mention>,
     pub not_shown: Vec<Mention>,
@@ -33,7 +33,7 @@ pub struct Answer {
 }
 
 #[derive(Clone, PartialEq, Eq)]
-pub struct Step {
+pub struct FlowStep {
     pub symbol: Mention,
     /// How the step before leads here.
     pub via: Option<&'static str>,

@@ -1,6 +1,6 @@
 //! Ceilings on the size of an answer, in characters.
 
-use crate::Options;
+use crate::answer::Options;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Budget {

@@ -1,12 +1,12 @@
 //! Ranges of lines, counted from one, with both ends included.
 
-use base_db::Db;
+use base_db::{Db, File};
 use hir_lite::ItemRef;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Lines {
-    pub(crate) first: u32,
-    pub(crate) last: u32,
+pub struct Lines {
+    pub first: u32,
+    pub last: u32,
 }
 
 impl Lines {
@@ -22,6 +22,10 @@ impl Lines {
     pub(crate) fn of(db: &dyn Db, item: ItemRef<'_>) -> Lines {
         let span = item.span(db);
         Lines::new(span.first_line, span.last_line)
+    }
+
+    pub(crate) fn of_file(db: &dyn Db, file: File) -> Lines {
+        Lines::new(1, base_db::line_index(db, file).text().lines().count() as u32)
     }
 
     pub(crate) fn iter(self) -> std::ops::RangeInclusive<u32> {
@@ -42,7 +46,9 @@ impl Lines {
             }
             first = first.max(range.last + 1);
         }
-        left.extend((first <= self.last).then(|| Lines::new(first, self.last)));
+        if first <= self.last {
+            left.push(Lines::new(first, self.last));
+        }
         left
     }
 }

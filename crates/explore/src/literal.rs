@@ -20,8 +20,16 @@ const MIN_SHARE: f32 = 0.5;
 /// How many words of source may stand where a value is put in.
 const MAX_PLACEHOLDER_WORDS: usize = 6;
 
+/// Whether the asker marked a text as something that the source spells.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Wording {
+    Quoted,
+    Bare,
+}
+
 /// The lines that match a message best, by path.
-pub(crate) fn find(db: &dyn Db, message: &str, quoted: bool) -> Vec<(File, u32)> {
+pub(crate) fn find(db: &dyn Db, message: &str, wording: Wording) -> Vec<(File, u32)> {
+    let quoted = wording == Wording::Quoted;
     let wanted: Vec<&str> = words(message).take(MAX_WORDS).collect();
     let min_run = if quoted { MIN_RUN.min(wanted.len()) } else { MIN_RUN };
     let min_words = ((wanted.len() as f32 * MIN_SHARE).ceil() as usize).max(min_run);

@@ -9,8 +9,10 @@ use std::sync::OnceLock;
 use base_db::{Db, RootDatabase};
 use salsa::Setter;
 
+use crate::answer::{Answer, Options};
 use crate::plan::Plan;
-use crate::{Answer, Options};
+use crate::rank::Weights;
+use crate::stages;
 
 /// More than the queries that an agent is likely to repeat, at about 50 KB each.
 const SLOTS: usize = 64;
@@ -33,7 +35,7 @@ pub fn explore(db: &dyn Db, query: &str, options: Options) -> Answer {
     };
     match slots(db).iter().find(claim).and_then(|&slot| render(db, slot).clone()) {
         Some(answer) => answer,
-        None => crate::render::answer(db, &Plan::new(db, query, options)),
+        None => crate::render::answer(db, &stages::plan(db, query, options, Weights::fitted())),
     }
 }
 
@@ -41,7 +43,7 @@ pub fn explore(db: &dyn Db, query: &str, options: Options) -> Answer {
 #[salsa::tracked]
 fn plan(db: &dyn Db, slot: Slot) -> Option<Plan> {
     let (query, options) = slot.request(db).get()?;
-    Some(Plan::new(db, query, *options))
+    Some(stages::plan(db, query, *options, Weights::fitted()))
 }
 
 /// Reads only the plan and the files that it shows.

@@ -5,9 +5,10 @@ use hir_lite::search::{self, Term, words};
 use hir_lite::{ItemRef, Name, paths, places};
 
 use crate::answer::label;
+use crate::lookup::{self, PastEnd};
 use crate::rank::Ranking;
-use crate::seed::{Seeds, Unknown};
-use crate::{lookup, standing};
+use crate::seed::{Doubt, Seeds, Subject, Unknown};
+use crate::standing;
 
 /// A notice lists this many things, and counts the rest.
 const MAX_LISTED: usize = 3;
@@ -17,9 +18,9 @@ const MIN_OVERLAP: f32 = 0.5;
 pub(crate) fn collect(db: &dyn Db, seeds: &Seeds<'_>, ranking: &Ranking<'_>) -> Vec<String> {
     let mut ranked: Vec<_> = ranking.best_first().iter().map(|candidate| candidate.item).collect();
     ranked.extend(&ranking.near_misses);
-    let mut notices = seeds.notices.clone();
+    let mut notices = seeds.doubts.iter().filter_map(|doubt| spell(db, doubt)).collect::<Vec<_>>();
     notices.extend(seeds.unknown.iter().map(|name| unknown_name(db, name, &ranked)));
-    if seeds.named.is_empty() && !seeds.is_prose {
+    if seeds.subject() == Subject::SharedNames {
         notices.extend(seeds.shared.iter().map(|name| shared_name(db, name)));
     }
     if seeds.unknown.is_empty() && !ranking.near_misses.is_empty() {
@@ -41,6 +42,39 @@ pub(crate) fn collect(db: &dyn Db, seeds: &Seeds<'_>, ranking: &Ranking<'_>) -> 
     let problems = base_db::config_problems(db).iter().take(MAX_LISTED);
     notices.extend(problems.map(ToString::to_string));
     notices
+}
+
+/// The first notices that fit in `limit` characters, and a count of the rest.
+pub(crate) fn fitting(mut notices: Vec<String>, limit: usize) -> Vec<String> {
+    let mut length = 0;
+    let fitting = notices.iter().take_while(|notice| {
+        length += notice.chars().count();
+        length <= limit
+    });
+    let left_out = notices.split_off(fitting.count()).len();
+    if left_out > 0 {
+        notices.push(format!("No room for {left_out} more notices."));
+    }
+    notices
+}
+
+fn spell(db: &dyn Db, doubt: &Doubt) -> Option<String> {
+    Some(match doubt {
+        Doubt::TooManyTokens { read } => {
+            format!("Only the first {read} names and paths were read.")
+        }
+        Doubt::MissingPaths(paths) => missing_paths(db, paths)?,
+        Doubt::AmbiguousPath { path, files } => {
+            format!("`{path}` could be {}: give more of the path.", list_paths(db, files))
+        }
+        Doubt::LargeFolder { folder, files, shown } => {
+            format!("{folder} has {files} files: these are the first {shown}.")
+        }
+        Doubt::MayBeIncomplete(file) => incomplete_file(db, *file)?,
+        Doubt::PastEnd(file, PastEnd { line, line_count }) => {
+            format!("{} has {line_count} lines, so no line {line}.", file.path(db))
+        }
+    })
 }
 
 fn unknown_name(db: &dyn Db, unknown: &Unknown, ranked: &[ItemRef<'_>]) -> String {
@@ -87,7 +121,7 @@ fn broken_files_with(db: &dyn Db, name: &str) -> Vec<File> {
 }
 
 /// Why a file's definitions may be missing.
-pub(crate) fn incomplete_file(db: &dyn Db, file: File) -> Option<String> {
+fn incomplete_file(db: &dyn Db, file: File) -> Option<String> {
     let path = file.path(db);
     match file.content(db) {
         Content::Skipped(reason) => Some(format!("{path} is not indexed: {reason}.")),
@@ -110,7 +144,7 @@ fn not_searched(db: &dyn Db) -> Option<String> {
     (!skipped.is_empty()).then(|| format!("Not searched: {}.", list(&skipped)))
 }
 
-pub(crate) fn missing_paths(db: &dyn Db, missing: &[&str]) -> Option<String> {
+fn missing_paths(db: &dyn Db, missing: &[String]) -> Option<String> {
     let mut quoted: Vec<_> =
         missing.iter().map(|path| format!("`{}`", base_db::printable(path))).collect();
     quoted.dedup();
@@ -120,10 +154,6 @@ pub(crate) fn missing_paths(db: &dyn Db, missing: &[&str]) -> Option<String> {
         false => String::new(),
     };
     Some(format!("No indexed file: {}.{nearest}", list(&quoted)))
-}
-
-pub(crate) fn ambiguous_path(db: &dyn Db, path: &str, files: &[File]) -> String {
-    format!("`{path}` could be {}: give more of the path.", list_paths(db, files))
 }
 
 fn list_paths(db: &dyn Db, files: &[File]) -> String {

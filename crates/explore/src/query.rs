@@ -4,12 +4,11 @@ use hir_lite::LanguageSet;
 use hir_lite::search::{is_stop_word, words};
 
 use crate::lines::Lines;
+use crate::lookup::{NAME_SEPARATORS, split_anchor};
 
 /// Room for a long stack trace.
 pub const MAX_QUERY_CHARS: usize = 16_000;
 
-/// What separates the parts of a qualified name.
-pub(crate) const NAME_SEPARATORS: [char; 6] = ['.', ':', '#', '\\', '-', '>'];
 const QUESTION_WORDS: [&str; 9] =
     ["how", "what", "when", "where", "which", "who", "why", "explain", "show"];
 const TEST_WORDS: [&str; 5] = ["test", "tests", "tested", "testing", "specs"];
@@ -183,18 +182,6 @@ fn quoted_path<'q>(languages: LanguageSet, inside: &'q str, after: &str) -> Opti
         }
     };
     is_path.then_some(Token { text: path, shape: Shape::Path, lines })
-}
-
-/// Splits `:12`, `:12:5`, `:12-40` or `#L12-L40` from the end of a path.
-fn split_anchor(text: &str) -> (&str, Option<Lines>) {
-    let anchored = text.match_indices([':', '#']).find_map(|(at, _)| {
-        let anchor = text[at + 1..].split(':').next()?;
-        let (first, last) = anchor.split_once('-').unwrap_or((anchor, anchor));
-        let [first, last] = [first, last].map(|line| line.trim_start_matches('L').parse::<u32>());
-        let (first, last) = (first.ok()?, last.ok()?);
-        Some((&text[..at], Some(Lines::new(first.min(last), first.max(last)))))
-    });
-    anchored.unwrap_or((text, None))
 }
 
 /// The line in what stack traces put after a path: `, line 12`, ` on line 12`, `(12,5)`.

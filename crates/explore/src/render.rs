@@ -5,10 +5,10 @@ use std::fmt::{self, Write};
 use base_db::{Db, LineIndex};
 use hir_lite::TextRange;
 
+use crate::answer::{Answer, Detail, Mention, ShownFile, ShownSpan, View};
 use crate::lines::{self, Lines};
 use crate::plan::{Plan, Section};
 use crate::query::spell_anchor;
-use crate::{Answer, Detail, Mention, ShownFile, ShownSpan, View};
 
 /// A longer line is data, and is described unless the query points at it.
 pub(crate) const MAX_LINE_BYTES: usize = 1_000;
@@ -30,6 +30,11 @@ pub(crate) fn answer(db: &dyn Db, plan: &Plan) -> Answer {
         not_shown: plan.not_shown.clone(),
         explanation: plan.explanation.clone(),
     }
+}
+
+/// The characters that a plan has left.
+pub(crate) fn room(db: &dyn Db, plan: &Plan) -> usize {
+    plan.max_chars.saturating_sub(length(db, plan))
 }
 
 pub(crate) fn length(db: &dyn Db, plan: &Plan) -> usize {

@@ -44,6 +44,17 @@ pub enum Error {
         /// The first few of them.
         suggestions: Vec<String>,
     },
+    /// A line that a user typed is past the end of its file.
+    #[error("{path:?} has {line_count} lines, so no line {line}")]
+    #[non_exhaustive]
+    NoSuchLine {
+        /// The path of the file.
+        path: String,
+        /// The line, as it was typed.
+        line: u32,
+        /// How many lines the file has.
+        line_count: u32,
+    },
     /// Nothing of this name is defined.
     #[error("no symbol {name:?} is defined{}{}", inside(file), did_you_mean(suggestions))]
     #[non_exhaustive]

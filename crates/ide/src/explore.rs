@@ -185,7 +185,7 @@ impl Answer {
             location: Location::new(db, symbol.file, symbol.span),
             name: symbol.name,
         };
-        let step = |step: explore::Step| {
+        let step = |step: explore::FlowStep| {
             let Mention { name, location } = mention(step.symbol);
             FlowStep { name, location, via: step.via.map(str::to_owned) }
         };

@@ -40,6 +40,9 @@ mod symbol;
 mod uses;
 mod workspace;
 
+// Not part of the API: the language server fences code as answers do.
+#[doc(hidden)]
+pub use base_db::fence_for;
 pub use base_db::{ColumnUnit, ConfigProblem, LineCol, LineIndex};
 
 pub use crate::cache::{CacheInfo, CacheLocation};

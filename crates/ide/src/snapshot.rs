@@ -63,7 +63,10 @@ impl Snapshot {
     }
 
     /// Runs queries. Every method of a snapshot goes through here.
-    pub(crate) fn with_db<T>(&self, query: impl FnOnce(&RootDatabase) -> T) -> Result<T, Error> {
+    ///
+    /// Not part of the API: it is public for this repository's own tools.
+    #[doc(hidden)]
+    pub fn with_db<T>(&self, query: impl FnOnce(&RootDatabase) -> T) -> Result<T, Error> {
         let result = self.cancellation.forward_to(self.db.cancellation_token(), || {
             if self.cancellation.is_cancelled() {
                 return Err(Error::Cancelled);

@@ -4,11 +4,11 @@ use base_db::Db;
 use hir_lite::{ItemRef, Kind};
 
 use super::window::{self, Line};
-use crate::answer::label;
+use crate::answer::{Detail, label};
 use crate::lines::Lines;
 use crate::plan::Entry;
 use crate::rank::Ranking;
-use crate::{Detail, links, render};
+use crate::{calls, render, units};
 
 /// What a line's number, its tab and its end take, about.
 const LINE_OVERHEAD: usize = 5;
@@ -21,9 +21,13 @@ pub(super) fn signature(db: &dyn Db, item: ItemRef<'_>) -> Entry {
     entry(db, item, Detail::Signature, vec![Lines::one(item.span(db).name_line)])
 }
 
-pub(super) fn body(db: &dyn Db, item: ItemRef<'_>, with_doc: bool) -> Entry {
+pub(super) fn body(db: &dyn Db, item: ItemRef<'_>, max_doc_bytes: u32) -> Entry {
     let span = item.span(db);
-    let first = if with_doc { span.doc_line } else { span.first_line };
+    let first = if span.doc.end - span.doc.start <= max_doc_bytes {
+        span.doc_line
+    } else {
+        span.first_line
+    };
     entry(db, item, Detail::Body, vec![Lines::new(first, span.last_line)])
 }
 
@@ -38,15 +42,15 @@ pub(super) fn window<'db>(
     let (whole, source) = (extent(db, item), base_db::line_index(db, item.file));
     let line = |number: u32| {
         let text = source.line(number - 1);
-        let interest = MATCH_INTEREST * ranking.search.share_in(text)
+        let interest = MATCH_INTEREST * ranking.matcher.share_in(text)
             + POINTED_INTEREST * f32::from(pointed == Some(number));
         Line { cost: text.len().min(render::MAX_LINE_BYTES) + LINE_OVERHEAD, interest }
     };
     let mut lines: Vec<Line> = whole.iter().map(line).collect();
-    for link in links::callees(db, item, &[]) {
-        let index = link.edge.span(db).line.checked_sub(whole.first);
+    for call in calls::callees(db, item, &[]) {
+        let index = call.edge.span(db).line.checked_sub(whole.first);
         if let Some(line) = index.and_then(|index| lines.get_mut(index as usize)) {
-            line.interest += ranking.relevance(link.to);
+            line.interest += ranking.relevance(call.to);
         }
     }
     let head = match item.kind {
@@ -57,15 +61,14 @@ pub(super) fn window<'db>(
 }
 
 /// As many of some lines as cost `allowance`, from their start.
-pub(super) fn excerpt(db: &dyn Db, root: ItemRef<'_>, whole: Lines, allowance: usize) -> Entry {
-    let source = base_db::line_index(db, root.file);
+pub(super) fn excerpt(db: &dyn Db, item: ItemRef<'_>, whole: Lines, allowance: usize) -> Entry {
+    let source = base_db::line_index(db, item.file);
     let mut spent = 0;
     let fitting = whole.iter().take_while(|number| {
         spent += source.line(number - 1).len().min(render::MAX_LINE_BYTES) + LINE_OVERHEAD;
         spent <= allowance
     });
     let shown = Lines::new(whole.first, fitting.last().unwrap_or(whole.first));
-    let item = links::unit_at(db, root, whole.first);
     Entry {
         name: label(db, item),
         short_name: item.text.to_string(),
@@ -78,7 +81,7 @@ pub(super) fn excerpt(db: &dyn Db, root: ItemRef<'_>, whole: Lines, allowance: u
 
 /// About the characters of an item's body, known without reading the file.
 pub(super) fn body_cost(db: &dyn Db, item: ItemRef<'_>) -> usize {
-    links::size(db, item) as usize + Lines::of(db, item).iter().count() * LINE_OVERHEAD
+    units::size(db, item) as usize + Lines::of(db, item).iter().count() * LINE_OVERHEAD
 }
 
 fn entry(db: &dyn Db, item: ItemRef<'_>, detail: Detail, shown: Vec<Lines>) -> Entry {
@@ -96,9 +99,7 @@ fn entry(db: &dyn Db, item: ItemRef<'_>, detail: Detail, shown: Vec<Lines>) -> E
 
 fn extent(db: &dyn Db, item: ItemRef<'_>) -> Lines {
     match item.kind {
-        Kind::File => {
-            Lines::new(1, base_db::line_index(db, item.file).text().lines().count() as u32)
-        }
+        Kind::File => Lines::of_file(db, item.file),
         _ => Lines::of(db, item),
     }
 }

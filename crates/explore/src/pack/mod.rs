@@ -4,22 +4,22 @@
 //! its place, by being likely enough to be needed for what it costs: so the answer sets the size,
 //! and what is left of the budget stays unspent.
 
+mod draft;
 mod entries;
 mod relevant;
 mod requested;
-mod sheet;
 mod window;
 
 use base_db::Db;
 use hir_lite::ItemRef;
 
-pub(crate) use self::sheet::Sheet;
+pub(crate) use self::draft::Draft;
 use crate::budget::Budget;
+use crate::collapse::Collapsing;
+use crate::flow::Flow;
 use crate::plan::Entry;
 use crate::rank::Ranking;
 use crate::seed::{Naming, Seeds};
-use crate::size::Sizing;
-use crate::spine::Spine;
 
 /// A longer type or value is shown by its first line, beside the functions that a query names.
 const MAX_DATA_BODY: usize = 600;
@@ -31,27 +31,27 @@ const MAX_DOC_BYTES: u32 = 200;
 pub(crate) struct Packer<'a, 'db> {
     db: &'db dyn Db,
     seeds: &'a Seeds<'db>,
-    spine: &'a Spine<'db>,
+    flow: &'a Flow<'db>,
     ranking: &'a Ranking<'db>,
-    sizing: &'a Sizing<'a, 'db>,
+    collapsing: &'a Collapsing<'a, 'db>,
     budget: Budget,
-    sheet: Sheet<'db>,
+    draft: Draft<'db>,
 }
 
 impl<'a, 'db> Packer<'a, 'db> {
     pub(crate) fn new(
         db: &'db dyn Db,
         seeds: &'a Seeds<'db>,
-        spine: &'a Spine<'db>,
+        flow: &'a Flow<'db>,
         ranking: &'a Ranking<'db>,
-        sizing: &'a Sizing<'a, 'db>,
+        collapsing: &'a Collapsing<'a, 'db>,
         budget: Budget,
         room: usize,
     ) -> Packer<'a, 'db> {
-        Packer { db, seeds, spine, ranking, sizing, budget, sheet: Sheet::new(budget, room) }
+        Packer { db, seeds, flow, ranking, collapsing, budget, draft: Draft::new(budget, room) }
     }
 
-    pub(crate) fn pack(mut self) -> Sheet<'db> {
+    pub(crate) fn pack(mut self) -> Draft<'db> {
         self.add_excerpts();
         self.add_requested();
         self.add_shared();
@@ -59,7 +59,7 @@ impl<'a, 'db> Packer<'a, 'db> {
         self.add_relevant();
         self.add_collapsed_signatures();
         self.add_dependencies();
-        self.sheet
+        self.draft
     }
 
     /// Shows a body, or else a window of about `allowance`. Returns whether either is shown.
@@ -74,15 +74,13 @@ impl<'a, 'db> Packer<'a, 'db> {
         if !self.keeps_body(item) {
             return false;
         }
-        if self.sizing.collapses(item.file) && self.seeds.naming(item) != Some(Naming::Exact) {
+        if self.collapsing.collapses(item.file) && self.seeds.naming(item) != Some(Naming::Exact) {
             allowance = allowance
-                .min(self.budget.collapsed_file.saturating_sub(self.sheet.used_by(item.file)));
+                .min(self.budget.collapsed_file.saturating_sub(self.draft.used_by(item.file)));
         }
-        let doc = item.span(db).doc;
-        let with_doc = doc.end - doc.start <= max_doc;
         if entries::body_cost(db, item) <= allowance
-            && (self.put(item, entries::body(db, item, with_doc), reason)
-                || self.put(item, entries::body(db, item, false), reason))
+            && (self.put(item, entries::body(db, item, max_doc), reason)
+                || self.put(item, entries::body(db, item, 0), reason))
         {
             return true;
         }
@@ -107,11 +105,11 @@ impl<'a, 'db> Packer<'a, 'db> {
     }
 
     fn put(&mut self, item: ItemRef<'db>, entry: Entry, reason: &'static str) -> bool {
-        self.sheet.put(self.db, item, entry, self.sizing.collapses(item.file), reason)
+        self.draft.put(self.db, item, entry, self.collapsing.collapses(item.file), reason)
     }
 
     fn keeps_body(&self, item: ItemRef<'db>) -> bool {
-        !self.sizing.collapses(item.file) || self.sizing.keeps_body(item)
+        !self.collapsing.collapses(item.file) || self.collapsing.keeps_body(item)
     }
 
     fn pointed_line(&self, item: ItemRef<'db>) -> Option<u32> {

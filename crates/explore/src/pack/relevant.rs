@@ -3,13 +3,11 @@
 use hir_lite::{Flags, ItemRef, Kind};
 
 use super::{MAX_DATA_BODY, MAX_DOC_BYTES, Packer, entries};
+use crate::calls;
 use crate::lines::Lines;
-use crate::links;
 use crate::rank::Candidate;
+use crate::seed::Subject;
 
-/// The relevance that 1,000 characters must have, for a list of names and for prose.
-const NAMES_PRICE: f32 = 0.029;
-const PROSE_PRICE: f32 = 0.042;
 /// What reading one more symbol costs beyond its characters, so that trivia are not free.
 const SYMBOL_OVERHEAD: usize = 100;
 /// What a file's header and fence cost, without its path.
@@ -29,22 +27,22 @@ const POINTERS_DIVISOR: usize = 50;
 impl<'db> Packer<'_, 'db> {
     pub(super) fn add_relevant(&mut self) {
         let (db, seeds) = (self.db, self.seeds);
-        let price = if seeds.is_prose { PROSE_PRICE } else { NAMES_PRICE };
+        let price = seeds.profile.price;
         let names = seeds.spelled.len()
             + usize::from(!seeds.files.is_empty())
             + seeds.named.iter().filter(|named| named.line.is_some()).count();
-        let extra = match seeds.is_prose {
+        let extra = match seeds.subject() == Subject::Description {
             true => usize::MAX,
-            false if self.sheet.sections.is_empty() => {
+            false if self.draft.sections.is_empty() => {
                 MAX_UNNAMED_BODY.max(EXTRA_PER_NAME * names * names)
             }
             false => EXTRA_PER_NAME * names * names,
         };
-        let room = self.sheet.left().saturating_sub(self.budget.total / POINTERS_DIVISOR);
-        let limit = self.sheet.used() + room.min(extra);
+        let room = self.draft.left().saturating_sub(self.budget.total / POINTERS_DIVISOR);
+        let limit = self.draft.used() + room.min(extra);
 
         let mut pending = self.ranking.best_first();
-        pending.retain(|candidate| !self.sheet.shows_code(candidate.item));
+        pending.retain(|candidate| !self.draft.shows_code(candidate.item));
         let best = pending.first().map(|candidate| candidate.item);
         pending.retain(|candidate| candidate.relevance * 1000.0 >= price * SYMBOL_OVERHEAD as f32);
         while let Some((position, worth)) = self.most_worthwhile(&pending) {
@@ -53,15 +51,15 @@ impl<'db> Packer<'_, 'db> {
             }
             let item = pending.remove(position).item;
             let cost = self.unnamed_cost(item);
-            if self.sheet.shows(item.file, Lines::of(db, item))
-                || self.sheet.shows_code(item)
-                || self.sheet.used() + cost > limit
+            if self.draft.shows(item.file, Lines::of(db, item))
+                || self.draft.shows_code(item)
+                || self.draft.used() + cost > limit
             {
                 continue;
             }
             // One example shows what its siblings are like. Its own helpers say nothing about them.
-            let is_example =
-                self.sizing.is_interchangeable(item.file) && !self.sizing.collapses(item.file);
+            let is_example = self.collapsing.is_interchangeable(item.file)
+                && !self.collapsing.collapses(item.file);
             if is_example && cost > MAX_DATA_BODY {
                 continue;
             }
@@ -71,7 +69,7 @@ impl<'db> Packer<'_, 'db> {
             }
         }
         // An answer that shows nothing yet shows its best candidate, at any price.
-        if let Some(best) = best.filter(|_| self.sheet.sections.is_empty()) {
+        if let Some(best) = best.filter(|_| self.draft.sections.is_empty()) {
             self.add_code(best, MAX_UNNAMED_BODY.min(room), MAX_DOC_BYTES, "the best match");
         }
     }
@@ -80,7 +78,7 @@ impl<'db> Packer<'_, 'db> {
     fn most_worthwhile(&self, pending: &[&Candidate<'db>]) -> Option<(usize, f32)> {
         let worth = |candidate: &&Candidate<'db>| {
             let file = candidate.item.file;
-            let is_new = self.sheet.used_by(file) == 0;
+            let is_new = self.draft.used_by(file) == 0;
             let section = if is_new { SECTION_OVERHEAD + file.path(self.db).len() } else { 0 };
             let cost = entries::body_cost(self.db, candidate.item).min(MAX_UNNAMED_BODY)
                 + SYMBOL_OVERHEAD
@@ -100,8 +98,8 @@ impl<'db> Packer<'_, 'db> {
         let db = self.db;
         let shown = self.ranking.best_first().into_iter().map(|candidate| candidate.item);
         let mut used: Vec<(ItemRef<'db>, usize)> = Vec::new();
-        for user in shown.filter(|&item| item.kind.is_callable() && self.sheet.shows_code(item)) {
-            for value in links::values_used(db, user) {
+        for user in shown.filter(|&item| item.kind.is_callable() && self.draft.shows_code(item)) {
+            for value in calls::values_used(db, user) {
                 match used.iter_mut().find(|(known, _)| *known == value) {
                     Some((_, users)) => *users += 1,
                     None => used.push((value, 1)),
@@ -112,15 +110,15 @@ impl<'db> Packer<'_, 'db> {
             |item: ItemRef<'_>| item.kind != Kind::Field || item.flags.contains(Flags::STATIC);
         used.retain(|&(item, users)| {
             (is_constant(item) || users > 1)
-                && self.sheet.used_by(item.file) > 0
+                && self.draft.used_by(item.file) > 0
                 && entries::body_cost(db, item) <= MAX_DEPENDENCY
         });
         used.sort_by_key(|&(item, _)| !is_constant(item));
-        let used_so_far = self.sheet.used();
+        let used_so_far = self.draft.used();
         let limit = used_so_far + (used_so_far / DEPENDENCIES_DIVISOR).max(MAX_DEPENDENCY);
         for (item, _) in used {
-            let fits = self.sheet.used() + entries::body_cost(db, item) <= limit;
-            if fits && !self.sheet.shows(item.file, Lines::of(db, item)) {
+            let fits = self.draft.used() + entries::body_cost(db, item) <= limit;
+            if fits && !self.draft.shows(item.file, Lines::of(db, item)) {
                 self.add_code(item, MAX_DEPENDENCY, 0, "used by shown code");
             }
         }

@@ -4,9 +4,10 @@ use base_db::{Db, File};
 use hir_lite::{Flags, ItemRef, Kind};
 
 use super::{MAX_DATA_BODY, MAX_DOC_BYTES, Packer, entries};
+use crate::answer::Detail;
 use crate::lines::Lines;
-use crate::seed::{Named, Naming};
-use crate::{Detail, links};
+use crate::seed::{Named, Naming, Subject};
+use crate::{lookup, units};
 
 /// The windows into a function that does not fit, unless it is all that is asked for.
 const NAMED_WINDOW: usize = 6_000;
@@ -25,16 +26,16 @@ impl<'db> Packer<'_, 'db> {
     pub(super) fn add_excerpts(&mut self) {
         let db = self.db;
         for (done, &(file, lines)) in self.seeds.excerpts.iter().enumerate() {
-            let root = ItemRef::root(db, file);
-            let excerpt = |allowance| entries::excerpt(db, root, lines, allowance);
-            let share = self.sheet.left() / (self.seeds.excerpts.len() - done);
-            let item = links::unit_at(db, root, lines.first);
+            let Ok(item) = lookup::item_at(db, file, lines.first) else { continue };
+            let item = units::unit(db, item);
+            let excerpt = |allowance| entries::excerpt(db, item, lines, allowance);
+            let share = self.draft.left() / (self.seeds.excerpts.len() - done);
             self.put_shrinking(item, share, excerpt, "asked for by its lines");
-            self.sheet.edit(db, file, |section| section.long_lines = true);
+            self.draft.edit(db, file, |section| section.long_lines = true);
         }
     }
 
-    /// Exact targets, then steps of the spine, then the other named functions.
+    /// Exact targets, then steps of the flow, then the other named functions.
     pub(super) fn add_requested(&mut self) {
         let (db, seeds) = (self.db, self.seeds);
         let code = seeds.named.iter().filter(|named| named.is_code || named.line.is_some());
@@ -45,7 +46,7 @@ impl<'db> Packer<'_, 'db> {
         named.sort_by(|&a, &b| self.ranking.relevance(b).total_cmp(&self.ranking.relevance(a)));
         let mut requested: Vec<_> =
             exact.iter().map(|named| (named.item, "exact target")).collect();
-        let steps = self.spine.steps().map(|step| (step, "step of the flow"));
+        let steps = self.flow.steps().map(|step| (step, "step of the flow"));
         for (item, reason) in steps.chain(named.into_iter().map(|item| (item, "named"))) {
             if requested.iter().all(|&(earlier, _)| earlier != item) {
                 requested.push((item, reason));
@@ -67,7 +68,7 @@ impl<'db> Packer<'_, 'db> {
             group.sort_by_key(|&(item, _)| entries::body_cost(db, item));
             for (done, &(item, reason)) in group.iter().enumerate() {
                 waiting -= 1;
-                let (left, cost) = (self.sheet.left(), entries::body_cost(db, item));
+                let (left, cost) = (self.draft.left(), entries::body_cost(db, item));
                 let share = left / (group.len() - done);
                 let allowance = if !item.kind.is_callable() && self.pointed_line(item).is_some() {
                     share.min(LINE_SURROUNDINGS)
@@ -83,19 +84,19 @@ impl<'db> Packer<'_, 'db> {
             }
         }
         for named in seeds.named.iter().filter(|named| named.line.is_some()) {
-            self.sheet.edit(db, named.item.file, |section| section.long_lines = true);
+            self.draft.edit(db, named.item.file, |section| section.long_lines = true);
         }
     }
 
     /// A query whose names all have many definitions gets the likeliest of each.
     pub(super) fn add_shared(&mut self) {
         let seeds = self.seeds;
-        if seeds.is_prose || !seeds.named.is_empty() {
+        if seeds.subject() != Subject::SharedNames {
             return;
         }
         let best = self.ranking.best_first();
         for (done, name) in seeds.shared.iter().enumerate() {
-            let share = self.sheet.left() / (seeds.shared.len() - done);
+            let share = self.draft.left() / (seeds.shared.len() - done);
             if let Some(candidate) = best.iter().find(|it| it.item.text == *name) {
                 self.add_code(
                     candidate.item,
@@ -112,13 +113,12 @@ impl<'db> Packer<'_, 'db> {
         let (db, seeds) = (self.db, self.seeds);
         let data = seeds.named.iter().filter(|named| !named.is_code && named.line.is_none());
         let mut items: Vec<_> = data.map(|named| named.item).collect();
-        let is_subject =
-            seeds.callables().next().is_none() && seeds.shared.is_empty() && !seeds.is_prose;
+        let is_subject = seeds.subject() == Subject::Data;
         if is_subject {
             items.extend(seeds.files.iter().map(|&file| ItemRef::root(db, file)));
         }
         for (done, &item) in items.iter().enumerate() {
-            let share = self.sheet.left() / (items.len() - done);
+            let share = self.draft.left() / (items.len() - done);
             let in_full = is_subject && seeds.folders.is_empty();
             let limit = if in_full { share.min(MAX_SUBJECT_BODY) } else { MAX_DATA_BODY };
             let max_doc = if is_subject { MAX_SOLE_DOC_BYTES } else { 0 };
@@ -126,7 +126,7 @@ impl<'db> Packer<'_, 'db> {
             if is_small && self.keeps_body(item) && self.add_code(item, limit, max_doc, "named") {
                 continue;
             }
-            if item.kind != Kind::File && (is_subject || !seeds.is_prose) {
+            if item.kind != Kind::File && seeds.subject() != Subject::Description {
                 self.put(item, entries::signature(db, item), "named");
             }
             if is_subject && item.kind.is_value() {
@@ -138,7 +138,7 @@ impl<'db> Packer<'_, 'db> {
     }
 
     pub(super) fn add_collapsed_signatures(&mut self) {
-        let collapsed = self.sheet.sections.iter().filter(|section| section.collapsed);
+        let collapsed = self.draft.sections.iter().filter(|section| section.collapsed);
         for file in collapsed.map(|section| section.file).collect::<Vec<_>>() {
             let mut items = outline(self.db, ItemRef::root(self.db, file));
             items.retain(|item| item.kind.is_callable());
@@ -157,25 +157,25 @@ impl<'db> Packer<'_, 'db> {
         reason: &'static str,
     ) {
         let db = self.db;
-        let limit = self.sheet.used().saturating_add(allowance);
-        let section = self.sheet.sections.iter().find(|section| section.file == file);
+        let limit = self.draft.used().saturating_add(allowance);
+        let section = self.draft.sections.iter().find(|section| section.file == file);
         let entries = section.into_iter().flat_map(|section| &section.entries);
         let listed = entries.filter(|entry| entry.detail == Detail::Signature).count();
-        items.retain(|item| !self.sheet.shows(file, Lines::one(item.span(db).name_line)));
+        items.retain(|item| !self.draft.shows(file, Lines::one(item.span(db).name_line)));
         let mut unlisted = items.len();
         for item in items.into_iter().take(max.saturating_sub(listed)) {
             // The count goes in with each signature, so that it is never what does not fit.
-            let counted = self.sheet.edit(db, file, |section| section.unlisted = unlisted);
-            let has_room = counted.is_some() || self.sheet.used_by(file) == 0;
+            let counted = self.draft.edit(db, file, |section| section.unlisted = unlisted);
+            let has_room = counted.is_some() || self.draft.used_by(file) == 0;
             if !has_room
-                || self.sheet.used() > limit
+                || self.draft.used() > limit
                 || !self.put(item, entries::signature(db, item), reason)
             {
                 break;
             }
             unlisted -= 1;
         }
-        self.sheet.edit(db, file, |section| section.unlisted = unlisted);
+        self.draft.edit(db, file, |section| section.unlisted = unlisted);
     }
 }
 

@@ -10,8 +10,14 @@ use crate::standing;
 pub(super) struct Admission<'a, 'db> {
     pub(super) db: &'db dyn Db,
     pub(super) seeds: &'a Seeds<'db>,
-    /// Whether all tests and assets are admitted, and not only those that the query names.
-    pub(super) with_low_value: bool,
+    pub(super) low_value: LowValue,
+}
+
+/// Which tests and assets are admitted.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum LowValue {
+    All,
+    Named,
 }
 
 impl<'db> Admission<'_, 'db> {
@@ -34,7 +40,7 @@ impl<'db> Admission<'_, 'db> {
     fn asks_for_tests_in(&self, file: File) -> bool {
         let (db, seeds) = (self.db, self.seeds);
         let mut named = seeds.named.iter().map(|named| named.item);
-        self.with_low_value
+        self.low_value == LowValue::All
             || named.any(|item| item.file == file && standing::is_low_value(db, item))
             || (seeds.names_place(db, file) && standing::is_low_value_file(db, file))
     }

@@ -1,7 +1,7 @@
 //! Finds the candidates.
 //!
 //! They come from the names in the query and from search. In each round the most relevant bring in
-//! what they call and what calls them, and then all are judged again with those links.
+//! what they call and what calls them, and then all are judged again with those calls.
 
 use std::mem;
 
@@ -10,27 +10,24 @@ use hir_lite::{Def, ItemRef, Name};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::admission::Admission;
-use super::{Candidate, Ranking, Signals, signals};
-use crate::links::{self, Link};
+use super::judge::judge;
+use super::{Candidate, Ranking, Signals, Weights};
+use crate::calls::{self, Call};
+use crate::flow::Flow;
 use crate::search::TextMatch;
-use crate::seed::Seeds;
-use crate::spine::Spine;
-use crate::standing;
+use crate::seed::{Seeds, Subject};
+use crate::{standing, units};
 
-/// The files whose definitions are searched, for a description and for a list of names.
-const PROSE_FILES: usize = 22;
-const NAME_FILES: usize = 5;
-/// The best matches in those files, which become candidates.
+/// The files of a named folder whose definitions are searched.
+const MAX_NAMED_FILES: usize = 22;
+/// The best matches in the files that are searched, which become candidates.
 const MAX_HITS: usize = 120;
-/// How many more of the most relevant candidates have their callees followed in each round.
-const PROSE_FOLLOWED: usize = 15;
-const NAME_FOLLOWED: usize = 6;
 const ROUNDS: usize = 3;
 /// Callers cost more to find, so only this share of those have them followed,
 const CALLERS_SHARE: f32 = 0.4;
 /// and only in so many files.
 const CALLER_FILES: usize = 3;
-/// Below this relevance a candidate's links could lift nothing into the answer.
+/// Below this relevance a candidate's calls could lift nothing into the answer.
 const MIN_RELEVANCE_TO_FOLLOW: f32 = 0.02;
 /// Of a call with more overrides, only those in files that are candidates already are followed.
 const MAX_ALTERNATIVES_TO_FOLLOW: usize = 8;
@@ -39,21 +36,9 @@ const MIN_KNOWN_SHARE: f32 = 0.3;
 /// and one definition has this share.
 const MIN_MATCH: f32 = 0.1;
 
-/// Fills an empty ranking, for a query that is taken to need `expected` functions.
-pub(super) fn gather<'db>(
-    ranking: Ranking<'db>,
-    admission: Admission<'_, 'db>,
-    spine: &Spine<'db>,
-    expected: f32,
-) -> Ranking<'db> {
-    let (Admission { db, seeds, .. }, (linked, files)) = (admission, Default::default());
-    Gatherer { db, seeds, spine, admission, ranking, linked, files }.run(expected)
-}
-
-struct Gatherer<'a, 'db> {
+pub(super) struct Gatherer<'a, 'db> {
     db: &'db dyn Db,
     seeds: &'a Seeds<'db>,
-    spine: &'a Spine<'db>,
     admission: Admission<'a, 'db>,
     ranking: Ranking<'db>,
     linked: FxHashSet<(usize, usize)>,
@@ -61,10 +46,28 @@ struct Gatherer<'a, 'db> {
     files: FxHashMap<File, bool>,
 }
 
-impl<'db> Gatherer<'_, 'db> {
-    fn run(mut self, expected: f32) -> Ranking<'db> {
-        let seeds = self.seeds;
-        for item in seeds.named.iter().map(|named| named.item).chain(self.spine.steps()) {
+impl<'a, 'db> Gatherer<'a, 'db> {
+    pub(super) fn new(empty: Ranking<'db>, admission: Admission<'a, 'db>) -> Gatherer<'a, 'db> {
+        Gatherer {
+            db: admission.db,
+            seeds: admission.seeds,
+            admission,
+            ranking: empty,
+            linked: FxHashSet::default(),
+            files: FxHashMap::default(),
+        }
+    }
+
+    /// Fills the ranking, for a query that is taken to need `expected` functions.
+    pub(super) fn run(
+        mut self,
+        flow: &Flow<'db>,
+        weights: &Weights,
+        expected: f32,
+    ) -> Ranking<'db> {
+        let (db, seeds) = (self.db, self.seeds);
+        let judge = |ranking: &mut Ranking<'db>| judge(db, ranking, seeds, weights, expected);
+        for item in seeds.named.iter().map(|named| named.item).chain(flow.steps()) {
             self.add(item);
         }
         for ty in seeds.types() {
@@ -73,32 +76,31 @@ impl<'db> Gatherer<'_, 'db> {
             }
         }
         self.add_hits();
-        signals::judge(self.db, &mut self.ranking, seeds, expected);
-        self.follow_all(seeds.named.iter().map(|named| (named.item, true)).collect());
+        judge(&mut self.ranking);
+        let named: Vec<_> = seeds.named.iter().map(|named| named.item).collect();
+        self.follow_all(&named, named.len());
         for round in 1..=ROUNDS {
-            let followed = round * if seeds.is_prose { PROSE_FOLLOWED } else { NAME_FOLLOWED };
+            let followed = round * seeds.profile.followed_per_round;
             let best = self.ranking.best_first().into_iter().take(followed);
             let best = best.take_while(|candidate| candidate.relevance >= MIN_RELEVANCE_TO_FOLLOW);
-            let with_callers = |rank| (rank as f32) < followed as f32 * CALLERS_SHARE;
-            self.follow_all(
-                best.zip(0..).map(|(it, rank)| (it.item, with_callers(rank))).collect(),
-            );
-            signals::judge(self.db, &mut self.ranking, seeds, expected);
+            let best: Vec<_> = best.map(|candidate| candidate.item).collect();
+            self.follow_all(&best, (followed as f32 * CALLERS_SHARE).ceil() as usize);
+            judge(&mut self.ranking);
         }
-        signals::judge(self.db, &mut self.ranking, seeds, expected);
+        judge(&mut self.ranking);
         self.ranking
     }
 
     fn add_hits(&mut self) {
         let (db, seeds, admission) = (self.db, self.seeds, self.admission);
         let mut files: Vec<File> = seeds.named.iter().map(|named| named.item.file).collect();
-        files.extend(seeds.files.iter().take(PROSE_FILES));
+        files.extend(seeds.files.iter().take(MAX_NAMED_FILES));
         let is_anchored = !files.is_empty();
         if seeds.needs_search {
-            let limit = if seeds.is_prose { PROSE_FILES } else { NAME_FILES };
+            let limit = seeds.profile.files_searched;
             let in_scope = |file| seeds.folders.is_empty() || seeds.names_place(db, file);
             let wanted = |file| admission.admits_file(file) && in_scope(file);
-            files.extend(self.ranking.search.best_files(limit, wanted));
+            files.extend(self.ranking.matcher.best_files(limit, wanted));
         }
         let mut seen = FxHashSet::default();
         files.retain(|&file| seen.insert(file));
@@ -107,7 +109,8 @@ impl<'db> Gatherer<'_, 'db> {
         let mut hits: Vec<_> = base_db::with_prefetch(db, &files, load, search_all);
         let is_shared =
             |item: ItemRef<'_>| seeds.shared.iter().any(|name| Name::new(name) == item.name);
-        let is_answerable = seeds.is_prose && self.ranking.search.known_share() >= MIN_KNOWN_SHARE;
+        let is_answerable = seeds.subject() == Subject::Description
+            && self.ranking.matcher.known_share() >= MIN_KNOWN_SHARE;
         let describes = |(item, text): &(ItemRef<'_>, TextMatch)| {
             is_shared(*item) || (is_answerable && text.anywhere >= MIN_MATCH)
         };
@@ -122,31 +125,34 @@ impl<'db> Gatherer<'_, 'db> {
     }
 
     fn hits_in(&mut self, file: File) -> Vec<(ItemRef<'db>, TextMatch)> {
-        let (db, search) = (self.db, &mut self.ranking.search);
-        search.search_file(file);
+        let (db, matcher) = (self.db, &mut self.ranking.matcher);
+        matcher.search_file(file);
         let is_named = self.seeds.files.contains(&file);
         let mut items: Vec<_> = ItemRef::root(db, file).file_items().collect();
-        items.retain(|&item| is_named || search.has_hit(item));
-        items.retain(|&item| links::unit(db, item) == item && self.admission.admits(item));
-        items.into_iter().map(|item| (item, search.text_match(item))).collect()
+        items.retain(|&item| is_named || matcher.has_hit(item));
+        items.retain(|&item| units::unit(db, item) == item && self.admission.admits(item));
+        items.into_iter().map(|item| (item, matcher.text_match(item))).collect()
     }
 
-    /// Brings in what some candidates call and, where they say so, what calls them.
-    fn follow_all(&mut self, wanted: Vec<(ItemRef<'db>, bool)>) {
+    /// Brings in what some candidates call and, for the first `with_callers`, what calls them.
+    fn follow_all(&mut self, items: &[ItemRef<'db>], with_callers: usize) {
         let (db, mut steps) = (self.db, Vec::new());
-        for (item, with_callers) in wanted {
+        for (rank, &item) in items.iter().enumerate() {
             let candidate = &mut self.ranking.candidates[self.ranking.positions[&item]];
             if !mem::replace(&mut candidate.followed_callees, true) {
                 steps.push((item.def(), Direction::Callees));
             }
             let has_users = item.kind.is_callable()
                 || (!item.kind.is_type() && self.seeds.naming(item).is_some());
-            if with_callers && has_users && !mem::replace(&mut candidate.followed_callers, true) {
+            if rank < with_callers
+                && has_users
+                && !mem::replace(&mut candidate.followed_callers, true)
+            {
                 steps.push((item.def(), Direction::Callers));
             }
         }
         let warm = |db: &dyn Db, &(def, direction): &(Def, Direction)| {
-            direction.links(db, def, &[], |file| !standing::is_low_value_file(db, file));
+            direction.calls(db, def, &[], |file| !standing::is_low_value_file(db, file));
         };
         let follow = || steps.iter().for_each(|&(def, direction)| self.follow(def, direction));
         base_db::with_prefetch(db, &steps, warm, follow);
@@ -154,16 +160,16 @@ impl<'db> Gatherer<'_, 'db> {
 
     fn follow(&mut self, def: Def, direction: Direction) {
         let named: Vec<_> = self.seeds.callables().map(|named| named.item).collect();
-        let found = direction.links(self.db, def, &named, |file| self.admission.admits_file(file));
-        for link in found {
-            let is_vague = link.alternatives > MAX_ALTERNATIVES_TO_FOLLOW || link.is_guess();
-            if is_vague && !self.files.contains_key(&link.to.file) {
+        let found = direction.calls(self.db, def, &named, |file| self.admission.admits_file(file));
+        for call in found {
+            let is_vague = call.alternatives > MAX_ALTERNATIVES_TO_FOLLOW || call.is_guess();
+            if is_vague && !self.files.contains_key(&call.to.file) {
                 continue;
             }
-            if let (Some(from), Some(to)) = (self.offer(link.from), self.offer(link.to))
+            if let (Some(from), Some(to)) = (self.offer(call.from), self.offer(call.to))
                 && self.linked.insert((from, to))
             {
-                self.ranking.links.push((from, to, link));
+                self.ranking.calls.push((from, to, call));
             }
         }
     }
@@ -188,7 +194,7 @@ impl<'db> Gatherer<'_, 'db> {
             relevance: 0.0,
             signals: Signals::of(db, item, self.seeds, mentions, is_peripheral),
             mentions,
-            text: self.ranking.search.text_match(item),
+            text: self.ranking.matcher.text_match(item),
             followed_callees: false,
             followed_callers: false,
         });
@@ -203,20 +209,20 @@ enum Direction {
 }
 
 impl Direction {
-    fn links<'db>(
+    fn calls<'db>(
         self,
         db: &'db dyn Db,
         def: Def,
         named: &[ItemRef<'db>],
         admits: impl Fn(File) -> bool,
-    ) -> Vec<Link<'db>> {
+    ) -> Vec<Call<'db>> {
         match self {
             Direction::Callees => {
-                let mut links = links::callees(db, def.item(db), named);
-                links.retain(|link| !link.to.kind.is_type());
-                links
+                let mut calls = calls::callees(db, def.item(db), named);
+                calls.retain(|call| !call.to.kind.is_type());
+                calls
             }
-            Direction::Callers => links::users(db, def.item(db), CALLER_FILES, admits).links,
+            Direction::Callers => calls::users(db, def.item(db), CALLER_FILES, admits).calls,
         }
     }
 }

@@ -2,35 +2,36 @@
 
 mod admission;
 mod gather;
+mod judge;
 mod signals;
 mod spread;
+mod weights;
 
 use base_db::{Db, File};
 use hir_lite::ItemRef;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use self::admission::Admission;
+use self::admission::{Admission, LowValue};
+use self::gather::Gatherer;
 pub(crate) use self::signals::Signals;
-use crate::links::Link;
+pub use self::weights::Weights;
+use crate::calls::Call;
+use crate::flow::Flow;
 use crate::query::Query;
-use crate::search::{Search, TextMatch};
+use crate::search::{Matcher, TextMatch};
 use crate::seed::Seeds;
-use crate::spine::Spine;
 
 /// Tests come into an answer that would have fewer other files than this.
 const MIN_OTHER_FILES: usize = 2;
-/// How many functions a query is taken to need: this many for each of its names or words,
-const EXPECTED_PER_NAME: f32 = 1.0;
-const EXPECTED_PER_WORD: f32 = 0.6;
-/// up to what explaining one mechanism takes.
+/// The functions that explaining one mechanism takes.
 const MAX_EXPECTED: f32 = 5.0;
 
 pub(crate) struct Ranking<'db> {
     pub(crate) candidates: Vec<Candidate<'db>>,
     /// Between candidates, with their positions.
-    links: Vec<(usize, usize, Link<'db>)>,
+    calls: Vec<(usize, usize, Call<'db>)>,
     positions: FxHashMap<ItemRef<'db>, usize>,
-    pub(crate) search: Search<'db>,
+    pub(crate) matcher: Matcher<'db>,
     /// What search found when nothing was good enough to be a candidate.
     pub(crate) near_misses: Vec<ItemRef<'db>>,
 }
@@ -52,23 +53,27 @@ impl<'db> Ranking<'db> {
         db: &'db dyn Db,
         query: &Query<'_>,
         seeds: &Seeds<'db>,
-        spine: &Spine<'db>,
+        flow: &Flow<'db>,
+        weights: &Weights,
     ) -> Ranking<'db> {
-        let each = if seeds.is_prose { EXPECTED_PER_WORD } else { EXPECTED_PER_NAME };
-        let expected = (query.tokens.len().max(1) as f32 * each).min(MAX_EXPECTED);
-        let gather = |with_low_value| {
-            let search = Search::new(db, query, seeds.is_prose);
-            let (candidates, links, positions, near_misses) = Default::default();
-            let ranking = Ranking { candidates, links, positions, search, near_misses };
-            gather::gather(ranking, Admission { db, seeds, with_low_value }, spine, expected)
+        let tokens = query.tokens.len().max(1) as f32;
+        let expected = (tokens * seeds.profile.expected_per_token).min(MAX_EXPECTED);
+        let gather = |low_value| {
+            let empty = Ranking {
+                candidates: Vec::new(),
+                calls: Vec::new(),
+                positions: FxHashMap::default(),
+                matcher: Matcher::new(db, query, seeds.profile.vocabulary),
+                near_misses: Vec::new(),
+            };
+            Gatherer::new(empty, Admission { db, seeds, low_value }).run(flow, weights, expected)
         };
-        let ranking = gather(query.mentions_tests());
-        let files: FxHashSet<File> = ranking.candidates.iter().map(|c| c.item.file).collect();
-        if files.len() < MIN_OTHER_FILES && !query.mentions_tests() {
-            gather(true)
-        } else {
-            ranking
+        if query.mentions_tests() {
+            return gather(LowValue::All);
         }
+        let ranking = gather(LowValue::Named);
+        let files: FxHashSet<File> = ranking.candidates.iter().map(|it| it.item.file).collect();
+        if files.len() < MIN_OTHER_FILES { gather(LowValue::All) } else { ranking }
     }
 
     pub(crate) fn best_first(&self) -> Vec<&Candidate<'db>> {

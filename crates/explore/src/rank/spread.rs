@@ -4,7 +4,7 @@ use super::Ranking;
 
 /// How many calls away a candidate's relevance is felt.
 const HOPS: usize = 3;
-/// What a link that is only a guess passes on, beside a known one.
+/// What a call that is only a guess passes on, beside a known one.
 const GUESS_STRENGTH: f32 = 0.8;
 /// The callers that each file which mentions a name is taken to hold, since few of them are read.
 const CALLERS_PER_MENTION: f32 = 0.3;
@@ -22,7 +22,7 @@ pub(super) fn spread(ranking: &Ranking<'_>, sources: &[f32]) -> Vec<Received> {
     let mut received = vec![Received::default(); sources.len()];
     for _ in 0..HOPS {
         let before = std::mem::replace(&mut received, vec![Received::default(); sources.len()]);
-        for (Strength { down, up }, &(from, to, _)) in strengths.iter().zip(&ranking.links) {
+        for (Strength { down, up }, &(from, to, _)) in strengths.iter().zip(&ranking.calls) {
             received[to].from_callers += down * (sources[from] + before[from].from_callers);
             received[from].from_callees += up * (sources[to] + before[to].from_callees);
         }
@@ -30,21 +30,21 @@ pub(super) fn spread(ranking: &Ranking<'_>, sources: &[f32]) -> Vec<Received> {
     received
 }
 
-/// The share that a link passes on to the callee, and to the caller.
+/// The share that a call passes on to the callee, and to the caller.
 struct Strength {
     down: f32,
     up: f32,
 }
 
-/// A link passes on the less, the more others share its ends. A caller loses nothing by calling
+/// A call passes on the less, the more others share its ends. A caller loses nothing by calling
 /// much else, since the function that drives a mechanism does.
-fn strengths(Ranking { candidates, links, .. }: &Ranking<'_>) -> Vec<Strength> {
+fn strengths(Ranking { candidates, calls, .. }: &Ranking<'_>) -> Vec<Strength> {
     let (mut fan_out, mut fan_in) =
         (vec![0.0f32; candidates.len()], vec![0.0f32; candidates.len()]);
-    let mut strengths = Vec::with_capacity(links.len());
-    for &(from, to, link) in links {
-        let certainty = if link.is_guess() { GUESS_STRENGTH } else { 1.0 };
-        let strength = certainty / (link.alternatives as f32).sqrt();
+    let mut strengths = Vec::with_capacity(calls.len());
+    for &(from, to, call) in calls {
+        let certainty = if call.is_guess() { GUESS_STRENGTH } else { 1.0 };
+        let strength = certainty / (call.alternatives as f32).sqrt();
         fan_out[from] += strength;
         fan_in[to] += strength;
         strengths.push(strength);
@@ -56,5 +56,5 @@ fn strengths(Ranking { candidates, links, .. }: &Ranking<'_>) -> Vec<Strength> {
             up: strength / callers,
         }
     };
-    strengths.into_iter().zip(links).map(shared).collect()
+    strengths.into_iter().zip(calls).map(shared).collect()
 }

@@ -8,8 +8,9 @@ use hir_lite::{ItemRef, paths};
 use rustc_hash::FxHashMap;
 
 use self::topics::Topics;
+use crate::profile::Vocabulary;
 use crate::query::Query;
-use crate::{links, standing};
+use crate::{standing, units};
 
 /// What an occurrence counts for, beside one in the body. The body has the name in it too.
 const NAME_WEIGHT: f32 = 2.0;
@@ -27,7 +28,7 @@ const PATH_WEIGHT: f32 = 0.5;
 /// Paths are not in the index, so they reorder only this many times the files that are wanted.
 const PATH_SHORTLIST: usize = 5;
 
-pub(crate) struct Search<'db> {
+pub(crate) struct Matcher<'db> {
     db: &'db dyn Db,
     topics: Topics,
     /// How well each file matches, once files have been ranked.
@@ -60,16 +61,15 @@ pub(crate) struct TextMatch {
     pub(crate) by_topic: Vec<f32>,
 }
 
-impl<'db> Search<'db> {
-    pub(crate) fn new(db: &'db dyn Db, query: &Query<'_>, is_prose: bool) -> Search<'db> {
-        let (file_scores, paths, tallies, containers) = Default::default();
-        Search {
+impl<'db> Matcher<'db> {
+    pub(crate) fn new(db: &'db dyn Db, query: &Query<'_>, vocabulary: Vocabulary) -> Matcher<'db> {
+        Matcher {
             db,
-            topics: Topics::of(db, query, is_prose),
-            file_scores,
-            paths,
-            tallies,
-            containers,
+            topics: Topics::of(db, query, vocabulary),
+            file_scores: FxHashMap::default(),
+            paths: FxHashMap::default(),
+            tallies: FxHashMap::default(),
+            containers: FxHashMap::default(),
         }
     }
 
@@ -130,7 +130,7 @@ impl<'db> Search<'db> {
             in_path.map(|(name, folder)| FILE_NAME_WEIGHT * name + FOLDER_WEIGHT * folder);
         self.paths.insert(file, in_path.collect());
         for found in search::occurrences(db, file, &topics.terms) {
-            let unit = links::unit(db, found.item);
+            let unit = units::unit(db, found.item);
             let (topic, sureness) = topics.meanings[found.term];
             let no_tallies = || vec![Tally::default(); topics.shares.len()];
             let tally = &mut self.tallies.entry(unit).or_insert_with(no_tallies)[topic];
@@ -152,7 +152,7 @@ impl<'db> Search<'db> {
         let container = self.containers.entry(item.qualifiers().next().unwrap_or_default());
         let in_container =
             container.or_insert_with_key(|name| self.topics.among(Term::of_name(name)));
-        let length = links::size(self.db, item) as f32 / TYPICAL_BYTES;
+        let length = units::size(self.db, item) as f32 / TYPICAL_BYTES;
         let norm = 1.0 + LENGTH_NORMALISATION * (length - 1.0);
         let (in_path, tallies) = (&self.paths[&item.file], self.tallies.get(&item));
         let mut found = TextMatch::default();

@@ -7,6 +7,7 @@ use hir_lite::search::{self, Term, words};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::rarity;
+use crate::profile::Vocabulary;
 use crate::query::{Query, Shape};
 
 /// Bounds the work for a pasted page of text: the rarest words are kept.
@@ -42,15 +43,19 @@ pub(super) struct Topics {
 }
 
 impl Topics {
-    pub(super) fn of(db: &dyn Db, query: &Query<'_>, is_prose: bool) -> Topics {
-        let mut weighted = weighted_terms(db, query, is_prose);
+    pub(super) fn of(db: &dyn Db, query: &Query<'_>, vocabulary: Vocabulary) -> Topics {
+        let mut weighted = weighted_terms(db, query, vocabulary);
         let total: f32 = weighted.iter().map(|(_, weight)| weight).sum();
         weighted.sort_by(|a, b| b.1.total_cmp(&a.1));
         let mut seen: FxHashSet<Term> = weighted.iter().map(|&(term, _)| term).collect();
         let mut topics = Topics::default();
         for (term, weight) in weighted {
-            let synonyms = SYNONYMS.get(&term).filter(|_| is_prose).into_iter().flatten();
-            let synonyms = synonyms.filter(|&&other| occurs(db, other) && seen.insert(other));
+            let synonyms = match vocabulary {
+                Vocabulary::Natural => SYNONYMS.get(&term).map_or(&[][..], Vec::as_slice),
+                Vocabulary::Code => &[],
+            };
+            let synonyms =
+                synonyms.iter().filter(|&&other| occurs(db, other) && seen.insert(other));
             let sureness = |other| SYNONYM_WEIGHT * (rarity(db, other) / rarity(db, term)).min(1.0);
             let own = occurs(db, term).then_some((term, 1.0));
             let terms: Vec<_> =
@@ -87,13 +92,14 @@ impl Topics {
     }
 }
 
-fn weighted_terms(db: &dyn Db, query: &Query<'_>, is_prose: bool) -> Vec<(Term, f32)> {
+fn weighted_terms(db: &dyn Db, query: &Query<'_>, vocabulary: Vocabulary) -> Vec<(Term, f32)> {
     let tokens = query.tokens.iter().filter(|token| token.shape != Shape::Path);
-    let passages: Vec<Vec<&str>> = match is_prose {
-        true => vec![tokens.flat_map(|token| words(token.text)).collect()],
-        false => tokens.map(|token| words(token.text).collect()).collect(),
+    let passages: Vec<Vec<&str>> = match vocabulary {
+        Vocabulary::Natural => vec![tokens.flat_map(|token| words(token.text)).collect()],
+        Vocabulary::Code => tokens.map(|token| words(token.text).collect()).collect(),
     };
-    let telling = passages.iter().flatten().filter(|word| !(is_prose && is_filler(word)));
+    let telling =
+        passages.iter().flatten().filter(|word| vocabulary == Vocabulary::Code || !is_filler(word));
     let singles = telling.filter_map(|word| Term::of(word));
     let pairs = passages.iter().flat_map(|words| words.windows(2));
     let pairs = pairs.filter_map(|pair| Term::of_pair(pair[0], pair[1]));

@@ -8,16 +8,19 @@ use hir_lite::search::{self, Term};
 use hir_lite::{ItemRef, Name};
 
 use crate::lines::Lines;
+use crate::literal::Wording;
+use crate::lookup::PastEnd;
+use crate::profile::{Form, Profile, Vocabulary};
 use crate::query::{Query, Shape, Token};
-use crate::{links, lookup, notices};
+use crate::units;
 
 /// A qualified name or a path with this many matches or fewer means all of them.
 const MAX_EXACT_MATCHES: usize = 3;
 /// Bounds the work for a pasted page of code or a very deep stack trace.
 const MAX_TOKENS: usize = 48;
 
-#[derive(Default)]
 pub(crate) struct Seeds<'db> {
+    pub(crate) profile: &'static Profile,
     /// In the order of the query, with lines and messages first.
     pub(crate) named: Vec<Named<'db>>,
     /// Lines that are asked for as they are.
@@ -30,9 +33,7 @@ pub(crate) struct Seeds<'db> {
     pub(crate) unknown: Vec<Unknown>,
     /// The last part of each name, whether or not anything has it.
     pub(crate) spelled: Vec<String>,
-    pub(crate) notices: Vec<String>,
-    /// Whether the query describes what it wants, rather than listing it.
-    pub(crate) is_prose: bool,
+    pub(crate) doubts: Vec<Doubt>,
     /// Whether it has words or names that lead to nothing without a search.
     pub(crate) needs_search: bool,
 }
@@ -68,65 +69,109 @@ pub(crate) struct Unknown {
     pub(crate) near: Vec<String>,
 }
 
+/// Something that the asker should know about how the query was read.
+pub(crate) enum Doubt {
+    TooManyTokens { read: usize },
+    MissingPaths(Vec<String>),
+    AmbiguousPath { path: String, files: Vec<File> },
+    LargeFolder { folder: String, files: usize, shown: usize },
+    MayBeIncomplete(File),
+    PastEnd(File, PastEnd),
+}
+
+/// What a query mainly asks for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Subject {
+    /// Functions, and how they connect.
+    Code,
+    /// Types, values or files, and nothing else.
+    Data,
+    /// Names that all have too many definitions to mean them all.
+    SharedNames,
+    /// Whatever matches its words.
+    Description,
+}
+
 impl<'db> Seeds<'db> {
     pub(crate) fn find(db: &'db dyn Db, query: &Query<'_>) -> Seeds<'db> {
-        let mut seeds = Seeds { is_prose: is_prose(db, query), ..Seeds::default() };
-        seeds.needs_search = seeds.is_prose;
-        let mut tokens = query.tokens.clone();
-        if seeds.is_prose {
-            let is_sentence = query.is_sentence();
-            tokens.retain(|token| {
-                token.shape != Shape::Word || (!is_sentence && is_nowhere(db, token.text))
-            });
-        }
-        if tokens.len() > MAX_TOKENS {
-            seeds.notices.push(format!("Only the first {MAX_TOKENS} names and paths were read."));
-            tokens.truncate(MAX_TOKENS);
-        }
+        let mut seeds = Seeds::new(form_of(db, query));
+        let tokens = seeds.tokens_to_look_up(db, query);
         let (paths, mut names): (Vec<_>, Vec<_>) =
             tokens.into_iter().partition(|token| token.shape == Shape::Path);
-        let mut missing_paths = Vec::new();
-        for path in paths {
-            if seeds.add_path(db, path, query) {
-                continue;
-            }
-            // What looks like a file's name may be a member that is called like an extension.
-            if path.lines.is_none() && !lookup::definitions_named(db, path.text).is_empty() {
-                names.push(Token { shape: Shape::Code, ..path });
-            } else if !seeds.is_prose || path.lines.is_some() || path.text.contains('.') {
-                missing_paths.push(path.text);
-            }
-        }
-        seeds.notices.extend(notices::missing_paths(db, &missing_paths));
+        names.extend(seeds.add_paths(db, paths, query));
 
         let is_trace = seeds.named.len() > 1 && query.text.trim().contains('\n');
         let is_message = seeds.add_messages(db, query);
         // The names in a trace are those of its frames, and those in a message are its values.
         if is_trace || is_message {
-            (seeds.is_prose, seeds.needs_search) = (false, false);
-            return seeds;
+            return Seeds { profile: Form::Names.profile(), needs_search: false, ..seeds };
         }
         for name in names {
             seeds.add_name(db, name, query);
         }
         seeds.add_by_container(db);
-        // Beside functions, a component's path asks for its code as its name does.
-        if seeds.callables().next().is_some() {
-            for file in seeds.files.clone() {
-                if hir_lite::is_component(db, file)
-                    && !seeds.named.iter().any(|it| it.item.file == file)
-                {
-                    seeds.add(db, ItemRef::root(db, file), Naming::Unique, None);
-                }
-            }
-        }
+        seeds.add_components_by_path(db);
         if seeds.named.is_empty() {
             let unknown: Vec<_> = seeds.unknown.iter().map(|name| name.text.clone()).collect();
             for text in unknown.iter().take(MAX_EXACT_MATCHES) {
-                seeds.add_literal(db, text, true);
+                seeds.add_literal(db, text, Wording::Quoted);
             }
         }
         seeds
+    }
+
+    fn new(form: Form) -> Seeds<'db> {
+        Seeds {
+            profile: form.profile(),
+            named: Vec::new(),
+            excerpts: Vec::new(),
+            files: Vec::new(),
+            folders: Vec::new(),
+            shared: Vec::new(),
+            unknown: Vec::new(),
+            spelled: Vec::new(),
+            doubts: Vec::new(),
+            needs_search: form != Form::Names,
+        }
+    }
+
+    fn tokens_to_look_up<'q>(&mut self, db: &dyn Db, query: &Query<'q>) -> Vec<Token<'q>> {
+        let mut tokens = query.tokens.clone();
+        if self.profile.vocabulary == Vocabulary::Natural {
+            let is_sentence = query.is_sentence();
+            let is_misspelt_name = |text| !is_sentence && is_nowhere(db, text);
+            tokens.retain(|token| token.shape != Shape::Word || is_misspelt_name(token.text));
+        }
+        if tokens.len() > MAX_TOKENS {
+            self.doubts.push(Doubt::TooManyTokens { read: MAX_TOKENS });
+            tokens.truncate(MAX_TOKENS);
+        }
+        tokens
+    }
+
+    /// Beside functions, a component's path asks for its code as its name does.
+    fn add_components_by_path(&mut self, db: &'db dyn Db) {
+        if self.callables().next().is_none() {
+            return;
+        }
+        for file in self.files.clone() {
+            let is_narrowed = self.named.iter().any(|named| named.item.file == file);
+            if hir_lite::is_component(db, file) && !is_narrowed {
+                self.add(db, ItemRef::root(db, file), Naming::Unique, None);
+            }
+        }
+    }
+
+    pub(crate) fn subject(&self) -> Subject {
+        if self.profile.vocabulary == Vocabulary::Natural {
+            Subject::Description
+        } else if self.shared.is_empty() && self.callables().next().is_none() {
+            Subject::Data
+        } else if self.named.is_empty() {
+            Subject::SharedNames
+        } else {
+            Subject::Code
+        }
     }
 
     pub(crate) fn naming(&self, item: ItemRef<'db>) -> Option<Naming> {
@@ -151,14 +196,14 @@ impl<'db> Seeds<'db> {
         match self.named.iter_mut().find(|named| named.item == item) {
             Some(named) => named.naming = named.naming.min(naming),
             None => {
-                self.named.push(Named { item, naming, line, is_code: links::is_code(db, item) })
+                self.named.push(Named { item, naming, line, is_code: units::is_code(db, item) })
             }
         }
     }
 }
 
-/// A sentence, a quotation, or plain words of which some are not names.
-fn is_prose(db: &dyn Db, query: &Query<'_>) -> bool {
+/// Words are a sentence, a quotation, or plain words of which some are not names.
+fn form_of(db: &dyn Db, query: &Query<'_>) -> Form {
     let plain = || query.tokens.iter().filter(|token| token.shape == Shape::Word);
     let is_defined =
         |token: &Token<'_>| hir_lite::defining_file_count(db, Name::new(token.text)) > 0;
@@ -166,9 +211,10 @@ fn is_prose(db: &dyn Db, query: &Query<'_>) -> bool {
         matches!(&*query.tokens, [token] if token.text.starts_with(char::is_lowercase));
     let is_mostly_plain =
         plain().count() * 2 > query.tokens.len().max(if is_lone_word { 1 } else { 2 });
-    query.is_sentence()
+    let describes = query.is_sentence()
         || query.quotes.iter().any(|quote| quote.contains(' '))
-        || (is_mostly_plain && !plain().all(is_defined))
+        || (is_mostly_plain && !plain().all(is_defined));
+    if describes { Form::Words } else { Form::Names }
 }
 
 /// Whether no file has a word in any form, which makes it likely to be misspelt.

@@ -1,110 +1,139 @@
 //! Finds the definitions that the names in a query stand for.
 
-use base_db::{Db, File};
-use hir_lite::{Def, ItemRef, Kind, Name, places, search};
+use base_db::Db;
+use hir_lite::{Def, Flags, ItemRef, Kind, Name, search};
 
 use super::{MAX_EXACT_MATCHES, MAX_TOKENS, Naming, Seeds, Unknown, is_nowhere};
 use crate::lookup::{self, narrow};
+use crate::profile::Vocabulary;
 use crate::query::{Query, Shape, Token};
-use crate::{links, standing};
+use crate::{standing, units};
 
 /// A name that more files define has too many definitions to be worth counting.
 const MAX_FILES_TO_COUNT: usize = 12;
 /// The near names that are offered for one name, and the names that get any.
 const MAX_NEAR_NAMES: usize = 3;
 
+/// Which of a name's definitions a query can mean.
+#[derive(Clone, Copy)]
+struct Meaning {
+    /// A capital in a sentence may as well start a product's name or an acronym.
+    may_be_no_name: bool,
+    with_tests: bool,
+}
+
+impl Meaning {
+    fn among(self, db: &dyn Db, mut defs: Vec<Def>) -> Vec<ItemRef<'_>> {
+        lookup::drop_stand_ins(db, &mut defs);
+        let mut items: Vec<_> = defs.iter().map(|def| def.item(db)).collect();
+        if self.may_be_no_name {
+            items.retain(|item| item.kind.is_type() || search::words(&item.text).count() > 1);
+            items.retain(|&item| self.with_tests || !standing::is_low_value(db, item));
+        } else if !self.with_tests {
+            narrow(&mut items, |&item| !standing::is_low_value(db, item));
+        }
+        items
+    }
+}
+
 impl<'db> Seeds<'db> {
     pub(super) fn add_name(&mut self, db: &'db dyn Db, token: Token<'_>, query: &Query<'_>) {
         let segments = lookup::segments(token.text);
-        let Some((&last, qualifiers)) = segments.split_last() else { return };
-
+        let Some((&name, qualifiers)) = segments.split_last() else { return };
         // A line has already said which definition is meant.
-        let is_it = |item: ItemRef<'_>| item.text == last;
-        if self.named.iter().any(|named| named.line.is_some() && named.item.ancestors().any(is_it))
-        {
+        let pointed = self.named.iter().filter(|named| named.line.is_some());
+        if pointed.flat_map(|named| named.item.ancestors()).any(|item| item.text == name) {
             return;
         }
-        self.spelled.push(last.to_owned());
-        let only_types = self.is_prose && token.shape == Shape::Capitalised;
-        let wanted = |defs: &[Def]| {
-            let mut items: Vec<_> = defs.iter().map(|def| def.item(db)).collect();
-            let several_words = search::words(last).nth(1).is_some();
-            items.retain(|item| !only_types || item.kind.is_type() || several_words);
-            let all = items.clone();
-            items.retain(|&item| lookup::bodies_of(item, &all).next().is_none());
-            if !query.mentions_tests() {
-                narrow(&mut items, |&item| !standing::is_low_value(db, item));
-                items.retain(|&item| !only_types || !standing::is_low_value(db, item));
-            }
-            items
+        self.spelled.push(name.to_owned());
+        let meaning = Meaning {
+            may_be_no_name: self.profile.vocabulary == Vocabulary::Natural
+                && token.shape == Shape::Capitalised,
+            with_tests: query.mentions_tests(),
         };
-        if let Some(&owner) = qualifiers.last() {
-            let items = wanted(&lookup::definitions_named(db, token.text));
-            let naming =
-                if items.len() <= MAX_EXACT_MATCHES { Naming::Exact } else { Naming::Overloaded };
-            items.iter().take(MAX_TOKENS).for_each(|&item| self.add(db, item, naming, None));
-            if !items.is_empty() {
-                return;
-            }
-            // A qualifier that is no type is a variable, which says nothing about the member.
-            let mut owners = wanted(hir_lite::definitions(db, Name::new(owner)));
-            owners.retain(|owner| owner.kind.is_type());
-            if !owners.is_empty() && hir_lite::defining_file_count(db, Name::new(last)) > 0 {
-                self.unknown.push(Unknown { text: token.text.to_owned(), near: Vec::new() });
-            }
-            for &owner in owners.iter().take(MAX_EXACT_MATCHES) {
-                self.add(db, owner, Naming::ByContainer, None);
-            }
-        }
-
-        let name = Name::new(last);
-        if qualifiers.is_empty() && self.add_components(db, last) {
+        let is_found = match qualifiers.last() {
+            Some(owner) => self.add_qualified(db, token.text, owner, name, meaning),
+            None => self.add_components(db, name),
+        };
+        if is_found || self.add_unique(db, name, meaning) {
             return;
-        }
-        let files = hir_lite::defining_file_count(db, name);
-        if (1..=MAX_FILES_TO_COUNT).contains(&files) {
-            let mut items = wanted(hir_lite::definitions(db, name));
-            let is_unique = hir_lite::is_unique(db, name);
-            // A type shares its name with its constructors, and often with what returns it.
-            let means_type = items.iter().any(|item| item.kind.is_type());
-            items.retain(|item| {
-                item.kind.is_type()
-                    || (is_unique && !(means_type && item.kind == Kind::Constructor))
-            });
-            if is_unique || (1..=MAX_EXACT_MATCHES).contains(&items.len()) {
-                return items.into_iter().for_each(|item| self.add(db, item, Naming::Unique, None));
-            }
         }
         self.needs_search = true;
-        if files > 0 && !only_types {
-            self.shared.push(last.to_owned());
-        } else if files == 0
-            && !only_types
-            && (token.shape != Shape::Word
-                || last.starts_with(char::is_uppercase)
-                || is_nowhere(db, last))
-        {
-            self.add_unknown(db, token.text);
+        if meaning.may_be_no_name {
+            return;
+        }
+        let looks_like_name = token.shape != Shape::Word || name.starts_with(char::is_uppercase);
+        if hir_lite::defining_file_count(db, Name::new(name)) > 0 {
+            self.shared.push(name.to_owned());
+        } else if looks_like_name || is_nowhere(db, name) {
+            self.add_undefined(db, token.text);
         }
     }
 
-    /// A component has no name but that of its file. Returns whether the name is one's.
-    fn add_components(&mut self, db: &'db dyn Db, text: &str) -> bool {
-        if !text.starts_with(char::is_uppercase) {
+    /// Returns whether the owner has such a member. If not, it names the owner.
+    fn add_qualified(
+        &mut self,
+        db: &'db dyn Db,
+        text: &str,
+        owner: &str,
+        name: &str,
+        meaning: Meaning,
+    ) -> bool {
+        let mut items = meaning.among(db, lookup::definitions(db, text));
+        narrow(&mut items, |item| !item.flags.contains(Flags::DECLARATION));
+        let naming =
+            if items.len() <= MAX_EXACT_MATCHES { Naming::Exact } else { Naming::Overloaded };
+        for &item in items.iter().take(MAX_TOKENS) {
+            self.add(db, item, naming, None);
+        }
+        if !items.is_empty() {
+            return true;
+        }
+        // A qualifier that is no type is a variable, which says nothing about the member.
+        let mut owners = meaning.among(db, lookup::definitions(db, owner));
+        owners.retain(|owner| owner.kind.is_type());
+        if !owners.is_empty() && hir_lite::defining_file_count(db, Name::new(name)) > 0 {
+            self.unknown.push(Unknown { text: text.to_owned(), near: Vec::new() });
+        }
+        for &owner in owners.iter().take(MAX_EXACT_MATCHES) {
+            self.add(db, owner, Naming::ByContainer, None);
+        }
+        false
+    }
+
+    /// Returns whether the name is that of a few components with code in them.
+    fn add_components(&mut self, db: &'db dyn Db, name: &str) -> bool {
+        let roots = lookup::components(db, name).into_iter().map(|root| root.item(db));
+        let roots: Vec<_> = roots.filter(|&root| units::is_code(db, root)).collect();
+        self.add_few(db, roots)
+    }
+
+    /// Returns whether the name has few definitions, or few that are types.
+    fn add_unique(&mut self, db: &'db dyn Db, text: &str, meaning: Meaning) -> bool {
+        let name = Name::new(text);
+        if !(1..=MAX_FILES_TO_COUNT).contains(&hir_lite::defining_file_count(db, name)) {
             return false;
         }
-        let roots = source_files_called(db, text).into_iter().map(|file| ItemRef::root(db, file));
-        let mut roots: Vec<_> = roots.collect();
-        roots.retain(|&root| hir_lite::is_component(db, root.file) && links::is_code(db, root));
-        roots.iter().for_each(|&root| self.add(db, root, Naming::Unique, None));
-        !roots.is_empty()
+        let mut items = meaning.among(db, lookup::definitions(db, text));
+        let is_unique = hir_lite::is_unique(db, name);
+        // A type shares its name with its constructors, and often with what returns it.
+        items.retain(|item| item.is_definition() && (is_unique || item.kind.is_type()));
+        self.add_few(db, items) || is_unique
     }
 
-    fn add_unknown(&mut self, db: &'db dyn Db, text: &str) {
-        // A module may have no name but that of its file.
-        let namesakes = source_files_called(db, text);
-        if !namesakes.is_empty() {
-            return namesakes.into_iter().for_each(|file| self.add_file(db, file, None));
+    fn add_few(&mut self, db: &'db dyn Db, items: Vec<ItemRef<'db>>) -> bool {
+        let are_few = (1..=MAX_EXACT_MATCHES).contains(&items.len());
+        if are_few {
+            items.into_iter().for_each(|item| self.add(db, item, Naming::Unique, None));
+        }
+        are_few
+    }
+
+    /// What no definition is called may be a module, which has no name but that of its file.
+    fn add_undefined(&mut self, db: &'db dyn Db, text: &str) {
+        let modules = lookup::definitions(db, text);
+        if (1..=MAX_EXACT_MATCHES).contains(&modules.len()) {
+            return modules.into_iter().for_each(|root| self.add_file(db, root.file, None));
         }
         // Each search for near names reads every spelling.
         let searches = self.unknown.len() <= MAX_NEAR_NAMES;
@@ -153,11 +182,4 @@ impl<'db> Seeds<'db> {
             }
         }
     }
-}
-
-/// None if there are too many to mean them all.
-fn source_files_called(db: &dyn Db, stem: &str) -> Vec<File> {
-    let mut files = places::files_called(db, stem);
-    files.retain(|file| file.language(db).is_some());
-    if files.len() <= MAX_EXACT_MATCHES { files } else { Vec::new() }
 }

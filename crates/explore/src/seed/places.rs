@@ -3,27 +3,55 @@
 use base_db::{Db, File};
 use hir_lite::{ItemRef, Name};
 
-use super::{MAX_EXACT_MATCHES, Naming, Seeds};
+use super::{Doubt, MAX_EXACT_MATCHES, Naming, Seeds};
 use crate::lines::Lines;
+use crate::literal::{self, Wording};
 use crate::lookup::{self, narrow};
-use crate::query::{Query, Token};
-use crate::{links, literal, notices, standing};
+use crate::profile::Vocabulary;
+use crate::query::{Query, Shape, Token};
+use crate::{standing, units};
 
 /// The files of a folder that one answer has room to outline.
 const MAX_FOLDER_FILES: usize = 24;
 
 impl<'db> Seeds<'db> {
-    /// Returns whether the path exists.
-    pub(super) fn add_path(
+    /// Returns the tokens that turn out to be names.
+    pub(super) fn add_paths<'q>(
+        &mut self,
+        db: &'db dyn Db,
+        paths: Vec<Token<'q>>,
+        query: &Query<'_>,
+    ) -> Vec<Token<'q>> {
+        let (mut names, mut missing) = (Vec::new(), Vec::new());
+        for token in paths {
+            let files = lookup::files(db, token.text);
+            let path = lookup::relative(db, token.text);
+            // In a sentence, a slash may only mean "or".
+            let is_surely_path = self.profile.vocabulary == Vocabulary::Code
+                || token.lines.is_some()
+                || token.text.contains('.');
+            if files.first().is_some_and(|file| lookup::is_below(file.path(db), &path)) {
+                self.add_folder(db, &path, files, query);
+            } else if !files.is_empty() {
+                self.add_files(db, token, files, query);
+            } else if token.lines.is_none() && !lookup::definitions(db, token.text).is_empty() {
+                // A member may be called like an extension.
+                names.push(Token { shape: Shape::Code, ..token });
+            } else if is_surely_path {
+                missing.push(token.text.to_owned());
+            }
+        }
+        self.doubts.push(Doubt::MissingPaths(missing));
+        names
+    }
+
+    fn add_files(
         &mut self,
         db: &'db dyn Db,
         token: Token<'_>,
+        mut files: Vec<File>,
         query: &Query<'_>,
-    ) -> bool {
-        let mut files = lookup::files_named(db, token.text);
-        if files.is_empty() {
-            return self.add_folder(db, token.text, query.tokens.len() == 1);
-        }
+    ) {
         let defines_a_name = |file: &File| {
             let names = query.tokens.iter().flat_map(|token| lookup::segments(token.text));
             let root = ItemRef::root(db, *file);
@@ -34,94 +62,86 @@ impl<'db> Seeds<'db> {
             narrow(&mut files, |&file| !standing::is_low_value_file(db, file));
         }
         if files.len() > MAX_EXACT_MATCHES {
-            self.notices.push(notices::ambiguous_path(db, token.text, &files));
-            files.truncate(MAX_EXACT_MATCHES);
+            let path = token.text.to_owned();
+            self.doubts.push(Doubt::AmbiguousPath { path, files: files.clone() });
         }
-        for file in files {
+        for file in files.into_iter().take(MAX_EXACT_MATCHES) {
             self.add_file(db, file, token.lines);
         }
-        true
     }
 
     /// A folder on its own asks for an outline of its files. With other words it limits the search.
-    fn add_folder(&mut self, db: &'db dyn Db, path: &str, is_alone: bool) -> bool {
-        let folder = format!("{}/", path.trim_start_matches("./").trim_end_matches('/'));
-        let files = hir_lite::all_files(db);
-        let from = &files[files.partition_point(|file| file.path(db) < folder.as_str())..];
-        let mut inside =
-            from[..from.partition_point(|file| file.path(db).starts_with(&folder))].to_vec();
-        inside.retain(|file| file.language(db).is_some());
-        if inside.is_empty() {
-            return false;
-        }
-        if is_alone {
-            narrow(&mut inside, |&file| !standing::is_low_value_file(db, file));
-            inside.sort_by_key(|file| file.path(db).matches('/').count());
-            if inside.len() > MAX_FOLDER_FILES {
-                self.notices.push(format!(
-                    "{folder} has {} files: these are the first {MAX_FOLDER_FILES}.",
-                    inside.len()
-                ));
-            }
-            inside
-                .into_iter()
-                .take(MAX_FOLDER_FILES)
-                .for_each(|file| self.add_file(db, file, None));
-        } else {
+    fn add_folder(&mut self, db: &'db dyn Db, path: &str, mut files: Vec<File>, query: &Query<'_>) {
+        let folder = if path.is_empty() { String::new() } else { format!("{path}/") };
+        self.folders.push(folder.clone());
+        if query.tokens.len() > 1 {
             self.needs_search = true;
+            return;
         }
-        self.folders.push(folder);
-        true
+        narrow(&mut files, |file| file.language(db).is_some());
+        narrow(&mut files, |&file| !standing::is_low_value_file(db, file));
+        files.sort_by_key(|file| file.path(db).matches('/').count());
+        if files.len() > MAX_FOLDER_FILES {
+            let (files, shown) = (files.len(), MAX_FOLDER_FILES);
+            self.doubts.push(Doubt::LargeFolder { folder, files, shown });
+        }
+        for file in files.into_iter().take(MAX_FOLDER_FILES) {
+            self.add_file(db, file, None);
+        }
     }
 
     pub(super) fn add_file(&mut self, db: &'db dyn Db, file: File, lines: Option<Lines>) {
-        self.notices.extend(notices::incomplete_file(db, file));
+        self.doubts.push(Doubt::MayBeIncomplete(file));
         if file.content(db).hash().is_none() {
             return;
         }
-        // A manifest has no definitions to outline.
-        let lines = lines.or(file.language(db).is_none().then(|| Lines::new(1, u32::MAX)));
-        let Some(lines) = lines else { return self.files.push(file) };
-        let line_count = base_db::line_index(db, file).text().lines().count() as u32;
-        if lines.first > line_count {
-            let path = file.path(db);
-            self.notices
-                .push(format!("{path} has {line_count} lines, so no line {}.", lines.first));
-        } else if lines.first < lines.last {
-            self.excerpts.push((file, Lines::new(lines.first, lines.last.min(line_count))));
-        } else {
-            self.add_line(db, file, lines.first);
+        match lines {
+            Some(lines) => self.add_lines(db, file, lines),
+            // A manifest has no definitions to outline.
+            None if file.language(db).is_none() => {
+                self.excerpts.push((file, Lines::of_file(db, file)));
+            }
+            None => self.files.push(file),
         }
     }
 
-    fn add_line(&mut self, db: &'db dyn Db, file: File, line: u32) {
-        let item = links::unit_at(db, ItemRef::root(db, file), line);
-        self.add(db, item, Naming::Exact, Some(line));
+    /// One line asks for the function around it, and several for themselves.
+    fn add_lines(&mut self, db: &'db dyn Db, file: File, Lines { first, last }: Lines) {
+        match lookup::item_at(db, file, first) {
+            Err(past_end) => self.doubts.push(Doubt::PastEnd(file, past_end)),
+            Ok(item) if first == last => {
+                self.add(db, units::unit(db, item), Naming::Exact, Some(first));
+            }
+            Ok(_) => {
+                let last = last.min(Lines::of_file(db, file).last);
+                self.excerpts.push((file, Lines::new(first, last)));
+            }
+        }
     }
 
     /// Looks for quoted passages, or else for the query itself. Returns whether it is one message.
     pub(super) fn add_messages(&mut self, db: &'db dyn Db, query: &Query<'_>) -> bool {
         let text = query.text.trim();
         let mut quotes: Vec<_> = query.quotes.iter().take(MAX_EXACT_MATCHES).collect();
-        quotes.retain(|quote| quote.contains(' ') && self.add_literal(db, quote, true));
+        quotes.retain(|quote| quote.contains(' ') && self.add_literal(db, quote, Wording::Quoted));
         if let Some(quote) = quotes.first() {
             return quote.chars().count() + 2 == text.chars().count();
         }
         let mut found = false;
-        if self.is_prose && !query.is_question() {
+        if self.profile.vocabulary == Vocabulary::Natural && !query.is_question() {
             // A trace has its message at one end or the other.
             let mut lines = text.lines();
             for line in [lines.next(), lines.next_back()].into_iter().flatten() {
-                found |= self.add_literal(db, line, false);
+                found |= self.add_literal(db, line, Wording::Bare);
             }
         }
         found
     }
 
-    pub(super) fn add_literal(&mut self, db: &'db dyn Db, text: &str, quoted: bool) -> bool {
-        let places = literal::find(db, text, quoted);
+    pub(super) fn add_literal(&mut self, db: &'db dyn Db, text: &str, wording: Wording) -> bool {
+        let places = literal::find(db, text, wording);
         for &(file, line) in places.iter().take(MAX_EXACT_MATCHES) {
-            self.add_line(db, file, line);
+            self.add_lines(db, file, Lines::one(line));
         }
         !places.is_empty()
     }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use explore::lookup;
 use globset::{GlobBuilder, GlobMatcher};
 use hir_lite::paths;
 
@@ -70,8 +71,8 @@ impl Snapshot {
             options.pattern.as_deref().filter(|it| !it.is_empty()).map(glob).transpose()?;
         self.with_db(|db| {
             let typed = options.path.as_deref().filter(|&path| path != "/").unwrap_or_default();
-            let mut folder = subject::relative(db, typed);
-            let mut files = subject::files_at(db, &folder);
+            let mut folder = lookup::relative(db, typed);
+            let mut files = lookup::files_at(db, &folder);
             if files.is_empty() && !folder.is_empty() {
                 return Err(subject::unknown_path(db, typed));
             }

@@ -191,7 +191,7 @@ impl<'a> Pattern<'a> {
 
 /// The last qualifier of a name, and the name itself.
 fn split(query: &str) -> (Option<&str>, &str) {
-    let mut parts = query.rsplit(['.', ':', '#', '\\']).filter(|part| !part.is_empty());
+    let mut parts = lookup::segments(query).into_iter().rev();
     let name = parts.next().unwrap_or_default();
     (parts.next(), name)
 }

@@ -1,10 +1,10 @@
 //! From what a user typed to the definitions or files that a question is about.
 
 use base_db::{Db, File};
-use explore::lookup;
-use hir_lite::{Def, ItemRef, Kind, paths, places};
+use explore::lookup::{self, PastEnd};
+use hir_lite::{Def, ItemRef, Kind, paths};
 
-use crate::{Error, Snapshot, Symbol, uses};
+use crate::{Error, Snapshot, Symbol};
 
 /// A name with more definitions than this is answered with a list of them: answers for each would
 /// bury the one that was meant. A set of overloads or of platform variants stays below it.
@@ -49,14 +49,12 @@ impl SymbolQuery {
     pub(super) fn resolve(&self, db: &dyn Db) -> Result<Vec<Def>, Error> {
         let name = self.name.trim().trim_matches('`').trim_end_matches("()");
         let file = self.file.as_deref().filter(|file| !file.is_empty());
-        if let Some((path, line)) = name.rsplit_once(':')
-            && let Ok(line) = line.parse()
-        {
-            return Ok(vec![around_line(db, find_file(db, path)?, line)]);
+        if let (path, Some(lines)) = lookup::split_anchor(name) {
+            return Ok(vec![around_line(db, path, lines.first)?]);
         }
         if name.is_empty() {
             let (path, line) = file.zip(self.line).ok_or(Error::EmptyQuery)?;
-            return Ok(vec![around_line(db, find_file(db, path)?, line)]);
+            return Ok(vec![around_line(db, path, line)?]);
         }
 
         let mut defs = named(db, name)?;
@@ -74,7 +72,7 @@ impl SymbolQuery {
             }
             defs.retain(|def| files.contains(&def.file));
         }
-        drop_stand_ins(db, &mut defs);
+        lookup::drop_stand_ins(db, &mut defs);
         if let Some(line) = self.line {
             let nearest = defs.iter().copied().min_by_key(|def| {
                 let span = def.item(db).span(db);
@@ -87,10 +85,7 @@ impl SymbolQuery {
 }
 
 fn named(db: &dyn Db, name: &str) -> Result<Vec<Def>, Error> {
-    let mut defs = lookup::definitions_named(db, name);
-    if defs.is_empty() {
-        defs = components_named(db, name);
-    }
+    let mut defs = lookup::definitions(db, name);
     if defs.is_empty() {
         let suggestions = lookup::near_names(db, name, MAX_SUGGESTIONS);
         return Err(Error::UnknownSymbol { name: name.to_owned(), file: None, suggestions });
@@ -100,26 +95,6 @@ fn named(db: &dyn Db, name: &str) -> Result<Vec<Def>, Error> {
         (item.is_test(db), def.file.path(db), item.ordinal())
     });
     Ok(defs)
-}
-
-/// The files that are components, and go by their stem.
-fn components_named(db: &dyn Db, name: &str) -> Vec<Def> {
-    let roots = places::files_called(db, name).into_iter().map(Def::root);
-    let is_called = |root| hir_lite::uses_of(db, root).iter().any(|edge| edge.kind.is_call());
-    roots.filter(|&root| is_called(root)).collect()
-}
-
-/// Drops what only repeats the name of another: a prototype, a constructor named after its type.
-fn drop_stand_ins(db: &dyn Db, defs: &mut Vec<Def>) {
-    let items: Vec<_> = defs.iter().map(|def| def.item(db)).collect();
-    let stands_in = |item: ItemRef<'_>| match item.kind {
-        Kind::Constructor => item.parent().is_some_and(|parent| items.contains(&parent)),
-        Kind::Function | Kind::Method => lookup::bodies_of(item, &items).any(|body| {
-            item.kind == Kind::Function || body.parent().is_none_or(|it| !it.kind.is_type())
-        }),
-        _ => false,
-    };
-    defs.retain(|def| !stands_in(def.item(db)));
 }
 
 /// A definition, with its members if it is a type and its contents if it is a file.
@@ -133,12 +108,12 @@ pub(super) fn with_members(db: &dyn Db, def: Def) -> Vec<Def> {
 }
 
 /// The innermost definition around a line, or else the file.
-fn around_line(db: &dyn Db, file: File, line: u32) -> Def {
-    let around = uses::definitions_in(db, file).filter(|item| {
-        let span = item.span(db);
-        (span.doc_line..=span.last_line).contains(&line)
-    });
-    around.last().map_or(Def::root(file), ItemRef::def)
+fn around_line(db: &dyn Db, path: &str, line: u32) -> Result<Def, Error> {
+    let file = find_file(db, path)?;
+    let item = lookup::item_at(db, file, line).map_err(|PastEnd { line, line_count }| {
+        Error::NoSuchLine { path: file.path(db).to_owned(), line, line_count }
+    })?;
+    Ok(item.ancestors().find(|it| it.is_definition()).map_or(Def::root(file), ItemRef::def))
 }
 
 impl Snapshot {
@@ -161,37 +136,13 @@ fn find_file(db: &dyn Db, typed: &str) -> Result<File, Error> {
 
 /// The file at a path, the files below it, or those whose path ends with it; at least one.
 fn find_files(db: &dyn Db, typed: &str) -> Result<Vec<File>, Error> {
-    let path = relative(db, typed);
-    let mut files = files_at(db, &path);
-    if files.is_empty() {
-        files = lookup::files_named(db, &path);
-    }
+    let files = lookup::files(db, typed);
     if files.is_empty() { Err(unknown_path(db, typed)) } else { Ok(files) }
 }
 
-/// The file at a path, or the files below it.
-pub(super) fn files_at(db: &dyn Db, path: &str) -> Vec<File> {
-    if let Some(file) = hir_lite::places::file_at(db, path) {
-        return vec![file];
-    }
-    let files = hir_lite::all_files(db).iter().copied();
-    files.filter(|file| is_below(file.path(db), path)).collect()
-}
-
 pub(super) fn unknown_path(db: &dyn Db, typed: &str) -> Error {
-    Error::UnknownPath { path: typed.to_owned(), suggestions: near_paths(db, &relative(db, typed)) }
-}
-
-/// A path as the database spells it. One that leads out of the root stays as it is.
-pub(super) fn relative(db: &dyn Db, typed: &str) -> String {
-    let inside = db.root().and_then(|root| std::path::Path::new(typed).strip_prefix(root).ok());
-    let path = inside.and_then(|path| path.to_str()).unwrap_or(typed);
-    let path = path.replace(std::path::MAIN_SEPARATOR, "/");
-    paths::join("", &path).filter(|_| !path.starts_with('/')).unwrap_or(path)
-}
-
-pub(super) fn is_below(path: &str, folder: &str) -> bool {
-    folder.is_empty() || path.strip_prefix(folder).is_some_and(|rest| rest.starts_with('/'))
+    let suggestions = near_paths(db, &lookup::relative(db, typed));
+    Error::UnknownPath { path: typed.to_owned(), suggestions }
 }
 
 /// The files and folders whose last component is most like that of `path`.

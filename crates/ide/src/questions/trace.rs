@@ -1,11 +1,10 @@
 //! The shortest call paths from one definition to another, or where the static trail ends.
 
-use std::collections::hash_map::Entry;
 use std::fmt::Write;
 
 use base_db::{Db, RootDatabase};
-use hir_lite::{Def, Edge, paths};
-use rustc_hash::FxHashMap;
+use explore::Trail;
+use hir_lite::{Def, Edge};
 
 use super::page::{self, Page};
 use super::subject::with_members;
@@ -90,15 +89,14 @@ impl Trace {
         let [starts, targets] = [&from, &to]
             .map(|defs| defs.iter().flat_map(|&def| with_members(db, def)).collect::<Vec<_>>());
         let in_tests = [&from, &to].iter().any(|it| it.iter().all(|def| def.item(db).is_test(db)));
-        let is_reached = |trail: &Trail| targets.iter().any(|def| trail.distance(*def).is_some());
+        let is_reached =
+            |trail: &Trail<Edge>| targets.iter().any(|def| trail.distance(*def).is_some());
 
-        let mut trail = Trail::new(&starts);
-        let mut steps = 0;
-        while !is_reached(&trail) && !trail.frontier.is_empty() && steps < options.max_steps {
-            trail.advance(db, in_tests);
-            steps += 1;
+        let mut trail = Trail::new(starts);
+        while !is_reached(&trail) && !trail.is_over() && trail.depth() < options.max_steps {
+            advance(db, &mut trail, |def| in_tests || !def.item(db).is_test(db));
         }
-        let paths = targets.iter().flat_map(|&target| trail.paths(db, target, options.max_paths));
+        let paths = targets.iter().flat_map(|&end| paths_to(db, &trail, end, options.max_paths));
         let mut trace = Trace {
             paths: paths.take(options.max_paths).collect(),
             from: uses::symbols(db, from),
@@ -109,13 +107,19 @@ impl Trace {
             stopped_after: None,
         };
         if !is_reached(&trail) {
-            trace.stopped_after = (!trail.frontier.is_empty()).then_some(steps);
+            trace.stopped_after = if trail.is_over() { None } else { Some(trail.depth()) };
             trace.explain_gap(db, &trail, &to, options.max_paths);
         }
         trace
     }
 
-    fn explain_gap(&mut self, db: &RootDatabase, trail: &Trail, to: &[Def], max_paths: usize) {
+    fn explain_gap(
+        &mut self,
+        db: &RootDatabase,
+        trail: &Trail<Edge>,
+        to: &[Def],
+        max_paths: usize,
+    ) {
         let Some(target) = to.first().map(|def| def.item(db)) else { return };
         let calls = to.iter().flat_map(|&def| uses::incoming(db, def));
         let callers = calls.filter(|edge| edge.kind.is_call()).map(|edge| edge.from.item(db));
@@ -131,17 +135,11 @@ impl Trace {
         self.unresolved =
             unresolved.into_iter().map(|(def, span)| UnresolvedCall::new(db, def, span)).collect();
 
-        let mut ends: Vec<_> = trail.arrivals.keys().copied().collect();
-        ends.retain(
-            |def| if likely.is_empty() { trail.is_end(*def) } else { likely.contains(def) },
-        );
-        ends.sort_by_cached_key(|def| {
-            let path = def.file.path(db);
-            let nearness = paths::distance(target.file.path(db), path);
-            (nearness, trail.distance(*def), path, def.item(db).ordinal())
-        });
+        let mut ends = if likely.is_empty() { trail.ends() } else { likely };
+        trail.sort_towards(db, target.file, &mut ends);
+        ends.dedup();
         self.trail_ends =
-            ends.iter().take(max_paths).flat_map(|&end| trail.paths(db, end, 1)).collect();
+            ends.iter().take(max_paths).flat_map(|&end| paths_to(db, trail, end, 1)).collect();
     }
 
     /// Whether there is a path.
@@ -233,79 +231,28 @@ impl CallPath {
     }
 }
 
-/// A breadth-first search along calls that keeps every shortest way to each definition.
-struct Trail {
-    arrivals: FxHashMap<Def, Arrival>,
-    frontier: Vec<Def>,
+/// Takes the trail one call further, along overrides and callbacks too.
+fn advance(db: &RootDatabase, trail: &mut Trail<Edge>, enters: impl Fn(Def) -> bool) {
+    let calls_of = |db: &RootDatabase, &def: &Def| {
+        // Constructing a type does not run its methods.
+        if def.item(db).kind.is_type() {
+            return Vec::new();
+        }
+        let own = uses::outgoing(db, def);
+        let overrides = own.iter().flat_map(|edge| hir_lite::dispatch_targets(db, edge));
+        own.iter().copied().chain(overrides).collect()
+    };
+    let onward = |calls: Vec<Edge>| {
+        calls.into_iter().filter(|call| enters(call.to)).map(|call| (call.to, call)).collect()
+    };
+    trail.advance(|frontier| parallel::map(db, frontier, calls_of).map(onward).collect());
 }
 
-#[derive(Default)]
-struct Arrival {
-    distance: usize,
-    /// One call from each definition that is a step nearer the start.
-    calls: Vec<(Def, Edge)>,
-    leads_on: bool,
-}
-
-impl Trail {
-    fn new(starts: &[Def]) -> Trail {
-        let arrivals = starts.iter().map(|&def| (def, Arrival::default())).collect();
-        Trail { arrivals, frontier: starts.to_vec() }
-    }
-
-    fn distance(&self, def: Def) -> Option<usize> {
-        self.arrivals.get(&def).map(|arrival| arrival.distance)
-    }
-
-    fn is_end(&self, def: Def) -> bool {
-        self.arrivals.get(&def).is_some_and(|arrival| !arrival.leads_on)
-    }
-
-    fn advance(&mut self, db: &RootDatabase, in_tests: bool) {
-        let callers = std::mem::take(&mut self.frontier);
-        let calls = parallel::map(db, &callers, |db, &def| {
-            // Constructing a type does not run its methods.
-            let own =
-                if def.item(db).kind.is_type() { Vec::new() } else { uses::outgoing(db, def) };
-            let overrides = own.iter().flat_map(|edge| hir_lite::dispatch_targets(db, edge));
-            let calls = own.iter().copied().chain(overrides);
-            calls.filter(|edge| in_tests || !edge.to.item(db).is_test(db)).collect::<Vec<_>>()
-        });
-        for (&caller, calls) in callers.iter().zip(calls) {
-            let (known, distance) = (self.frontier.len(), self.distance(caller).unwrap_or(0) + 1);
-            for call in calls {
-                let arrival = match self.arrivals.entry(call.to) {
-                    Entry::Occupied(arrival) => arrival.into_mut(),
-                    Entry::Vacant(arrival) => {
-                        self.frontier.push(call.to);
-                        arrival.insert(Arrival { distance, ..Arrival::default() })
-                    }
-                };
-                let is_new = arrival.calls.last().is_none_or(|&(last, _)| last != caller);
-                if arrival.distance == distance && is_new {
-                    arrival.calls.push((caller, call));
-                }
-            }
-            self.arrivals.entry(caller).or_default().leads_on = self.frontier.len() > known;
-        }
-    }
-
-    fn paths(&self, db: &dyn Db, end: Def, limit: usize) -> Vec<CallPath> {
-        let Some(arrival) = self.arrivals.get(&end) else { return Vec::new() };
-        let step = |site| Step { symbol: Symbol::new(db, end.item(db)), site };
-        if arrival.calls.is_empty() {
-            return vec![CallPath { steps: vec![step(None)] }];
-        }
-        let mut paths = Vec::new();
-        for (caller, call) in &arrival.calls {
-            if paths.len() >= limit {
-                break;
-            }
-            for mut path in self.paths(db, *caller, limit - paths.len()) {
-                path.steps.push(step(Some(Site::new(db, call))));
-                paths.push(path);
-            }
-        }
-        paths
-    }
+fn paths_to(db: &dyn Db, trail: &Trail<Edge>, end: Def, limit: usize) -> Vec<CallPath> {
+    let step = |def: Def, site| Step { symbol: Symbol::new(db, def.item(db)), site };
+    let path = |(start, calls): (Def, Vec<Edge>)| {
+        let onward = calls.iter().map(|call| step(call.to, Some(Site::new(db, call))));
+        CallPath { steps: std::iter::once(step(start, None)).chain(onward).collect() }
+    };
+    trail.paths(end, limit).into_iter().map(path).collect()
 }

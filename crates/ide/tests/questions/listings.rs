@@ -300,3 +300,28 @@ fn a_path_that_means_several_files_lists_them() {
     "#]],
     );
 }
+
+#[test]
+fn a_question_accepts_the_names_that_explore_does() {
+    let snapshot = crate::host(
+        "//- LonePage.vue\n<template><p /></template>\n<script setup>\nstart()\n</script>\n\
+         //- shop/rates.py\ndef load(): pass\n",
+    )
+    .snapshot();
+    for name in ["LonePage", "rates", "rates.load", "rates.py:1", "shop/rates.py#L1"] {
+        let answer = snapshot.explore(name, &Default::default()).unwrap();
+        let nodes = snapshot.node(&SymbolQuery::new(name), &Default::default()).unwrap();
+        assert_eq!(nodes.definitions[0].location.path, answer.files[0].path, "{name}");
+    }
+}
+
+#[test]
+fn a_line_past_the_end_is_refused() {
+    check(
+        SHOP,
+        node("money.py:900", false),
+        expect![[r#"
+            error: "shop/money.py" has 11 lines, so no line 900
+        "#]],
+    );
+}

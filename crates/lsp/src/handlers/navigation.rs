@@ -62,8 +62,7 @@ pub(super) fn hover(world: &World, at: TextDocumentPositionParams) -> Result<Opt
 }
 
 fn fenced(language: &str, text: &str) -> String {
-    let longest_run = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-    let fence = "`".repeat(longest_run.max(2) + 1);
+    let fence = ide::fence_for(text);
     format!("{fence}{language}\n{text}\n{fence}")
 }
 

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use base_db::{Db, File};
+use explore::lookup;
 use hir_lite::{Def, ItemRef, Kind, TextRange};
 
 use super::git::Baseline;
@@ -24,8 +25,8 @@ impl Changes {
         let mut changes = Changes::default();
         let mut unknown = Vec::new();
         for typed in paths {
-            let path = subject::relative(db, typed);
-            let files = subject::files_at(db, &path);
+            let path = lookup::relative(db, typed);
+            let files = lookup::files_at(db, &path);
             files.iter().for_each(|&file| changes.add_file(db, file));
             if files.is_empty() {
                 if !db.root().is_some_and(|root| root.join(&path).exists()) {

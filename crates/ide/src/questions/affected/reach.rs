@@ -6,6 +6,7 @@
 //! framework, or on a receiver whose type is not known.
 
 use base_db::{Db, File, RootDatabase};
+use explore::lookup::is_below;
 use hir_lite::{Def, Edge, EdgeKind, ItemRef, Kind, Name, SiteSpan, paths};
 use rustc_hash::FxHashSet;
 
@@ -13,7 +14,7 @@ use super::AffectedTest;
 use super::changes::Changes;
 use super::test_files::TestFiles;
 use crate::questions::dependents::{Hop, Reached, Walk};
-use crate::questions::subject::{is_below, with_members};
+use crate::questions::subject::with_members;
 use crate::{Link, Symbol, UseKind, uses};
 
 /// A name that more test files than this mention is a common word rather than a lead.

@@ -7,41 +7,42 @@
 use base_db::{Db, File};
 use hir_lite::{Def, ItemRef, Name};
 
+use crate::answer::Options;
+use crate::flow::Flow;
 use crate::seed::{Named, Naming, Seeds};
-use crate::spine::Spine;
 
 /// This many members make a family, so this many must have a part in the query.
 const MIN_MEMBERS_IN_PLAY: usize = 3;
 /// What more files extend is a framework's base class, whose subclasses have little in common.
 const MAX_FAMILY_FILES: usize = 200;
 
-pub(crate) struct Sizing<'a, 'db> {
+pub(crate) struct Collapsing<'a, 'db> {
     db: &'db dyn Db,
     seeds: &'a Seeds<'db>,
-    spine: &'a Spine<'db>,
+    flow: &'a Flow<'db>,
     /// The supertypes of the families in play.
     families: Vec<Def>,
     /// The types that the query names, or names a member of.
     named_types: Vec<Def>,
 }
 
-impl<'a, 'db> Sizing<'a, 'db> {
+impl<'a, 'db> Collapsing<'a, 'db> {
     pub(crate) fn new(
         db: &'db dyn Db,
         seeds: &'a Seeds<'db>,
-        spine: &'a Spine<'db>,
-        adaptive: bool,
-    ) -> Sizing<'a, 'db> {
-        let collapses = adaptive && !spine.links.is_empty();
+        flow: &'a Flow<'db>,
+        options: Options,
+    ) -> Collapsing<'a, 'db> {
+        let collapses = options.adaptive && !flow.calls.is_empty();
         let mut named_types: Vec<Def> = seeds.types().map(ItemRef::def).collect();
         named_types.extend(
             seeds.callables().filter_map(|named| hir_lite::container(db, named.item.def())),
         );
-        let mut sizing = Sizing { db, seeds, spine, families: Vec::new(), named_types };
+        let mut collapsing = Collapsing { db, seeds, flow, families: Vec::new(), named_types };
         if collapses {
-            sizing.families = sizing.families_in_play();
+            collapsing.families = collapsing.families_in_play();
         }
-        sizing
+        collapsing
     }
 
     pub(crate) fn collapses(&self, file: File) -> bool {
@@ -49,10 +50,10 @@ impl<'a, 'db> Sizing<'a, 'db> {
             supertype.file == file && self.members(supertype).iter().any(|ty| ty.file == file)
         };
         self.families.iter().any(is_family_file)
-            || (self.is_interchangeable(file) && self.spine.steps().all(|step| step.file != file))
+            || (self.is_interchangeable(file) && self.flow.steps().all(|step| step.file != file))
     }
 
-    /// Whether a file holds a sibling that the query asks nothing of its own about. If the spine passes
+    /// Whether a file holds a sibling that the query asks nothing of its own about. If the flow passes
     /// through it, it is there as an example.
     pub(crate) fn is_interchangeable(&self, file: File) -> bool {
         let holds_sibling = |&supertype: &Def| {
@@ -76,7 +77,7 @@ impl<'a, 'db> Sizing<'a, 'db> {
             is_named && owner.is_some_and(|owner| self.families.contains(&owner))
         };
         (naming == Some(Naming::Exact) && !item.kind.is_type())
-            || self.spine.steps().any(|step| step == item)
+            || self.flow.steps().any(|step| step == item)
             || (!item.kind.is_type() && (naming == Some(Naming::Unique) || is_supertypes_own()))
     }
 
@@ -85,13 +86,13 @@ impl<'a, 'db> Sizing<'a, 'db> {
     }
 
     fn families_in_play(&self) -> Vec<Def> {
-        let Sizing { db, seeds, spine, .. } = *self;
+        let Collapsing { db, seeds, flow, .. } = *self;
         let mut methods: Vec<Name> = seeds.shared.iter().map(|name| Name::new(name)).collect();
         methods.extend(seeds.callables().map(|named| named.item.name));
-        methods.extend(spine.steps().map(|step| step.name));
+        methods.extend(flow.steps().map(|step| step.name));
 
         let mut types = self.named_types.clone();
-        types.extend(spine.steps().filter_map(|step| hir_lite::container(db, step.def())));
+        types.extend(flow.steps().filter_map(|step| hir_lite::container(db, step.def())));
         let supertypes = types.iter().flat_map(|&ty| hir_lite::supertypes(db, ty).to_vec());
 
         let mut in_play = Vec::new();

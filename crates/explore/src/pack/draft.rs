@@ -6,17 +6,17 @@ use base_db::{Db, File};
 use hir_lite::ItemRef;
 use rustc_hash::FxHashMap;
 
-use crate::answer::label;
+use crate::answer::{Detail, label};
 use crate::budget::Budget;
 use crate::lines::Lines;
 use crate::plan::{Entry, Section};
 use crate::rank::Ranking;
-use crate::{Detail, render};
+use crate::{render, units};
 
 /// How many of the candidates that were left out an explanation lists.
 const MAX_EXPLAINED_OMISSIONS: usize = 20;
 
-pub(crate) struct Sheet<'db> {
+pub(crate) struct Draft<'db> {
     pub(crate) sections: Vec<Section>,
     /// The characters of each section.
     lengths: Vec<usize>,
@@ -33,10 +33,15 @@ struct Decision {
     cost: usize,
 }
 
-impl<'db> Sheet<'db> {
-    pub(super) fn new(budget: Budget, room: usize) -> Sheet<'db> {
-        let (sections, lengths, decisions) = Default::default();
-        Sheet { sections, lengths, budget, room, decisions }
+impl<'db> Draft<'db> {
+    pub(super) fn new(budget: Budget, room: usize) -> Draft<'db> {
+        Draft {
+            sections: Vec::new(),
+            lengths: Vec::new(),
+            budget,
+            room,
+            decisions: FxHashMap::default(),
+        }
     }
 
     pub(super) fn used(&self) -> usize {
@@ -135,7 +140,7 @@ impl<'db> Sheet<'db> {
                 None if omissions == MAX_EXPLAINED_OMISSIONS => continue,
                 None => {
                     omissions += 1;
-                    format!("left out at {} bytes", crate::links::size(db, item))
+                    format!("left out at {} bytes", units::size(db, item))
                 }
             };
             let (path, line) = (item.file.path(db), item.span(db).name_line);

@@ -3,15 +3,15 @@
 use base_db::Db;
 use hir_lite::ItemRef;
 
-use crate::answer::label;
+use crate::answer::{Mention, label};
+use crate::calls::{self, Call};
 use crate::lines::Lines;
-use crate::links::{self, Link};
-use crate::pack::Sheet;
+use crate::pack::Draft;
 use crate::plan::{Plan, Usage};
 use crate::query::{Query, Shape, spell_anchor};
 use crate::rank::Ranking;
-use crate::seed::Seeds;
-use crate::{Mention, lookup};
+use crate::seed::{Seeds, Subject};
+use crate::{lookup, render};
 
 /// The users that are listed in all, shared among the named symbols.
 const MAX_USERS: usize = 8;
@@ -30,32 +30,32 @@ pub(crate) fn add<'db>(
     plan: &mut Plan,
     seeds: &Seeds<'db>,
     ranking: &Ranking<'db>,
-    sheet: &Sheet<'db>,
+    draft: &Draft<'db>,
 ) {
     let best =
         ranking.best_first().into_iter().filter(|candidate| candidate.relevance >= MIN_RELEVANCE);
     let named = seeds.callables().map(|named| named.item);
     let missing = |&item: &ItemRef<'db>| {
-        !sheet.shows_code(item) && !sheet.shows(item.file, Lines::of(db, item))
+        !draft.shows_code(item) && !draft.shows(item.file, Lines::of(db, item))
     };
     let unnamed = best.map(|candidate| candidate.item).filter(|&item| seeds.naming(item).is_none());
     let next = named.chain(unnamed).filter(missing).take(MAX_NOT_SHOWN);
     plan.not_shown =
         next.map(|item| Mention { name: spelling(db, item), ..Mention::of(db, item) }).collect();
-    while plan.room(db) == 0 && plan.not_shown.pop().is_some() {}
+    while render::room(db, plan) == 0 && plan.not_shown.pop().is_some() {}
 
     let mut subjects: Vec<_> = seeds.callables().map(|named| named.item).collect();
-    if subjects.is_empty() && !seeds.is_prose {
+    if subjects.is_empty() && seeds.subject() != Subject::Description {
         subjects
             .extend(seeds.named.iter().map(|named| named.item).filter(|item| item.is_definition()));
     }
-    let room = plan.room(db);
+    let room = render::room(db, plan);
     let reserve = if subjects.len() > 1 { room.saturating_sub(SHARED_USERS_CHARS) } else { 0 };
     let each = (MAX_USERS / subjects.len().max(1)).max(1);
     for subject in subjects {
-        let Some(usage) = usage(db, subject, each, ranking, sheet) else { continue };
+        let Some(usage) = usage(db, subject, each, ranking, draft) else { continue };
         plan.used_by.push(usage);
-        if plan.room(db) <= reserve {
+        if render::room(db, plan) <= reserve {
             plan.used_by.pop();
             break;
         }
@@ -69,31 +69,31 @@ fn usage<'db>(
     subject: ItemRef<'db>,
     max: usize,
     ranking: &Ranking<'db>,
-    sheet: &Sheet<'db>,
+    draft: &Draft<'db>,
 ) -> Option<Usage> {
     let known = |files, in_tests| {
         let mut users =
-            links::users(db, subject, files, |file| hir_lite::is_test_file(db, file) == in_tests);
+            calls::users(db, subject, files, |file| hir_lite::is_test_file(db, file) == in_tests);
         let is_shown =
-            |link: &Link<'_>| sheet.shows(link.from.file, Lines::one(link.edge.span(db).line));
-        users.links.retain(|link| !link.is_guess() && (max == MAX_USERS || !is_shown(link)));
-        users.links.retain(|link| hir_lite::container(db, link.from.def()) != Some(subject.def()));
-        users.links.sort_by(|a, b| ranking.relevance(b.from).total_cmp(&ranking.relevance(a.from)));
-        users.links.dedup_by_key(|link| link.from);
+            |call: &Call<'_>| draft.shows(call.from.file, Lines::one(call.edge.span(db).line));
+        users.calls.retain(|call| !call.is_guess() && (max == MAX_USERS || !is_shown(call)));
+        users.calls.retain(|call| hir_lite::container(db, call.from.def()) != Some(subject.def()));
+        users.calls.sort_by(|a, b| ranking.relevance(b.from).total_cmp(&ranking.relevance(a.from)));
+        users.calls.dedup_by_key(|call| call.from);
         users
     };
     let (mut product, mut tests) =
         (known(max.max(MIN_USER_FILES), false), known(max.div_ceil(TESTS_DIVISOR), true));
     let has_more =
-        !(product.complete && tests.complete) || product.links.len() + tests.links.len() > max;
-    product.links.truncate(max - tests.links.len().min(max / TESTS_DIVISOR));
-    tests.links.truncate(max - product.links.len());
-    let user = |link: &Link<'_>| Mention {
-        name: label(db, link.from),
-        file: link.from.file,
-        span: link.edge.span(db),
+        !(product.complete && tests.complete) || product.calls.len() + tests.calls.len() > max;
+    product.calls.truncate(max - tests.calls.len().min(max / TESTS_DIVISOR));
+    tests.calls.truncate(max - product.calls.len());
+    let user = |call: &Call<'_>| Mention {
+        name: label(db, call.from),
+        file: call.from.file,
+        span: call.edge.span(db),
     };
-    let users: Vec<_> = product.links.iter().chain(&tests.links).map(user).collect();
+    let users: Vec<_> = product.calls.iter().chain(&tests.calls).map(user).collect();
     (!users.is_empty()).then(|| Usage { name: label(db, subject), users, has_more })
 }
 
@@ -103,7 +103,7 @@ fn spelling(db: &dyn Db, item: ItemRef<'_>) -> String {
     let languages = hir_lite::LanguageSet::of(db);
     let is_one_name = matches!(&*Query::read(languages, &name).tokens, [token] if token.text == name && token.shape != Shape::Path);
     let is_rare = || name != item.text || hir_lite::defining_file_count(db, item.name) == 1;
-    if is_one_name && is_rare() && lookup::definitions_named(db, &name) == [item.def()] {
+    if is_one_name && is_rare() && lookup::definitions(db, &name) == [item.def()] {
         return name;
     }
     spell_anchor(languages, item.file.path(db), Lines::of(db, item))

@@ -1,0 +1,37 @@
+//! What `cargo xtask fit` needs: candidates with their signals, and answers under other weights.
+
+use base_db::{Db, File};
+
+use crate::answer::{Answer, Options};
+use crate::lines::Lines;
+pub use crate::profile::Form;
+pub use crate::rank::Weights;
+use crate::{render, stages};
+
+/// The candidates of one query.
+pub struct Pool {
+    pub form: Form,
+    pub examples: Vec<Example>,
+}
+
+pub struct Example {
+    pub file: File,
+    pub lines: Lines,
+    /// In the order of [`Weights::of`].
+    pub signals: Vec<f32>,
+}
+
+/// Some signals depend on the relevance of other candidates, and so on the weights.
+pub fn pool(db: &dyn Db, query: &str, weights: &Weights) -> Pool {
+    let findings = stages::find(db, query, weights);
+    let examples = findings.ranking.candidates.iter().map(|candidate| Example {
+        file: candidate.item.file,
+        lines: Lines::of(db, candidate.item),
+        signals: candidate.signals.values().to_vec(),
+    });
+    Pool { form: findings.seeds.profile.form, examples: examples.collect() }
+}
+
+pub fn answer(db: &dyn Db, query: &str, weights: &Weights) -> Answer {
+    render::answer(db, &stages::plan(db, query, Options::default(), weights))
+}

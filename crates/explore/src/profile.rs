@@ -1,0 +1,68 @@
+//! All that differs between the forms of a query. These numbers are set by judgement, on whole
+//! answers to the tuning questions; the fitted ones are in `rank/fitted.tsv`.
+
+/// How a query asks. Each form has its own fitted weights.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    /// It lists names and places.
+    Names,
+    /// It describes what it wants.
+    Words,
+}
+
+impl Form {
+    pub const ALL: [Form; 2] = [Form::Names, Form::Words];
+
+    pub(crate) fn profile(self) -> &'static Profile {
+        match self {
+            Form::Names => &NAMES,
+            Form::Words => &WORDS,
+        }
+    }
+}
+
+pub(crate) struct Profile {
+    pub(crate) form: Form,
+    pub(crate) vocabulary: Vocabulary,
+    /// The files whose definitions are searched.
+    pub(crate) files_searched: usize,
+    /// How many more of the most relevant candidates have their calls followed in each round.
+    pub(crate) followed_per_round: usize,
+    /// How many functions each token is taken to ask for.
+    pub(crate) expected_per_token: f32,
+    /// The most odds of a candidate with no signal, given how many functions are expected. It
+    /// keeps a few poor candidates from sharing all the chances.
+    pub(crate) max_base_odds: fn(f32) -> f32,
+    /// The relevance that 1,000 characters of unnamed code must have.
+    pub(crate) price: f32,
+}
+
+/// Whose words a query uses.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Vocabulary {
+    /// The code's: every token is a name, and is searched for as it stands.
+    Code,
+    /// The asker's: only what looks like code is a name, fillers are dropped and synonyms tried.
+    Natural,
+}
+
+const NAMES: Profile = Profile {
+    form: Form::Names,
+    vocabulary: Vocabulary::Code,
+    files_searched: 5,
+    followed_per_round: 6,
+    expected_per_token: 1.0,
+    // A name or two ask for little beyond themselves, and many ask how they connect.
+    max_base_odds: |expected| 0.0004 * expected * expected,
+    price: 0.029,
+};
+
+const WORDS: Profile = Profile {
+    form: Form::Words,
+    vocabulary: Vocabulary::Natural,
+    files_searched: 22,
+    followed_per_round: 15,
+    expected_per_token: 0.6,
+    max_base_odds: |_| 0.01,
+    price: 0.042,
+};
