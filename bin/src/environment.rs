@@ -69,6 +69,16 @@ pub(crate) fn start_logging() {
     tracing_subscriber::registry().with(filter).with(format).init();
 }
 
+/// Under `ulimit -f`, a write past the limit then fails as on a full disk, which the cache outlives.
+#[cfg(unix)]
+pub(crate) fn survive_file_size_limit() {
+    if let Err(error) =
+        signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Default::default())
+    {
+        tracing::warn!("a limit on file size would end this process: {error}");
+    }
+}
+
 /// A bare `info` or `debug` means our own crates: salsa alone logs a line for every query.
 fn quieten_libraries(filter: Targets) -> Targets {
     match filter.default_level() {

@@ -26,6 +26,8 @@ const ERROR: u8 = 2;
 fn main() -> ExitCode {
     let args = Args::parse();
     environment::start_logging();
+    #[cfg(unix)]
+    environment::survive_file_size_limit();
     run(args).unwrap_or_else(|error| {
         // The reader has all that it wants, as `head` does.
         if error.downcast_ref::<io::Error>().is_some_and(|it| it.kind() == ErrorKind::BrokenPipe) {

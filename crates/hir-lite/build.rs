@@ -5,8 +5,8 @@ use std::{fs, io};
 
 use xxhash_rust::xxh3::Xxh3;
 
-/// `extract` and all that it imports, as the layer test checks.
-const SOURCES: [&str; 6] = ["extract", "facts", "lower", "name.rs", "spec.rs", "syntax"];
+/// `extract` and all that it imports but `spec`, as `xtask/tests/modules.rs` checks.
+const SOURCES: [&str; 5] = ["extract", "facts", "lower", "name.rs", "syntax"];
 
 fn main() -> io::Result<()> {
     let mut hasher = Xxh3::new();

@@ -110,3 +110,14 @@ fn libraries_log_only_at_trace_or_by_name() {
         [false, false, true, true]
     );
 }
+
+#[cfg(unix)]
+#[test]
+fn a_limit_on_file_size_costs_only_the_cache() {
+    let sandbox = Sandbox::shop();
+    let mut limited = sandbox.program("sh");
+    limited.args(["-c", r#"ulimit -f 1; exec "$0" callers total"#, crate::sandbox::BINARY]);
+    let output = sandbox.output(&mut limited);
+    assert!(output.stderr.contains("going on without the cache"), "{output:?}");
+    assert_eq!((output.code, output.stdout), (0, sandbox.run("callers total").stdout));
+}

@@ -85,16 +85,35 @@ pub(crate) struct Patterns {
     positive: Vec<String>,
 }
 
+/// A pattern that ends in `/` matches only a folder.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum PathKind {
+    File,
+    Folder,
+}
+
+impl PathKind {
+    pub(crate) fn of(entry: std::fs::FileType) -> PathKind {
+        if entry.is_dir() { PathKind::Folder } else { PathKind::File }
+    }
+
+    pub(crate) fn is_folder(self) -> bool {
+        self == PathKind::Folder
+    }
+}
+
 impl Patterns {
     /// Whether the patterns match this very path.
-    pub(crate) fn names(&self, path: &str, is_folder: bool) -> bool {
-        self.matcher.as_ref().is_some_and(|matcher| matcher.matched(path, is_folder).is_ignore())
+    pub(crate) fn names(&self, path: &str, kind: PathKind) -> bool {
+        self.matcher
+            .as_ref()
+            .is_some_and(|matcher| matcher.matched(path, kind.is_folder()).is_ignore())
     }
 
     /// Whether the patterns match this path or a folder above it.
-    pub(crate) fn covers(&self, path: &str, is_folder: bool) -> bool {
+    pub(crate) fn covers(&self, path: &str, kind: PathKind) -> bool {
         let matcher = self.matcher.as_ref();
-        matcher.is_some_and(|it| it.matched_path_or_any_parents(path, is_folder).is_ignore())
+        matcher.is_some_and(|it| it.matched_path_or_any_parents(path, kind.is_folder()).is_ignore())
     }
 
     /// Whether a pattern spells out `folder` on its way to something inside it.
@@ -231,9 +250,9 @@ mod tests {
                 codegraph.json:5: "" is not an extension
             "#]],
         );
-        assert!(config.exclude.covers("old/a.php", false));
-        assert!(config.exclude.covers("src/a.gen.php", false));
-        assert!(!config.exclude.covers("src/old/a.php", false));
+        assert!(config.exclude.covers("old/a.php", PathKind::File));
+        assert!(config.exclude.covers("src/a.gen.php", PathKind::File));
+        assert!(!config.exclude.covers("src/old/a.php", PathKind::File));
         assert_eq!(config.language_of("a.Inc"), Some(PHP));
     }
 

@@ -16,7 +16,7 @@ pub trait Db: salsa::Database {
 
     fn cache(&self) -> &FactCache;
 
-    fn workers(&self) -> Workers;
+    fn workers(&self) -> &Workers;
 
     /// A snapshot for another thread.
     fn fork(&self) -> RootDatabase;
@@ -68,13 +68,13 @@ impl RootDatabase {
                 executed.lock().push(database_key.ingredient_index());
             }
         })));
-        (RootDatabase::with_storage(storage, None, Arc::default(), Workers::ONE), log)
+        (RootDatabase::with_storage(storage, None, Arc::default(), Workers::default()), log)
     }
 }
 
 impl Default for RootDatabase {
     fn default() -> RootDatabase {
-        RootDatabase::new(None, Arc::default(), Workers::ONE)
+        RootDatabase::new(None, Arc::default(), Workers::default())
     }
 }
 
@@ -91,8 +91,8 @@ impl Db for RootDatabase {
         &self.cache
     }
 
-    fn workers(&self) -> Workers {
-        self.workers
+    fn workers(&self) -> &Workers {
+        &self.workers
     }
 
     fn fork(&self) -> RootDatabase {

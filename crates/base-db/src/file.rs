@@ -64,8 +64,8 @@ pub enum Content {
 }
 
 impl Content {
-    pub fn in_memory(text: Arc<str>, unsaved: bool) -> Content {
-        Content::InMemory { hash: ContentHash::of(&text), text, unsaved }
+    pub fn in_memory(text: Arc<str>) -> Content {
+        Content::InMemory { hash: ContentHash::of(&text), text, unsaved: false }
     }
 
     /// Text that did not come from the disk, under the same normalisation and limits.
@@ -76,7 +76,7 @@ impl Content {
             }
             role.accept(text::normalize(raw))
         });
-        text.map_or_else(Content::Skipped, |text| Content::in_memory(text, false))
+        text.map_or_else(Content::Skipped, Content::in_memory)
     }
 
     pub fn hash(&self) -> Option<ContentHash> {

@@ -1,8 +1,9 @@
 //! Lets other cores run the queries that one query is about to need.
 
+use std::iter;
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-use std::thread;
+
+use parking_lot::Mutex;
 
 use crate::Db;
 
@@ -22,27 +23,22 @@ pub fn with_prefetch<T: Sync, R>(
     warm: impl Fn(&dyn Db, &T) + Sync,
     work: impl FnOnce() -> R,
 ) -> R {
-    let helpers = (db.workers().count() - 1).min(items.len() / MIN_ITEMS_PER_HELPER);
-    let (taken, is_over) = (AtomicUsize::new(0), AtomicBool::new(false));
-    let claim = || {
-        let item = items.iter().nth_back(taken.fetch_add(1, Ordering::Relaxed));
-        item.filter(|_| !is_over.load(Ordering::Relaxed))
-    };
-    let help = |db: &dyn Db| {
+    let unclaimed = Mutex::new(items);
+    let claim = || unclaimed.lock().split_off_last();
+    let helper = || {
+        let fork = db.fork();
+        let (claim, warm) = (&claim, &warm);
+        let warm_all = move || iter::from_fn(claim).for_each(|item| warm(&fork, item));
         // Whatever stops a helper, a write or a bug, `work` meets too, and reports.
-        let warm_all = || std::iter::from_fn(claim).for_each(|item| warm(db, item));
-        _ = panic::catch_unwind(AssertUnwindSafe(warm_all));
+        || drop(panic::catch_unwind(AssertUnwindSafe(warm_all)))
     };
-    thread::scope(|scope| {
-        for _ in 0..helpers.min(MAX_HELPERS) {
-            let fork = db.fork();
-            // A thread that cannot be started only makes the work slower.
-            _ = thread::Builder::new().spawn_scoped(scope, move || help(&fork));
-        }
+    let wanted = MAX_HELPERS.min(items.len() / MIN_ITEMS_PER_HELPER);
+    let (result, _) = db.workers().with_helpers(iter::repeat_with(helper).take(wanted), || {
         let result = work();
-        is_over.store(true, Ordering::Relaxed);
+        *unclaimed.lock() = &[];
         result
-    })
+    });
+    result
 }
 
 #[cfg(test)]

@@ -1,57 +1,107 @@
-//! Runs a batch of work on all cores.
+//! The one pool of threads, which indexing and every request share.
 //!
-//! The threads live for one batch. A shared pool would deadlock once its own threads made
-//! requests, and an idle server would keep it for nothing.
+//! The pool is a count of spare threads, each started for one batch. A batch that finds none spare,
+//! as a nested one does, runs on its caller's thread: nothing waits for the pool, so it cannot
+//! deadlock, and an idle server keeps no threads.
 
 use std::num::NonZeroUsize;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::{panic, thread};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::{iter, panic, thread};
+
+use parking_lot::Mutex;
 
 /// Starting a thread costs about as much as listing this many folders or reading this many files.
 const MIN_ITEMS_PER_THREAD: usize = 2;
 
-/// How many threads share a batch.
-#[derive(Clone, Copy, Debug)]
-pub struct Workers(NonZeroUsize);
+/// Clones share their threads. The default has none but the caller's.
+#[derive(Clone, Debug, Default)]
+pub struct Workers {
+    spare: Arc<AtomicUsize>,
+}
+
+/// One spare thread, which goes back when this is dropped.
+struct Loan<'w>(&'w Workers);
 
 impl Workers {
-    pub(crate) const ONE: Workers = Workers(NonZeroUsize::MIN);
-
-    /// `None` means one for each core.
+    /// `threads` counts the caller's. `None` means one for each core.
     pub fn new(threads: Option<NonZeroUsize>) -> Workers {
         let threads = threads.or_else(|| thread::available_parallelism().ok());
-        Workers(threads.unwrap_or(NonZeroUsize::MIN))
-    }
-
-    pub(crate) fn count(self) -> usize {
-        self.0.get()
+        Workers { spare: Arc::new(threads.map_or(0, |threads| threads.get() - 1).into()) }
     }
 
     /// Maps `items`, starting them in order and keeping that order. The calling thread takes part.
-    pub fn map<T: Sync, R: Send>(self, items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
-        let threads = self.count().min(items.len() / MIN_ITEMS_PER_THREAD);
-        if threads <= 1 {
-            return items.iter().map(work).collect();
-        }
-        let next = AtomicUsize::new(0);
+    pub fn map<T, R: Send>(
+        &self,
+        items: impl IntoIterator<Item = T, IntoIter: ExactSizeIterator + Send>,
+        work: impl Fn(T) -> R + Sync,
+    ) -> Vec<R> {
+        let items = items.into_iter();
+        let helpers = (items.len() / MIN_ITEMS_PER_THREAD).saturating_sub(1);
+        let queue = Mutex::new(items.enumerate());
         let drain = || {
-            let claim = || {
-                let index = next.fetch_add(1, Ordering::Relaxed);
-                Some((index, work(items.get(index)?)))
-            };
-            std::iter::from_fn(claim).collect::<Vec<_>>()
+            let claimed = iter::from_fn(|| queue.lock().next());
+            claimed.map(|(index, item)| (index, work(item))).collect::<Vec<_>>()
         };
-        let mut results = thread::scope(|scope| {
-            // A thread that cannot be started only makes the batch slower.
-            let spawn = |_| thread::Builder::new().spawn_scoped(scope, drain).ok();
-            let others: Vec<_> = (1..threads).filter_map(spawn).collect();
-            let mut results = drain();
-            for other in others {
-                results.extend(other.join().unwrap_or_else(|bug| panic::resume_unwind(bug)));
-            }
-            results
-        });
+        let (mut results, helped) = self.with_helpers(iter::repeat_n(&drain, helpers), drain);
+        results.extend(helped.into_iter().flatten());
         results.sort_by_key(|(index, _)| *index);
         results.into_iter().map(|(_, result)| result).collect()
+    }
+
+    /// Runs `work` here, and as many of `helpers` as there are spare threads.
+    pub(crate) fn with_helpers<R, H: Send>(
+        &self,
+        helpers: impl Iterator<Item = impl FnOnce() -> H + Send>,
+        work: impl FnOnce() -> R,
+    ) -> (R, Vec<H>) {
+        thread::scope(|scope| {
+            let mut started = Vec::new();
+            for (loan, helper) in iter::from_fn(|| self.lend()).zip(helpers) {
+                let run = move || {
+                    let _loan = loan;
+                    helper()
+                };
+                // A thread that cannot be started only makes the batch slower.
+                started.extend(thread::Builder::new().spawn_scoped(scope, run));
+            }
+            let result = work();
+            let helped = started.into_iter().map(|helper| helper.join());
+            (result, helped.map(|it| it.unwrap_or_else(|bug| panic::resume_unwind(bug))).collect())
+        })
+    }
+
+    fn lend(&self) -> Option<Loan<'_>> {
+        self.spare.fetch_update(Relaxed, Relaxed, |spare| spare.checked_sub(1)).ok()?;
+        Some(Loan(self))
+    }
+}
+
+impl Drop for Loan<'_> {
+    fn drop(&mut self) {
+        self.0.spare.fetch_add(1, Relaxed);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Barrier;
+
+    use super::*;
+
+    #[test]
+    fn a_nested_batch_gets_no_more_threads_and_a_later_one_gets_them_back() {
+        let workers = Workers::new(NonZeroUsize::new(3));
+        for _ in 0..2 {
+            // Neither lets a thread through until all three hold an item.
+            let (all_started, all_done) = (Barrier::new(3), Barrier::new(3));
+            let stayed = workers.map(0..6, |_| {
+                all_started.wait();
+                let inner = workers.map(0..1000, |_| thread::current().id());
+                all_done.wait();
+                inner.iter().all(|&id| id == thread::current().id())
+            });
+            assert_eq!(stayed, [true; 6]);
+        }
     }
 }

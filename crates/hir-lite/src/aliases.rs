@@ -2,8 +2,8 @@
 
 use base_db::Db;
 
+use crate::containers::container;
 use crate::index::{self, Key};
-use crate::members::container;
 use crate::resolve::Resolver;
 use crate::{Def, Flags, Kind, Name, paths};
 
@@ -15,6 +15,7 @@ const MAX_FILES_WITH_COPIES: usize = 6;
 #[salsa::tracked(lru = 1024)]
 pub(crate) fn names_of(db: &dyn Db, def: Def, _: ()) -> Vec<Name> {
     let item = def.item(db);
+    let _span = tracing::debug_span!("names", of = ?item).entered();
     if item.kind == Kind::File {
         // A module or a component goes by the name of its file, or by that of its folder.
         let path = def.file.path(db);
@@ -23,7 +24,7 @@ pub(crate) fn names_of(db: &dyn Db, def: Def, _: ()) -> Vec<Name> {
         return names.into_iter().map(Name::new).collect();
     }
     let mut names = vec![item.name];
-    let named = container(db, def).filter(|_| item.kind == Kind::Constructor);
+    let named = if item.kind == Kind::Constructor { container(db, def) } else { None };
     names.extend(named.map(|ty| ty.item(db).name).filter(|&name| name != item.name));
     let named = named.unwrap_or(def).item(db);
     // What an instance holds cannot be imported, and only a method can have an alias.
@@ -42,11 +43,8 @@ pub(crate) fn names_of(db: &dyn Db, def: Def, _: ()) -> Vec<Name> {
         if !is_of_instances {
             files.extend(index::files_with(db, Key::Renames(name)));
         }
-        for file in files {
-            for alias in Resolver::new(db, file)
-                .map(|mut resolver| resolver.aliases(name, named))
-                .unwrap_or_default()
-            {
+        for mut resolver in files.into_iter().filter_map(|file| Resolver::new(db, file)) {
+            for alias in resolver.aliases(name, named) {
                 if !names.contains(&alias) {
                     names.push(alias);
                 }

@@ -1,5 +1,6 @@
 //! Definitions: their identity, and finding them by name or place.
 
+use always_assert::never;
 use base_db::{Db, File};
 
 use crate::facts::{Item, ItemId, ItemSpan, ItemTree, Kind, Problem};
@@ -24,7 +25,12 @@ impl Def {
 
     pub fn item(self, db: &dyn Db) -> ItemRef<'_> {
         let root = ItemRef::root(db, self.file);
-        root.at(root.tree.with_key(self.key).unwrap_or(ItemId::ROOT))
+        if self == Def::root(self.file) {
+            return root;
+        }
+        let id = root.tree.with_key(self.key);
+        never!(id.is_none(), "a definition outlived its item in {}", self.file.path(db));
+        root.at(id.unwrap_or(ItemId::ROOT))
     }
 }
 
@@ -76,18 +82,15 @@ impl<'db> ItemRef<'db> {
 
     /// The names that qualify it, innermost first: its receiver type, then the items around it.
     pub fn qualifiers(self) -> impl Iterator<Item = &'db str> {
-        let receiver = self.data().receiver.as_ref().filter(|_| self.kind != Kind::Extension);
+        let receiver = if self.kind == Kind::Extension { &None } else { &self.data().receiver };
         // A companion's members go by the name of its class.
         let is_companion = |item: &ItemRef<'_>| {
             item.kind == Kind::Object && item.flags.contains(Flags::TRANSPARENT | Flags::STATIC)
         };
         let around = self.ancestors().skip(1).filter(move |item| !is_companion(item));
         let around = around.map(|item| item.data().text.as_str());
-        receiver
-            .map(|receiver| receiver.text.as_str())
-            .into_iter()
-            .chain(around)
-            .filter(|text| !text.is_empty())
+        let receiver = receiver.iter().map(|receiver| receiver.text.as_str());
+        receiver.chain(around).filter(|text| !text.is_empty())
     }
 
     /// `Container.name`, or the bare name at the top level.

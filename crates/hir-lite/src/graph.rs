@@ -1,28 +1,37 @@
 //! Edges: what each definition uses, and who uses it. Nothing is resolved until it is asked for.
 
 use base_db::{Db, File};
+use tracing::debug_span;
 
 use crate::aliases::names_of;
+use crate::containers::container;
 use crate::edge::{Edge, EdgeKind, Resolution, Uses, site_span};
 use crate::facts::{Expr, SiteId, SiteSpan};
 use crate::index::{self, Key};
-use crate::members::container;
 use crate::resolve::Resolver;
 use crate::{Def, Flags, Kind, Name, hierarchy, language_of, parse};
 
 /// What a definition calls, without what nested definitions do and without [`dispatch_targets`].
 pub fn calls(db: &dyn Db, def: Def) -> &[Edge] {
-    outgoing(db, def, true)
+    outgoing(db, def, Outgoing::Calls)
 }
 
 /// The values, types and imports that a definition names.
 pub fn references(db: &dyn Db, def: Def) -> &[Edge] {
-    outgoing(db, def, false)
+    outgoing(db, def, Outgoing::References)
 }
 
 /// Calls are asked for far more often, and need not load the file of every type that is named.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Outgoing {
+    Calls,
+    References,
+}
+
 #[salsa::tracked(lru = 4096)]
-fn outgoing(db: &dyn Db, def: Def, is_call: bool) -> Vec<Edge> {
+fn outgoing(db: &dyn Db, def: Def, wanted: Outgoing) -> Vec<Edge> {
+    let _span = debug_span!("outgoing", of = ?def.item(db), ?wanted).entered();
+    let is_call = wanted == Outgoing::Calls;
     let bodies = parse::bodies(db, def.file);
     let may_match = |&site: &SiteId| match &bodies[bodies.site(site).expr] {
         Expr::Call { .. } => is_call,
@@ -59,9 +68,11 @@ pub fn dispatch_targets(db: &dyn Db, edge: &Edge) -> Vec<Edge> {
                 .collect();
         }
     }
-    let Some(receiver) = edge.receiver.filter(|_| edge.kind.is_call()) else { return Vec::new() };
-    let overrides = hierarchy::overrides_below(db, receiver, edge.to).iter();
-    overrides.map(|&to| edge.dispatched_to(to)).collect()
+    let overrides = match edge.receiver {
+        Some(receiver) if edge.kind.is_call() => hierarchy::overrides_below(db, receiver, edge.to),
+        _ => &[],
+    };
+    overrides.iter().map(|&to| edge.dispatched_to(to)).collect()
 }
 
 /// Every edge to a definition, calls through a supertype included, by path.
@@ -107,7 +118,8 @@ pub fn mentioning_files(db: &dyn Db, def: Def) -> Vec<File> {
 
 /// Whether calling an instance runs this method, so that a call need not spell any name of it.
 fn is_call_operator(db: &dyn Db, def: Def) -> bool {
-    let operator = language_of(db, def.file).and_then(|language| language.spec().call_operator);
+    let operator =
+        language_of(db, def.file).and_then(|language| language.spec().special.call_operator);
     operator == Some(def.item(db).name)
 }
 
@@ -115,18 +127,18 @@ fn is_call_operator(db: &dyn Db, def: Def) -> bool {
 fn files_with_instances(db: &dyn Db, method: Def) -> Vec<File> {
     let Some(own) = container(db, method) else { return vec![method.file] };
     let bases = hierarchy::overridden(db, method).iter().filter_map(|&it| container(db, it));
+    let mut types = hierarchy::implementers(db, own).to_vec();
+    types.extend(bases.chain([own]));
     // A companion object is called by the name of the type around it.
-    let outer = container(db, own).filter(|_| own.item(db).flags.contains(Flags::TRANSPARENT));
+    if own.item(db).flags.contains(Flags::TRANSPARENT) {
+        types.extend(container(db, own));
+    }
     let mut files = vec![method.file];
-    for ty in
-        hierarchy::implementers(db, own).iter().copied().chain([own]).chain(outer).chain(bases)
-    {
+    for ty in types {
         files.push(ty.file);
-        files.extend(
-            names_of(db, ty, ())
-                .iter()
-                .flat_map(|&name| index::files_with(db, Key::Mentions(name))),
-        );
+        for &name in names_of(db, ty, ()) {
+            files.extend(index::files_with(db, Key::Mentions(name)));
+        }
     }
     files
 }
@@ -165,11 +177,8 @@ pub fn unbound_uses(db: &dyn Db, name: Name) -> Vec<(Def, SiteSpan)> {
 #[salsa::tracked(lru = 4096)]
 fn uses_named(db: &dyn Db, file: File, name: Name) -> Uses {
     let (bodies, tree) = (parse::bodies(db, file), parse::item_tree(db, file));
-    resolve(
-        db,
-        file,
-        bodies.site_ids().filter(|&site| bodies.site_name(bodies.site(site), tree) == Some(name)),
-    )
+    let spells_it = |&site: &SiteId| bodies.site_name(bodies.site(site), tree) == Some(name);
+    resolve(db, file, bodies.site_ids().filter(spells_it))
 }
 
 #[salsa::tracked(lru = 256)]
@@ -178,5 +187,6 @@ fn all_uses(db: &dyn Db, file: File) -> Uses {
 }
 
 fn resolve(db: &dyn Db, file: File, sites: impl Iterator<Item = SiteId>) -> Uses {
+    let _span = debug_span!("resolve", file = file.path(db)).entered();
     Resolver::new(db, file).map(|mut resolver| resolver.uses(sites)).unwrap_or_default()
 }

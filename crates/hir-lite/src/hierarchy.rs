@@ -2,11 +2,13 @@
 
 use base_db::Db;
 use rustc_hash::FxHashSet;
+use tracing::debug_span;
 
 use crate::aliases::names_of;
+use crate::containers::container;
 use crate::index::{self, Key};
-use crate::members::container;
 use crate::resolve::Resolver;
+use crate::spec::Conformance;
 use crate::{Def, Flags, ItemRef, Kind, Name, defining_file_count, definitions, language_of};
 
 /// With this many direct implementers, a supertype's implementers are interchangeable siblings.
@@ -32,6 +34,7 @@ pub fn supertypes(db: &dyn Db, ty: Def) -> &[Def] {
 
 #[salsa::tracked(lru = 8192)]
 fn supertypes_of(db: &dyn Db, ty: Def, _: ()) -> Vec<Def> {
+    let _span = debug_span!("supertypes", of = ?ty.item(db)).entered();
     let item = ty.item(db);
     let Some(mut resolver) = Resolver::new(db, ty.file) else { return Vec::new() };
     let mut supertypes = if item.kind == Kind::Extension {
@@ -73,6 +76,7 @@ pub fn implementing_file_count(db: &dyn Db, ty: Def) -> usize {
 
 #[salsa::tracked(lru = 8192)]
 fn implementers_of(db: &dyn Db, ty: Def, _: ()) -> Vec<Def> {
+    let _span = debug_span!("implementers", of = ?ty.item(db)).entered();
     let target = ty.item(db);
     let mut implementers = Vec::new();
     for &name in names_of(db, ty, ()) {
@@ -126,6 +130,7 @@ pub(crate) fn overrides_below(db: &dyn Db, receiver: Def, method: Def) -> &[Def]
 
 #[salsa::tracked(lru = 4096)]
 fn overrides_of(db: &dyn Db, receiver: Def, method: Def) -> Vec<Def> {
+    let _span = debug_span!("overrides", of = ?method.item(db)).entered();
     let Some(mut resolver) = Resolver::new(db, method.file) else { return Vec::new() };
     let declared = method.item(db);
     let subtypes = subtypes_that_may_define(db, receiver, declared.name);
@@ -171,6 +176,7 @@ pub fn overridden(db: &dyn Db, method: Def) -> &[Def] {
 
 #[salsa::tracked(lru = 4096)]
 fn overridden_by(db: &dyn Db, method: Def, _: ()) -> Vec<Def> {
+    let _span = debug_span!("overridden", of = ?method.item(db)).entered();
     let item = method.item(db);
     let (Some(ty), Some(mut resolver)) =
         (subtype_holding(db, method), Resolver::new(db, method.file))
@@ -203,7 +209,7 @@ fn is_only_one_of_its_name(db: &dyn Db, def: Def) -> bool {
 
 fn can_be_overridden(db: &dyn Db, ty: Def) -> bool {
     ty.item(db).kind == Kind::Interface
-        || language_of(db, ty.file).is_some_and(|language| language.spec().virtual_methods)
+        || language_of(db, ty.file).is_some_and(|language| language.spec().has_virtual_methods())
 }
 
 /// Whether no other file adds members to a type.
@@ -212,7 +218,8 @@ fn is_self_contained(db: &dyn Db, ty: ItemRef<'_>) -> bool {
 }
 
 fn is_structural(db: &dyn Db, def: Def) -> bool {
-    language_of(db, def.file).is_some_and(|language| language.spec().structural_interfaces)
+    language_of(db, def.file)
+        .is_some_and(|language| language.spec().conformance == Conformance::ByMethods)
 }
 
 /// Breadth first, without the start.

@@ -3,9 +3,13 @@
 //! Each language lowers its syntax to the same facts, and one resolver reads those, lazily: nothing
 //! here resolves the whole workspace. This crate names no language, and knows nothing of users' queries.
 //!
+//! Salsa takes a query's lone argument to be a struct of its own, and interns the arguments only
+//! when there are several. So a query of one plain value has a second parameter, `_: ()`.
+//!
 //! This crate is internal to codegraph and has no stable API: depend on `codegraph-ide`.
 
 mod aliases;
+mod containers;
 mod def;
 mod edge;
 mod extract;
@@ -15,16 +19,16 @@ mod hierarchy;
 pub mod index;
 mod language;
 pub mod lower;
-mod members;
 mod name;
 mod parse;
 pub mod paths;
 mod resolve;
 pub mod search;
-mod spec;
+pub mod spec;
 mod stores;
 pub mod syntax;
 
+pub use crate::containers::{container, members};
 pub use crate::def::{
     Def, ItemRef, defining_file_count, defining_files, definition_count, definitions,
     files_with_problems, is_unique, problem,
@@ -43,7 +47,6 @@ pub use crate::index::{FileUpdate, IndexWriter, all_files, places, source_count,
 pub use crate::language::{
     Language, LanguageSet, Module, is_component, is_test_file, is_test_folder, language_of,
 };
-pub use crate::members::{container, members};
 pub use crate::name::Name;
 pub use crate::spec::Spec;
 pub use crate::syntax::PreviousParse;

@@ -26,6 +26,7 @@ pub(crate) fn extractors(db: &dyn Db) -> &[&'static dyn Extractor] {
 /// are compared one by one.
 #[salsa::tracked(lru = 64, no_eq)]
 pub(crate) fn parse(db: &dyn Db, file: File) -> EncodedFacts {
+    let _span = tracing::debug_span!("parse", file = file.path(db)).entered();
     let language = file.language(db).map(|tag| tag.0);
     let extractor = extractors(db).iter().find(|it| Some(it.spec().name) == language);
     let (Some(&extractor), Some(hash)) = (extractor, file.content(db).hash()) else {
@@ -36,9 +37,12 @@ pub(crate) fn parse(db: &dyn Db, file: File) -> EncodedFacts {
     if let Some(bytes) = cache.get(key) {
         return EncodedFacts(bytes);
     }
-    let facts = extract::facts(extractor, &base_db::file_text(db, file), None).encode();
-    cache.insert(key, facts.0.clone());
-    facts
+    let facts = extract::facts(extractor, &base_db::file_text(db, file), None);
+    let encoded = facts.encode();
+    if facts.follow_from_text() {
+        cache.insert(key, encoded.0.clone());
+    }
+    encoded
 }
 
 #[salsa::tracked(lru = 2048)]

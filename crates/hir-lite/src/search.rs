@@ -28,9 +28,7 @@ pub struct Occurrence<'db> {
 
 /// Where some terms occur in a file, by term and then by item.
 pub fn occurrences<'db>(db: &'db dyn Db, file: File, terms: &[Term]) -> Vec<Occurrence<'db>> {
-    let stored = parse::parse(db, file).section(Section::Terms);
-    let stored: StoredTerms<'_> =
-        stored.and_then(|bytes| postcard::from_bytes(bytes).ok()).unwrap_or_default();
+    let stored: StoredTerms<'_> = parse::parse(db, file).decode(Section::Terms);
     let root = ItemRef::root(db, file);
     let of_term = |(term, &wanted)| {
         let items = stored.items_with(wanted);

@@ -2,65 +2,182 @@
 
 use crate::Name;
 
-/// What the shared resolver needs to know of a language.
+/// How to recognise a language, and where it differs from others for the shared resolver.
 pub struct Spec {
     pub name: &'static str,
     /// Changes whenever the same text may give other facts. It is part of the cache key.
     pub version: &'static str,
-    /// Languages of one family see each other's definitions.
-    pub family: &'static str,
+    /// Languages of one ecosystem see each other's definitions.
+    pub ecosystem: &'static str,
     /// In lower case, without the dot.
     pub extensions: &'static [&'static str],
     /// What a shebang line calls it, without a version.
     pub interpreters: &'static [&'static str],
     /// Source in the language itself that declares the built-in and standard types which values
     /// flow through. A name that leads outside the workspace is looked up here by its last segment.
-    /// Nothing in it is ever the target of an edge. A language without one uses its family's.
+    /// Nothing in it is ever the target of an edge. A language without one uses its ecosystem's.
     pub prelude: &'static str,
     /// Each file is a component, which goes by the file's name.
     pub files_are_components: bool,
-    /// A bare name can mean a member of an enclosing type.
-    pub implicit_this: bool,
-    /// A bare call can mean a method of a type around the innermost one.
-    pub sees_outer_methods: bool,
-    /// A call never means a field, and a plain use never means a method.
-    pub methods_apart_from_fields: bool,
-    /// Even so, a plain use means a method when nothing else has the name.
-    pub methods_are_values: bool,
-    /// Callables may share a name, and one whose parameters do not fit a call is passed over.
-    pub overloads: bool,
-    /// An argument's label must be its parameter's, and they come in order.
-    pub labels_required: bool,
-    /// Methods of a class can be overridden, not only those of an interface.
-    pub virtual_methods: bool,
-    /// A type implements an interface by having its methods.
-    pub structural_interfaces: bool,
-    /// An interface adds methods to a type from elsewhere only where the interface is imported.
-    pub interfaces_need_import: bool,
-    /// A package is one folder, however many others declare the same name.
-    pub package_per_folder: bool,
-    /// The global namespace is in scope in every package.
-    pub sees_global_namespace: bool,
-    /// The prelude type in which a call can give all of a variadic parameter's arguments at once.
-    pub variadic_array: Option<Name>,
+    pub packages: Packages,
+    pub implicit_this: ImplicitThis,
+    pub member_names: MemberNames,
+    pub overloading: Overloading,
+    pub inheritance: Inheritance,
+    pub conformance: Conformance,
+    pub added_methods: AddedMethods,
+    pub special: SpecialNames,
+}
+
+/// What a package or a module sees without an import.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Packages {
+    /// Itself, in whichever files it is declared.
+    Separate,
+    /// Itself and the global namespace.
+    InsideGlobal,
+    /// Its own folder, however many others declare the same name.
+    PerFolder,
+}
+
+/// Which members a bare name can mean.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum ImplicitThis {
+    Never,
+    /// Those of any type around it.
+    EnclosingTypes,
+    /// The same, but a method must be the innermost type's.
+    InnermostMethods,
+}
+
+/// Which members of a type can have one name without hiding each other.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum MemberNames {
+    Shared,
+    /// A static member of a class, and a member of its instances.
+    StaticsApart,
+    /// A method and a field: a call never means the field, and a plain use never the method.
+    MethodsApart,
+    /// The same, but a plain use means a method when nothing else has the name.
+    MethodsApartOrValues,
+}
+
+/// What tells callables of one name apart. One that does not fit a call is passed over.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Overloading {
+    None,
+    /// The number and the types of the arguments.
+    ByTypes,
+    /// Their labels too, which must be the parameters' and come in order.
+    ByLabels,
+}
+
+/// How a type comes by the members of others.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Inheritance {
+    /// From classes, where `super` means the next type in the lineage, which may be a sibling.
+    Linearized,
+    /// From classes, where `super` means the supertypes that are written.
+    Direct,
+    /// From the types that it embeds, of which the shallower wins.
+    Embedding,
+    /// From interfaces alone.
+    Interfaces,
+}
+
+/// What makes a type implement an interface.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Conformance {
+    /// It says so.
+    Declared,
+    /// It says so, though a value of a type that does not may still be accepted as one.
+    Open,
+    /// It has the methods.
+    ByMethods,
+}
+
+/// Where a method counts that is added to a type from elsewhere.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum AddedMethods {
+    Everywhere,
+    /// Where its own name is in scope, if it is flagged as a scoped extension.
+    WhereInScope,
+    /// Where the interface that it is for is imported.
+    WithTheirInterface,
+}
+
+/// The types and members to which a language gives a meaning of its own.
+pub struct SpecialNames {
     /// The prelude type that every type extends.
     pub top_type: Option<Name>,
+    /// The prelude type in which a call can give all of a variadic parameter's arguments at once.
+    pub variadic_array: Option<Name>,
     /// The associated type or member whose members a value has too, after its own.
     pub see_through: Option<Name>,
     /// The method that calling an instance runs.
     pub call_operator: Option<Name>,
-    /// A static member of a class never stands in for a member of its instances.
-    pub statics_apart: bool,
-    /// The member whose type a value gives to every name that it does not declare.
-    pub any_key: Option<Name>,
     /// The method by which a value of a function type can be called too.
     pub invoke_method: Option<Name>,
+    /// The member whose type a value gives to every name that it does not declare.
+    pub any_key: Option<Name>,
     /// The member that stands for a module when the module itself is called or extended.
     pub default_export: Option<Name>,
 }
 
+impl SpecialNames {
+    pub const NONE: SpecialNames = SpecialNames {
+        top_type: None,
+        variadic_array: None,
+        see_through: None,
+        call_operator: None,
+        invoke_method: None,
+        any_key: None,
+        default_export: None,
+    };
+}
+
 impl Spec {
+    /// The starting point of every spec, which must give a name, a version and an ecosystem.
+    pub const BLANK: Spec = Spec {
+        name: "",
+        version: "",
+        ecosystem: "",
+        extensions: &[],
+        interpreters: &[],
+        prelude: "",
+        files_are_components: false,
+        packages: Packages::Separate,
+        implicit_this: ImplicitThis::Never,
+        member_names: MemberNames::Shared,
+        overloading: Overloading::None,
+        inheritance: Inheritance::Linearized,
+        conformance: Conformance::Open,
+        added_methods: AddedMethods::Everywhere,
+        special: SpecialNames::NONE,
+    };
+
     pub fn global_namespace(&self) -> Name {
-        Name::new(self.family)
+        Name::new(self.ecosystem)
+    }
+
+    pub(crate) fn has_implicit_this(&self) -> bool {
+        self.implicit_this != ImplicitThis::Never
+    }
+
+    pub(crate) fn keeps_methods_apart(&self) -> bool {
+        matches!(self.member_names, MemberNames::MethodsApart | MemberNames::MethodsApartOrValues)
+    }
+
+    pub(crate) fn overloads(&self) -> bool {
+        self.overloading != Overloading::None
+    }
+
+    pub(crate) fn requires_labels(&self) -> bool {
+        self.overloading == Overloading::ByLabels
+    }
+
+    /// Whether the methods of a class can be overridden, and not only those of an interface.
+    pub(crate) fn has_virtual_methods(&self) -> bool {
+        matches!(self.inheritance, Inheritance::Linearized | Inheritance::Direct)
     }
 }

@@ -28,5 +28,6 @@ pub(crate) fn functions_in(db: &dyn Db, field: Def, caller: File) -> Vec<Def> {
 /// Each field of this name that a file stores a function in, with the function.
 #[salsa::tracked(lru = 1024)]
 fn stores_named(db: &dyn Db, file: File, name: Name) -> Vec<(Def, Def)> {
+    let _span = tracing::debug_span!("stores", file = file.path(db)).entered();
     Resolver::new(db, file).map(|mut resolver| resolver.stores(name)).unwrap_or_default()
 }

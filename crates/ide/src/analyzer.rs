@@ -68,6 +68,7 @@ impl base_db::Analyzer for Analyzer {
         let (Some(language), Some(hash)) = (languages::ALL.get(language), content.hash()) else {
             return Ok(Summary::default());
         };
+        let _span = tracing::debug_span!("extract", file = path).entered();
         let cache = self.cache.for_content(content);
         let summarize = || {
             if content.is_unsaved() || (self.expects_edits && text.len() <= MAX_KEPT_SAVED_BYTES) {

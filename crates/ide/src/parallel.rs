@@ -1,6 +1,6 @@
-//! Runs queries on all cores.
+//! Runs queries on the database's threads.
 
-use base_db::{RootDatabase, Workers};
+use base_db::{Db, RootDatabase};
 use parking_lot::Mutex;
 use salsa::Database;
 
@@ -14,12 +14,11 @@ pub(crate) fn map<'a, T: Sync, R: Send + 'a>(
     items: &'a [T],
     work: impl Fn(&RootDatabase, &T) -> R + Sync + 'a,
 ) -> impl Iterator<Item = R> + 'a {
-    let workers = Workers::new(None);
     // A handle serves one thread at a time, so each item gets its own.
     let handles = Mutex::new(db.clone());
     items.chunks(BATCH).flat_map(move |batch| {
         db.unwind_if_revision_cancelled();
-        workers.map(batch, |item| {
+        db.workers().map(batch, |item| {
             let db = handles.lock().clone();
             work(&db, item)
         })

@@ -22,7 +22,7 @@ impl Fixture {
     }
 
     pub fn write(&mut self, path: &str, text: &str) {
-        let content = Content::in_memory(text.into(), false);
+        let content = Content::in_memory(text.into());
         let language = match crate::ALL.classify(path, text.lines().next()) {
             Some(Role::Source(language)) => Some(language),
             Some(Role::Manifest) => None,

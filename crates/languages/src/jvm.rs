@@ -3,7 +3,7 @@
 use base_db::{Db, File};
 use hir_lite::{ItemRef, paths};
 
-pub(super) const FAMILY: &str = "jvm";
+pub(super) const ECOSYSTEM: &str = "jvm";
 
 /// Further than any path, so that a test's copy of a class never wins over the real one.
 const INTO_TESTS: u32 = 1 << 20;

@@ -79,31 +79,4 @@ pub static ALL: LanguageSet = LanguageSet(&[
 ]);
 
 /// The starting point of every spec.
-const DEFAULT_SPEC: Spec = Spec {
-    name: "",
-    version: env!("LOWERING_VERSION"),
-    family: "",
-    extensions: &[],
-    interpreters: &[],
-    prelude: "",
-    files_are_components: false,
-    implicit_this: false,
-    sees_outer_methods: true,
-    methods_apart_from_fields: false,
-    methods_are_values: false,
-    overloads: false,
-    labels_required: false,
-    virtual_methods: true,
-    structural_interfaces: false,
-    interfaces_need_import: false,
-    package_per_folder: false,
-    sees_global_namespace: false,
-    variadic_array: None,
-    top_type: None,
-    see_through: None,
-    call_operator: None,
-    statics_apart: false,
-    any_key: None,
-    invoke_method: None,
-    default_export: None,
-};
+const DEFAULT_SPEC: Spec = Spec { version: env!("LOWERING_VERSION"), ..Spec::BLANK };

@@ -60,7 +60,10 @@ impl FactCache {
 
     /// The cache for what is derived from `content`: an unsaved buffer never reaches the disk.
     pub fn for_content(&self, content: &Content) -> &FactCache {
-        self.unsaved.as_deref().filter(|_| content.is_unsaved()).unwrap_or(self)
+        match &self.unsaved {
+            Some(unsaved) if content.is_unsaved() => unsaved,
+            _ => self,
+        }
     }
 
     pub fn get(&self, key: CacheKey) -> Option<Arc<[u8]>> {

@@ -8,6 +8,7 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
 use super::path::folders_above;
 use super::read::read_text;
+use crate::config::PathKind;
 
 pub(super) const GITIGNORE: &str = ".gitignore";
 pub(super) const GIT: &str = ".git";
@@ -42,7 +43,9 @@ impl Ignores {
     pub(super) fn with_root_file(&self, text: &str, listing: &[&str]) -> Ignores {
         let whole = self.with_file("", text);
         let mut visible = listing.iter().filter(|name| !name.starts_with('.'));
-        if visible.any(|name| !whole.ignores(name, true) || !whole.ignores(name, false)) {
+        if visible.any(|name| {
+            !whole.ignores(name, PathKind::Folder) || !whole.ignores(name, PathKind::File)
+        }) {
             return whole;
         }
         let kept: Vec<_> = text.lines().filter(|line| !is_catch_all(line)).collect();
@@ -63,7 +66,8 @@ impl Ignores {
         }
     }
 
-    pub(super) fn ignores(&self, path: &str, is_folder: bool) -> bool {
+    pub(super) fn ignores(&self, path: &str, kind: PathKind) -> bool {
+        let is_folder = kind.is_folder();
         let layers = std::iter::successors(self.0.as_deref(), |layer| layer.outer.0.as_deref());
         let mut verdicts = layers.map(|Layer { matcher, base, .. }| match base {
             Base::Inside(skip) => matcher.matched(path.get(*skip..).unwrap_or(path), is_folder),
@@ -115,7 +119,8 @@ impl OuterIgnores {
             let files = self.files.iter().filter(|(start, _)| *start <= below);
             files.fold(Ignores::default(), |outer, (at, text)| outer.with_layer(base(*at), text))
         };
-        let is_ignored = |folder: &str| stack(&Base::Inside, folder.len()).ignores(folder, true);
+        let is_ignored =
+            |folder: &str| stack(&Base::Inside, folder.len()).ignores(folder, PathKind::Folder);
         if folders_above(prefix).any(is_ignored) {
             return Ignores::default();
         }

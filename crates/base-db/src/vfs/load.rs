@@ -154,8 +154,10 @@ impl Load<'_> {
     }
 
     fn visible_content(&self, disk: &Disk) -> Content {
-        let is_refused = matches!(self.sighting.disk, OnDisk::Refused(_));
-        match (self.overlay.filter(|_| !is_refused), &disk.content, &disk.text) {
+        if let OnDisk::Refused(_) = self.sighting.disk {
+            return disk.content.clone();
+        }
+        match (self.overlay, &disk.content, &disk.text) {
             (Some(raw), ..) => match Content::from_buffer(raw.to_owned(), self.sighting.role) {
                 Content::InMemory { hash, text, .. } => {
                     Content::InMemory { hash, text, unsaved: disk.content.hash() != Some(hash) }
@@ -177,10 +179,8 @@ impl Load<'_> {
                 let stamp = Stamp::new(path, *role, &metadata);
                 let text = read_open(file, &metadata).and_then(|text| role.accept(text));
                 let has_failed = matches!(text, Err(SkipReason::Unreadable(_)));
-                (
-                    Some(stamp).filter(|_| !has_failed && Stamp::is_reliable(&metadata, read_at)),
-                    text,
-                )
+                let is_reliable = !has_failed && Stamp::is_reliable(&metadata, read_at);
+                (is_reliable.then_some(stamp), text)
             }
             Err(error) if is_missing(&error) => {
                 return Disk { stamp: None, content: Content::Absent, text: None };

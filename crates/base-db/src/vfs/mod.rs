@@ -33,6 +33,7 @@ pub(crate) use self::read::read_text;
 use self::stamp::SavedStamps;
 use self::walk::{Folder, OnDisk, Sighting, Walk};
 use self::watch::Watcher;
+use crate::config::PathKind;
 use crate::text::normalize;
 use crate::{ConfigProblem, Content, FactCache, Role, SkipReason, Workers};
 
@@ -183,7 +184,7 @@ impl Vfs {
     /// Replaces the folders under `paths`. Returns the files there, and whether there were folders.
     fn walk(&mut self, paths: &[String]) -> (Vec<Sighting>, bool) {
         let walk = Walk { root: &self.root, policy: &self.policy, watcher: self.watcher.as_ref() };
-        let found = walk.run(paths.iter().map(String::as_str), &self.folders, self.workers);
+        let found = walk.run(paths.iter().map(String::as_str), &self.folders, &self.workers);
         let before = paths.iter().flat_map(|path| subtree(&self.folders, path));
         let before: Vec<_> = before.map(|(path, folder)| (path.clone(), folder.watch)).collect();
         let folders_changed = !before.is_empty() || !found.folders.is_empty();
@@ -291,7 +292,7 @@ impl Vfs {
             known,
             overlay: self.overlays.get(path).map(|text| &**text),
             is_held: self.held.contains(path),
-            deprioritized: self.policy.config.deprioritize.covers(path, false),
+            deprioritized: self.policy.config.deprioritize.covers(path, PathKind::File),
             before: entry.map(|entry| &entry.state),
             sighting,
         }

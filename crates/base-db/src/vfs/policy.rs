@@ -6,7 +6,7 @@ use super::conventions;
 use super::gitignore::{self, GIT, GITIGNORE, Ignores, OuterIgnores};
 use super::path::{join, split};
 use super::read::{is_missing, open, read_open, read_text};
-use crate::config::{CONFIG_FILE, Config};
+use crate::config::{CONFIG_FILE, Config, PathKind};
 use crate::{LanguageTag, Role, SkipReason};
 
 /// What this crate has to be told about languages.
@@ -89,11 +89,11 @@ impl Policy {
     pub(super) fn judge_path(&self, parent: &Scope, path: &str) -> Verdict {
         let (_, name) = split(path);
         let Config { include, exclude, .. } = &self.config;
-        if conventions::is_tool_state(name) || exclude.names(path, true) {
+        if conventions::is_tool_state(name) || exclude.names(path, PathKind::Folder) {
             return Verdict::Ignore;
         }
-        let is_ignored = parent.included_only || parent.ignores.ignores(path, true);
-        if is_ignored && !include.covers(path, true) && !include.may_match_in(path) {
+        let is_ignored = parent.included_only || parent.ignores.ignores(path, PathKind::Folder);
+        if is_ignored && !include.covers(path, PathKind::Folder) && !include.may_match_in(path) {
             return Verdict::Ignore;
         }
         let scope = Scope { included_only: is_ignored, ..parent.clone() };
@@ -119,7 +119,7 @@ impl Policy {
             let (parent, name) = split(path);
             // A project that ignores its dependencies would have ignored `build` if it were output.
             let holds_scripts = name == "build"
-                && scope.ignores.ignores(&join(parent, "node_modules"), true)
+                && scope.ignores.ignores(&join(parent, "node_modules"), PathKind::Folder)
                 && listing.iter().any(|name| is_source(name));
             let may_be_output = scope.at_project_top && !holds_scripts;
             reason = conventions::skip_by_listing(name, listing, may_be_output, is_source);
@@ -155,7 +155,7 @@ impl Policy {
         match reason {
             None => Ok(scope),
             Some(SkipReason::Secret) => Err(SkipReason::Secret),
-            Some(_) if include.names(path, true) => Ok(scope),
+            Some(_) if include.names(path, PathKind::Folder) => Ok(scope),
             Some(_) if include.leads_through(path) => Ok(Scope { included_only: true, ..scope }),
             Some(reason) => Err(reason),
         }
@@ -169,11 +169,13 @@ impl Policy {
         start: impl FnOnce() -> Option<String>,
     ) -> Option<Role> {
         let is_wanted = || {
-            let is_ignored = || scope.included_only || scope.ignores.ignores(path, false);
-            !self.config.exclude.names(path, false)
-                && (self.config.include.covers(path, false) || !is_ignored())
+            let is_ignored = || scope.included_only || scope.ignores.ignores(path, PathKind::File);
+            !self.config.exclude.names(path, PathKind::File)
+                && (self.config.include.covers(path, PathKind::File) || !is_ignored())
         };
-        self.role(path, || is_wanted().then(start)?).filter(|_| is_wanted())
+        // Patterns cost more than a look at the name, and less than reading the file.
+        let role = self.role(path, || if is_wanted() { start() } else { None })?;
+        is_wanted().then_some(role)
     }
 
     fn role(&self, path: &str, start: impl FnOnce() -> Option<String>) -> Option<Role> {

@@ -10,6 +10,7 @@ use super::policy::{Policy, Scope, Verdict, skip_by_file_name};
 use super::read::{is_missing, read_start};
 use super::stamp::Stamp;
 use super::watch::{WatchId, Watcher};
+use crate::config::PathKind;
 use crate::{Role, SkipReason, Workers, printable};
 
 pub(super) struct Walk<'a> {
@@ -56,7 +57,7 @@ impl Walk<'_> {
         &self,
         paths: impl Iterator<Item = &'p str>,
         known: &BTreeMap<String, Folder>,
-        workers: Workers,
+        workers: &Workers,
     ) -> Findings {
         let mut all = Findings::default();
         for path in paths {
@@ -97,7 +98,7 @@ impl Walk<'_> {
                     self.visit(&scope, join(path, &shown), kind, || entry.metadata(), &mut found);
                 } else {
                     let reason = SkipReason::UnprintableName;
-                    self.refuse(&scope, join(path, &shown), kind.is_dir(), reason, &mut found);
+                    self.refuse(&scope, join(path, &shown), PathKind::of(kind), reason, &mut found);
                 }
             }
             Ok(scope)
@@ -115,8 +116,8 @@ impl Walk<'_> {
         found: &mut Findings,
     ) {
         if kind.is_symlink() {
-            let is_folder = self.root.join(&path).is_dir();
-            self.refuse(scope, path, is_folder, SkipReason::SymbolicLink, found);
+            let target = fs::metadata(self.root.join(&path)).map_or(kind, |it| it.file_type());
+            self.refuse(scope, path, PathKind::of(target), SkipReason::SymbolicLink, found);
         } else if kind.is_dir() {
             match self.policy.judge_path(scope, &path) {
                 Verdict::Enter(scope) => found.unlisted.push((path, scope)),
@@ -124,7 +125,7 @@ impl Walk<'_> {
                 Verdict::Ignore => {}
             }
         } else if !kind.is_file() {
-            self.refuse(scope, path, false, SkipReason::Special, found);
+            self.refuse(scope, path, PathKind::File, SkipReason::Special, found);
         } else if let Some(role) =
             self.policy.judge_file(scope, &path, || read_start(&self.root.join(&path)))
         {
@@ -145,11 +146,11 @@ impl Walk<'_> {
         &self,
         scope: &Scope,
         path: String,
-        is_folder: bool,
+        kind: PathKind,
         reason: SkipReason,
         found: &mut Findings,
     ) {
-        if is_folder {
+        if kind.is_folder() {
             if !matches!(self.policy.judge_path(scope, &path), Verdict::Ignore) {
                 found.skip_folder(path, reason);
             }

@@ -1,6 +1,7 @@
 //! From a text to what is stored of it: its facts, and their summary for the index.
 //!
 //! This module and those that it imports shape the stored bytes, so `build.rs` fingerprints them.
+//! Of a [`Spec`] they read only what [`cache_key`] hashes.
 
 mod keys;
 mod summary;
@@ -71,7 +72,7 @@ pub(crate) fn facts(
     previous: Option<&mut PreviousParse>,
 ) -> FileFacts {
     let extracted = catch_unwind(AssertUnwindSafe(|| {
-        let mut builder = Builder::new(extractor.spec(), text);
+        let mut builder = Builder::new(extractor.spec().global_namespace(), text);
         extractor.extract(&mut builder, previous);
         builder.finish()
     }));
@@ -85,7 +86,7 @@ pub(crate) fn facts(
 pub(crate) fn cache_key(what: &str, extractor: &dyn Extractor, hash: ContentHash) -> CacheKey {
     let spec = extractor.spec();
     let mut hasher = Xxh3::new();
-    for part in [env!("EXTRACTOR_VERSION"), spec.version, spec.name, what] {
+    for part in [env!("EXTRACTOR_VERSION"), spec.version, spec.name, spec.ecosystem, what] {
         hasher.update(part.as_bytes());
     }
     // The standard library's tables say what a letter is, and so what a word is.

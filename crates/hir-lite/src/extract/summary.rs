@@ -26,7 +26,9 @@ impl Summary {
         extractor: &dyn Extractor,
         hash: ContentHash,
     ) -> Option<Summary> {
-        Summary::decode(&cache.get(cache_key("summary", extractor, hash))?)
+        let summary = Summary::decode(&cache.get(cache_key("summary", extractor, hash))?);
+        always_assert::never!(summary.is_none(), "a file's summary does not decode");
+        summary
     }
 
     /// Extracts the facts of a text, and leaves them in the cache for queries to find.
@@ -39,25 +41,23 @@ impl Summary {
     ) -> Summary {
         let facts = super::facts(extractor, text, previous);
         let summary = Summary::of(&facts);
-        cache.insert(cache_key("facts", extractor, hash), facts.encode().0);
-        cache.insert(cache_key("summary", extractor, hash), summary.encode().into());
+        if facts.follow_from_text() {
+            cache.insert(cache_key("facts", extractor, hash), facts.encode().0);
+            cache.insert(cache_key("summary", extractor, hash), summary.encode().into());
+        }
         summary
     }
 
     fn of(facts: &FileFacts) -> Summary {
         let tree = &facts.items;
         let mut keys = declaration_keys(tree);
-        keys.extend(
-            facts
-                .bodies
-                .sites
-                .iter()
-                .filter_map(|&site| facts.bodies.site_name(site, tree))
-                .map(Key::Mentions),
-        );
-        let stores =
-            facts.bodies.sites.iter().filter(|site| matches!(site.role, facts::Role::Store(_)));
-        keys.extend(stores.filter_map(|&site| facts.bodies.site_name(site, tree)).map(Key::Stores));
+        for &site in &facts.bodies.sites {
+            let Some(name) = facts.bodies.site_name(site, tree) else { continue };
+            keys.push(Key::Mentions(name));
+            if let facts::SiteRole::Store(_) = site.role {
+                keys.push(Key::Stores(name));
+            }
+        }
         keys.extend(
             tree.ids().filter_map(|id| facts.bodies.original_name(id, tree)).map(Key::Copies),
         );
@@ -131,15 +131,10 @@ fn declaration_keys(tree: &ItemTree) -> Vec<Key> {
 
 /// The name under which an extension is indexed.
 pub(crate) fn extended_name(item: &Item) -> Option<crate::Name> {
-    let name = item
-        .receiver
-        .as_ref()
-        .filter(|_| !item.flags.contains(Flags::SCOPED_EXTENSION))?
-        .ty
-        .name()?;
-    Some(if item.generics.iter().any(|generic| generic.name == name) {
-        Key::ANY_TYPE
-    } else {
-        name
-    })
+    if item.flags.contains(Flags::SCOPED_EXTENSION) {
+        return None;
+    }
+    let name = item.receiver.as_ref()?.ty.name()?;
+    let is_generic = item.generics.iter().any(|generic| generic.name == name);
+    Some(if is_generic { Key::ANY_TYPE } else { name })
 }

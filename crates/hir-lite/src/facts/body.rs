@@ -135,7 +135,7 @@ pub(crate) struct Site {
     pub(crate) owner: ItemId,
     /// The name or member, or the call of it.
     pub(crate) expr: ExprId,
-    pub(crate) role: Role,
+    pub(crate) role: SiteRole,
 }
 
 /// A site within its file, valid until the file changes.
@@ -143,7 +143,7 @@ pub(crate) struct Site {
 pub struct SiteId(pub(crate) u32);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Role {
+pub enum SiteRole {
     Use,
     Call,
     /// An element of markup that names a component.

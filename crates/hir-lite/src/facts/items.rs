@@ -239,17 +239,15 @@ impl Item {
 
     /// The name of the type that this is an alias of.
     pub fn aliased_name(&self) -> Option<Name> {
-        self.ty.name().filter(|_| self.kind == Kind::TypeAlias)
+        if self.kind == Kind::TypeAlias { self.ty.name() } else { None }
     }
 }
 
 impl Import {
     /// The original name, if this binds it to another.
     pub fn renamed(&self) -> Option<Name> {
-        self.path
-            .last()
-            .copied()
-            .filter(|&original| self.binding.is_some_and(|binding| binding != original))
+        let original = *self.path.last()?;
+        (original != self.binding?).then_some(original)
     }
 }
 

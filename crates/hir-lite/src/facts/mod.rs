@@ -6,22 +6,23 @@
 
 mod body;
 mod items;
-mod spans;
+mod source_map;
 mod terms;
 mod type_ref;
 mod words;
 
 use std::sync::Arc;
 
-use serde::de::DeserializeOwned;
+use always_assert::never;
+use serde::Deserialize;
 
-pub use self::body::{Arg, ExprId, LambdaInput, Role, SiteId, Want};
+pub use self::body::{Arg, ExprId, LambdaInput, SiteId, SiteRole, Want};
 pub(crate) use self::body::{Bodies, Expr, Site};
 pub use self::items::{
     Flags, Generic, Import, Item, ItemId, ItemTree, Kind, Origin, Param, Reach, Receiver,
 };
-pub(crate) use self::spans::SourceMap;
-pub use self::spans::{ItemSpan, Problem, SiteSpan, TextRange};
+pub(crate) use self::source_map::SourceMap;
+pub use self::source_map::{ItemSpan, Problem, SiteSpan, TextRange};
 pub use self::terms::Counts;
 pub(crate) use self::terms::{StoredTerms, Terms};
 pub use self::type_ref::{FunctionType, TypeRef};
@@ -37,7 +38,7 @@ pub(crate) struct FileFacts {
 
 pub(crate) struct EncodedFacts(pub(crate) Arc<[u8]>);
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) enum Section {
     Items,
     Bodies,
@@ -46,6 +47,11 @@ pub(crate) enum Section {
 }
 
 impl FileFacts {
+    /// Whether another run would give the same. A crash may come from a lack of memory.
+    pub(crate) fn follow_from_text(&self) -> bool {
+        self.source_map.problem != Some(Problem::Crashed)
+    }
+
     pub(crate) fn encode(&self) -> EncodedFacts {
         let sections = [
             encode(&self.items),
@@ -66,11 +72,13 @@ impl FileFacts {
 
 impl EncodedFacts {
     /// The cache checks its bytes and keys them by extractor, so they decode.
-    pub(crate) fn decode<T: DeserializeOwned + Default>(&self, section: Section) -> T {
-        self.section(section).and_then(|bytes| postcard::from_bytes(bytes).ok()).unwrap_or_default()
+    pub(crate) fn decode<'a, T: Deserialize<'a> + Default>(&'a self, section: Section) -> T {
+        let decoded = self.section(section).and_then(|bytes| postcard::from_bytes(bytes).ok());
+        never!(decoded.is_none(), "the {:?} of a file's facts do not decode", section);
+        decoded.unwrap_or_default()
     }
 
-    pub(crate) fn section(&self, section: Section) -> Option<&[u8]> {
+    fn section(&self, section: Section) -> Option<&[u8]> {
         let mut rest = &*self.0;
         let mut sections = std::iter::from_fn(|| {
             let (length, tail) = rest.split_first_chunk()?;
@@ -82,7 +90,7 @@ impl EncodedFacts {
     }
 }
 
-pub(crate) fn encode(value: &impl serde::Serialize) -> Vec<u8> {
+fn encode(value: &impl serde::Serialize) -> Vec<u8> {
     // Postcard fails only on sequences of unknown length, and facts have none.
     postcard::to_stdvec(value).unwrap_or_default()
 }

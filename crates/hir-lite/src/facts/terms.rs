@@ -40,9 +40,9 @@ pub struct Counts {
 struct Record(u64);
 
 const NAME_BIT: u8 = 0x80;
-const DOC_UNIT: u8 = 0x20;
+const DOC_INCREMENT: u8 = 0x20;
 const MAX_DOC_COUNT: u8 = 3;
-const MAX_BODY_COUNT: u8 = DOC_UNIT - 1;
+const MAX_BODY_COUNT: u8 = DOC_INCREMENT - 1;
 
 impl Record {
     fn new(term: Term, item: usize, counts: u8) -> Record {
@@ -63,7 +63,7 @@ impl Record {
 
     fn counts(self) -> Counts {
         let byte = self.0 as u8;
-        let in_doc = (byte & !NAME_BIT) / DOC_UNIT;
+        let in_doc = (byte & !NAME_BIT) / DOC_INCREMENT;
         Counts { in_name: byte & NAME_BIT != 0, in_doc, in_body: byte & MAX_BODY_COUNT }
     }
 
@@ -71,7 +71,7 @@ impl Record {
     fn merge(self, other: Record) -> Record {
         let Counts { in_name, in_doc, in_body } = self.counts().plus(other.counts());
         let counts = (u8::from(in_name) * NAME_BIT)
-            | (in_doc.min(MAX_DOC_COUNT) * DOC_UNIT)
+            | (in_doc.min(MAX_DOC_COUNT) * DOC_INCREMENT)
             | in_body.min(MAX_BODY_COUNT);
         Record::new(self.term(), self.item() as usize, counts)
     }
@@ -92,7 +92,7 @@ impl Terms {
         let mut records = Vec::with_capacity(text.len() / 8);
         for region in regions(text, source_map) {
             let terms = words(region.range.slice(text)).filter_map(Term::of);
-            records.extend(terms.map(|term| Record::new(term, region.item, region.unit)));
+            records.extend(terms.map(|term| Record::new(term, region.item, region.increment)));
         }
         for id in items.ids() {
             let terms = Term::of_name(&items[id].text);
@@ -138,23 +138,23 @@ impl<'a> StoredTerms<'a> {
 struct Region {
     range: TextRange,
     item: usize,
-    unit: u8,
+    increment: u8,
 }
 
 /// Cuts a text into pieces that each belong to the innermost item or doc comment around them.
 fn regions(text: &str, source_map: &SourceMap) -> Vec<Region> {
     let mut nested: Vec<Region> = Vec::with_capacity(source_map.items.len() * 2);
     for (item, span) in source_map.items.iter().enumerate().skip(1) {
-        nested.push(Region { range: span.range, item, unit: 1 });
-        nested.push(Region { range: span.doc, item, unit: DOC_UNIT });
+        nested.push(Region { range: span.range, item, increment: 1 });
+        nested.push(Region { range: span.doc, item, increment: DOC_INCREMENT });
     }
     nested.retain(|region| region.range.start < region.range.end);
     nested.sort_by_key(|region| (region.range.start, std::cmp::Reverse(region.range.end)));
     let end = text.len() as u32;
-    nested.push(Region { range: TextRange { start: end, end }, item: 0, unit: 1 });
+    nested.push(Region { range: TextRange { start: end, end }, item: 0, increment: 1 });
 
     let mut pieces = Vec::with_capacity(nested.len() * 2);
-    let mut open = vec![Region { range: TextRange { start: 0, end }, item: 0, unit: 1 }];
+    let mut open = vec![Region { range: TextRange { start: 0, end }, item: 0, increment: 1 }];
     let mut offset = 0;
     for next in nested {
         while let Some(&inner) = open.last() {

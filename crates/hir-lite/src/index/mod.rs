@@ -25,6 +25,9 @@ const SPELLING_SHARDS: usize = 256;
 struct Posting(u64);
 
 impl Posting {
+    /// How many files the bits of a slot tell apart.
+    const SLOTS: usize = 1 << 24;
+
     fn new(key: u32, slot: u32, weight: u8) -> Posting {
         Posting(u64::from(key) << 32 | u64::from(slot) << 8 | u64::from(weight))
     }

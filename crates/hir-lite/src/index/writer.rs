@@ -2,8 +2,8 @@
 
 use std::sync::{Arc, PoisonError};
 
-use base_db::{Content, File, LanguageTag, RootDatabase};
-use rayon::prelude::*;
+use always_assert::never;
+use base_db::{Content, Db, File, LanguageTag, RootDatabase, Workers};
 use rustc_hash::FxHashMap;
 use salsa::Setter;
 
@@ -14,7 +14,7 @@ use crate::extract::{Summary, TABLES};
 use crate::parse;
 
 /// Below this many changed shards, waking other threads costs more than the work.
-const SHARDS_PER_THREAD: usize = 512;
+const MIN_SHARDS_TO_SHARE: usize = 1024;
 
 /// The new state of one path.
 pub struct FileUpdate {
@@ -60,13 +60,10 @@ impl IndexWriter {
         let spellings = (0..SPELLING_SHARDS).map(|_| SpellingShard::new(db, Vec::new())).collect();
         let preludes = parse::extractors(db).iter().map(|extractor| {
             let spec = extractor.spec();
-            File::new(
-                db,
-                "".into(),
-                Some(LanguageTag(spec.name)),
-                Content::in_memory(spec.prelude.into(), false),
-                false,
-            )
+            let (language, content) =
+                (LanguageTag(spec.name), Content::in_memory(spec.prelude.into()));
+            let deprioritized = false;
+            File::new(db, "".into(), Some(language), content, deprioritized)
         });
         let index =
             Index::new(db, shards, spellings, preludes.collect(), Arc::default(), Vec::new(), 0);
@@ -80,6 +77,7 @@ impl IndexWriter {
 
     /// Sets only the inputs that differ. Of several updates to one path, the last counts.
     pub fn apply(&mut self, db: &mut RootDatabase, mut updates: Vec<FileUpdate>) {
+        let _span = tracing::debug_span!("index", files = updates.len()).entered();
         updates.reverse();
         updates.sort_by(|a, b| a.path.cmp(&b.path));
         updates.dedup_by(|a, b| a.path == b.path);
@@ -106,7 +104,8 @@ impl IndexWriter {
     fn update_file(&mut self, db: &mut RootDatabase, update: FileUpdate, batch: &mut Batch) {
         let FileUpdate { path, language, content, deprioritized, summary } = update;
         let exists = content != Content::Absent;
-        batch.source_count += usize::from(language.is_some() && content.hash().is_some());
+        let is_source = language.is_some() && content.hash().is_some();
+        let is_full = self.files.len() == Posting::SLOTS;
         let mut existed = false;
         let indexed = match self.files.get_mut(path.as_str()) {
             Some(indexed) => {
@@ -126,6 +125,7 @@ impl IndexWriter {
                 indexed
             }
             None if !exists => return,
+            None if never!(is_full, "no room in the index for {}", path) => return,
             None => {
                 let file = File::new(db, path.as_str().into(), language, content, deprioritized);
                 let mut slots =
@@ -136,6 +136,7 @@ impl IndexWriter {
                 self.files.entry(path.as_str().into()).or_insert(indexed)
             }
         };
+        batch.source_count += usize::from(is_source);
         if exists != existed {
             batch.move_file(indexed, &path, exists);
         }
@@ -150,9 +151,9 @@ impl IndexWriter {
             .collect();
         let edited =
             |(shard, old, edit): (Shard, &[Posting], ShardEdit)| (shard, edit.applied_to(old));
-        let shards: Vec<_> =
-            changed.into_par_iter().with_min_len(SHARDS_PER_THREAD).map(edited).collect();
-        for (shard, postings) in shards {
+        let is_large = changed.len() >= MIN_SHARDS_TO_SHARE;
+        let workers = if is_large { db.workers().clone() } else { Workers::default() };
+        for (shard, postings) in workers.map(changed, edited) {
             shard.set_postings(db).to(postings);
         }
     }
@@ -200,23 +201,18 @@ impl Batch {
     /// Walks both sorted lists of entries in step.
     fn replace_summary(&mut self, indexed: &mut Indexed, summary: Summary) {
         let old_summary = std::mem::replace(&mut indexed.summary, summary);
-        let (mut old, mut new) =
-            (old_summary.entries().peekable(), indexed.summary.entries().peekable());
-        loop {
-            let (entry, added) = match (old.peek(), new.peek()) {
-                (Some(gone), Some(come)) if gone == come => {
-                    old.next();
-                    new.next();
-                    continue;
-                }
-                (Some(gone), Some(come)) if gone < come => (old.next(), false),
-                (_, Some(_)) => (new.next(), true),
-                (_, None) => (old.next(), false),
-            };
-            let Some((table, key, weight)) = entry else { break };
-            let edit = &mut self.shards[shard_of(table, key)];
-            let postings = if added { &mut edit.added } else { &mut edit.removed };
-            postings.push(Posting::new(key, indexed.slot, weight));
+        let mut old = old_summary.entries().peekable();
+        let posting = |(_, key, weight)| Posting::new(key, indexed.slot, weight);
+        for new in indexed.summary.entries() {
+            while let Some(gone) = old.next_if(|&old| old < new) {
+                self.shards[shard_of(gone.0, gone.1)].removed.push(posting(gone));
+            }
+            if old.next_if_eq(&new).is_none() {
+                self.shards[shard_of(new.0, new.1)].added.push(posting(new));
+            }
+        }
+        for gone in old {
+            self.shards[shard_of(gone.0, gone.1)].removed.push(posting(gone));
         }
         if old_summary.spellings != indexed.summary.spellings {
             let shard = self.spellings.entry(indexed.slot as usize % SPELLING_SHARDS).or_default();

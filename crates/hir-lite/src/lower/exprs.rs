@@ -6,7 +6,9 @@
 
 use super::{Builder, Context};
 use crate::Name;
-use crate::facts::{Arg, Expr, ExprId, ItemId, LambdaInput, Role, Site, TextRange, TypeRef, Want};
+use crate::facts::{
+    Arg, Expr, ExprId, ItemId, LambdaInput, Site, SiteRole, TextRange, TypeRef, Want,
+};
 use crate::syntax::{Node, Token};
 
 impl Builder<'_> {
@@ -27,7 +29,7 @@ impl Builder<'_> {
             // A nested definition that was bound so that it hides outer ones.
             Expr::Item(item) if self.items[item.index()].name == Name::new(name.text) => {
                 let used = self.push(Expr::Item(item));
-                self.add_site(used, Role::Use, name.range)
+                self.add_site(used, SiteRole::Use, name.range)
             }
             _ => self.push(Expr::Local(value)),
         }
@@ -37,7 +39,7 @@ impl Builder<'_> {
     pub fn free_name<'n>(&mut self, name: impl Into<Token<'n>>, want: Want) -> ExprId {
         let name = name.into();
         let expr = self.implied_name(name.text, want);
-        self.add_site(expr, Role::Use, name.range)
+        self.add_site(expr, SiteRole::Use, name.range)
     }
 
     /// A name that the source does not spell, so no site.
@@ -63,7 +65,7 @@ impl Builder<'_> {
             want,
             scope: self.context.item,
         });
-        self.add_site(expr, Role::Use, name.range)
+        self.add_site(expr, SiteRole::Use, name.range)
     }
 
     /// `a::b::c`: types or modules, and at the end what is wanted.
@@ -88,12 +90,12 @@ impl Builder<'_> {
 
     /// Calls a function or constructs a type. The callee's site becomes a call.
     pub fn call(&mut self, callee: ExprId, args: Vec<Arg>) -> ExprId {
-        self.call_as(Role::Call, callee, args, Vec::new())
+        self.call_as(SiteRole::Call, callee, args, Vec::new())
     }
 
     pub fn call_as(
         &mut self,
-        role: Role,
+        role: SiteRole,
         callee: ExprId,
         args: Vec<Arg>,
         type_args: Vec<TypeRef>,
@@ -122,7 +124,7 @@ impl Builder<'_> {
     /// Gives a use of a local a site, for the call that follows.
     pub fn site_for_local(&mut self, callee: ExprId, at: impl Into<TextRange>) {
         if matches!(self.exprs[callee.0 as usize], Expr::Local(value) if value != ExprId::UNKNOWN) {
-            self.add_site(callee, Role::Use, at.into());
+            self.add_site(callee, SiteRole::Use, at.into());
         }
     }
 
@@ -132,9 +134,11 @@ impl Builder<'_> {
             matches!(self.exprs[expr.0 as usize], Expr::Name { .. } | Expr::Member { .. })
         };
         let is_member = matches!(self.exprs[place.0 as usize], Expr::Member { .. });
-        if let Some(site) = self.site_of[place.0 as usize].filter(|_| is_member && is_named(value))
+        if is_member
+            && is_named(value)
+            && let Some(site) = self.site_of[place.0 as usize]
         {
-            self.sites[site as usize].0.role = Role::Store(value);
+            self.sites[site as usize].0.role = SiteRole::Store(value);
         }
     }
 
@@ -144,7 +148,7 @@ impl Builder<'_> {
         let place =
             if let Expr::Both(_, member) = self.exprs[place.0 as usize] { member } else { place };
         if let Some(site) = self.site_of[place.0 as usize] {
-            self.sites[site as usize].0.role = Role::Write;
+            self.sites[site as usize].0.role = SiteRole::Write;
         }
     }
 
@@ -255,7 +259,7 @@ impl Builder<'_> {
     /// [`Builder::item_value`] with a site.
     pub fn use_item(&mut self, item: ItemId, at: impl Into<TextRange>) -> ExprId {
         let used = self.item_value(item);
-        self.add_site(used, Role::Use, at.into())
+        self.add_site(used, SiteRole::Use, at.into())
     }
 
     pub fn tuple(&mut self, elements: Vec<ExprId>) -> ExprId {
@@ -314,7 +318,7 @@ impl Builder<'_> {
         ExprId(self.exprs.len() as u32 - 1)
     }
 
-    pub(super) fn add_site(&mut self, expr: ExprId, role: Role, range: TextRange) -> ExprId {
+    pub(super) fn add_site(&mut self, expr: ExprId, role: SiteRole, range: TextRange) -> ExprId {
         self.site_of[expr.0 as usize] = Some(self.sites.len() as u32);
         self.sites.push((Site { owner: self.context.item, expr, role }, range));
         expr

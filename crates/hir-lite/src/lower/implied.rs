@@ -2,7 +2,7 @@
 
 use super::Builder;
 use crate::Name;
-use crate::facts::{Arg, Expr, ExprId, Role, TextRange, TypeRef, Want};
+use crate::facts::{Arg, Expr, ExprId, SiteRole, TextRange, TypeRef, Want};
 use crate::syntax::{Node, Token};
 
 impl Builder<'_> {
@@ -65,8 +65,8 @@ impl Builder<'_> {
             }))
         });
         if let Some(callee) = callee {
-            self.add_site(callee, Role::Use, TextRange { start, end: start });
-            self.call_as(Role::Call, callee, args, type_args.to_vec());
+            self.add_site(callee, SiteRole::Use, TextRange { start, end: start });
+            self.call_as(SiteRole::Call, callee, args, type_args.to_vec());
         }
     }
 

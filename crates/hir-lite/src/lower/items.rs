@@ -1,11 +1,11 @@
 //! The part of the builder that describes definitions and imports.
 
-use super::spans::RawSpan;
+use super::layout::RawSpan;
 use super::{Builder, Context};
 use crate::Name;
 use crate::facts::{
-    Expr, ExprId, Flags, Generic, Import, Item, ItemId, Kind, Origin, Param, Reach, Receiver, Role,
-    TextRange, TypeRef,
+    Expr, ExprId, Flags, Generic, Import, Item, ItemId, Kind, Origin, Param, Reach, Receiver,
+    SiteRole, TextRange, TypeRef,
 };
 use crate::syntax::Token;
 
@@ -87,9 +87,13 @@ impl Builder<'_> {
         self.defined.get(&(parent, Name::new(name))).copied()
     }
 
-    pub fn flag(&mut self, flags: Flags, on: bool) {
-        if on {
-            self.item().flags |= flags;
+    pub fn flag(&mut self, flags: Flags) {
+        self.item().flags |= flags;
+    }
+
+    pub fn flag_if(&mut self, flags: Flags, condition: bool) {
+        if condition {
+            self.flag(flags);
         }
     }
 
@@ -147,7 +151,7 @@ impl Builder<'_> {
     /// Puts the file's top-level definitions in a namespace shared with other files. No segments
     /// mean the global one. Without this call, they are reached only by importing the file.
     pub fn package<'n>(&mut self, segments: impl IntoIterator<Item = &'n str>) {
-        let mut namespace = self.spec.global_namespace();
+        let mut namespace = self.global_namespace;
         for segment in segments {
             namespace = namespace.join(Name::new(segment));
             self.namespaces.push(namespace);
@@ -157,14 +161,13 @@ impl Builder<'_> {
 
     /// Marks the current type as one that other definitions of the same qualified name add to.
     pub fn partial(&mut self) {
-        self.flag(Flags::PARTIAL, true);
+        self.flag(Flags::PARTIAL);
         self.open_namespace(self.context.item);
     }
 
     fn open_namespace(&mut self, id: ItemId) {
         let item = &self.items[id.index()];
-        let outer =
-            self.items[item.parent.index()].namespace.unwrap_or(self.spec.global_namespace());
+        let outer = self.items[item.parent.index()].namespace.unwrap_or(self.global_namespace);
         let namespace = if item.text.is_empty() { outer } else { outer.join(item.name) };
         if item.kind == Kind::Namespace {
             self.namespaces.push(namespace);
@@ -196,7 +199,7 @@ impl Builder<'_> {
             is_fallback: false,
         });
         if let Some(last) = path.last() {
-            self.add_site(import, Role::Import, last.range);
+            self.add_site(import, SiteRole::Import, last.range);
         }
         import
     }

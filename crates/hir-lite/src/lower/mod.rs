@@ -7,15 +7,14 @@
 mod exprs;
 mod implied;
 mod items;
+mod layout;
 mod locals;
-mod spans;
 
 use rustc_hash::FxHashMap;
 
+use self::layout::{Layout, RawSpan};
 use self::locals::Locals;
-use self::spans::{Layout, RawSpan};
 use crate::Name;
-use crate::Spec;
 use crate::facts::{
     Bodies, Expr, ExprId, FileFacts, Import, Item, ItemId, ItemTree, Kind, Problem, Site,
     SourceMap, Terms, TextRange,
@@ -28,7 +27,7 @@ const STACK_PER_LEVEL: usize = 16 * 1024;
 const MAX_FRAGMENT_NESTING: u32 = 16;
 
 pub struct Builder<'t> {
-    spec: &'static Spec,
+    global_namespace: Name,
     text: &'t str,
     items: Vec<Item>,
     spans: Vec<RawSpan>,
@@ -60,9 +59,9 @@ struct Context {
 }
 
 impl<'t> Builder<'t> {
-    pub(crate) fn new(spec: &'static Spec, text: &'t str) -> Builder<'t> {
+    pub(crate) fn new(global_namespace: Name, text: &'t str) -> Builder<'t> {
         Builder {
-            spec,
+            global_namespace,
             text,
             items: vec![Item::new(Kind::File, "", ItemId::ROOT)],
             spans: vec![RawSpan::new(

@@ -2,8 +2,9 @@
 
 use std::rc::Rc;
 
+use super::overloads::FirstArg;
 use super::ty::{Env, GenericParam, Signature, Ty};
-use super::{Candidate, Code, Found, Query, Resolver};
+use super::{Candidate, Code, Found, Lookup, Resolver};
 use crate::facts::{Arg, Expr, ExprId, Want};
 use crate::{ItemRef, Kind, Name};
 
@@ -17,11 +18,18 @@ pub(super) struct Callee<'db> {
     pub(super) value: Ty<'db>,
     /// Known to go outside the workspace.
     pub(super) outside: bool,
-    /// The first argument is the receiver.
-    skips_first: bool,
+    first_arg: FirstArg,
 }
 
-/// The parts of a call expression.
+/// The arguments that bind a function's generic parameters.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Evidence {
+    AllArguments,
+    /// For the type of a lambda's inputs, on which its result depends.
+    NoLambdas,
+}
+
+/// A call expression.
 #[derive(Clone, Copy)]
 pub(super) struct Call<'db> {
     pub(super) code: Code<'db>,
@@ -51,7 +59,7 @@ impl<'db> Resolver<'db> {
         let mut found = self.called_name(call);
         // Types may share a name and differ in how many parameters they have.
         if let Found::Items(types) = &mut found
-            && self.spec.overloads
+            && self.spec.overloads()
             && types.len() > 1
             && types.iter().all(|candidate| candidate.item.kind.is_type())
         {
@@ -76,9 +84,9 @@ impl<'db> Resolver<'db> {
             return Callee { runs: self.run_by(&value, call), value, outside, ..Callee::default() };
         };
         if is_function(candidates[0].item) {
-            let skips_first = self.gives_receiver_first(call, candidates[0].item);
-            let mut chosen = self.choose(candidates, call, skips_first);
-            if skips_first && !self.spec.virtual_methods {
+            let first_arg = self.first_arg_of(call, candidates[0].item);
+            let mut chosen = self.choose(candidates, call, first_arg);
+            if first_arg == FirstArg::Receiver && !self.spec.has_virtual_methods() {
                 chosen = self.implementation_for_receiver(chosen.item, call).unwrap_or(chosen);
             }
             return Callee {
@@ -86,7 +94,7 @@ impl<'db> Resolver<'db> {
                 runs: Some(chosen),
                 value: Ty::Unknown,
                 outside,
-                skips_first,
+                first_arg,
             };
         }
         let value = self.type_of_found(&found);
@@ -95,25 +103,25 @@ impl<'db> Resolver<'db> {
             runs: self.run_by(&value, call),
             value,
             outside,
-            skips_first: false,
+            first_arg: FirstArg::Ordinary,
         }
     }
 
     fn called_name(&mut self, call: Call<'db>) -> Found<'db> {
         let found = self.meaning_with(call.code, call.callee, Some(call.args));
         if let Found::Value(Ty::Module(module)) = found {
-            let query = Query::new(Name::default(), Want::Value, call.code.root);
-            return self.default_export(module, query).or_else(|| found);
+            let lookup = Lookup::new(Name::default(), Want::Value, call.code.root);
+            return self.default_export(module, lookup).or_else(|| found);
         }
-        if found.is_hit() || !self.spec.methods_apart_from_fields {
+        if found.is_hit() || !self.spec.keeps_methods_apart() {
             return found;
         }
         // With no such method, a field that holds a function will do.
         let field = self.meaning(call.code, call.callee);
         let ty = self.type_of_found(&field);
         let is_callable = matches!(ty, Ty::Function(_) | Ty::Literal(..))
-            || (self.spec.overloads
-                && self.spec.call_operator.is_some()
+            || (self.spec.overloads()
+                && self.spec.special.call_operator.is_some()
                 && self.run_by(&ty, call).is_some());
         if is_callable { field } else { found }
     }
@@ -134,47 +142,52 @@ impl<'db> Resolver<'db> {
         })
     }
 
-    fn gives_receiver_first(&mut self, call: Call<'db>, function: ItemRef<'db>) -> bool {
-        let Expr::Member { base, .. } = call.code.bodies[call.callee] else { return false };
-        let on_type = matches!(self.infer(call.code, base), Ty::Static(_));
-        on_type
-            && self.passes_receiver(
-                function,
-                Query { on_type, ..Query::new(function.name, Want::Value, function) },
-            )
+    fn first_arg_of(&mut self, call: Call<'db>, function: ItemRef<'db>) -> FirstArg {
+        if let Expr::Member { base, .. } = call.code.bodies[call.callee]
+            && matches!(self.infer(call.code, base), Ty::Static(_))
+        {
+            let lookup = Lookup::new(function.name, Want::Value, function);
+            return self.first_arg(function, Lookup { on_type: true, ..lookup });
+        }
+        FirstArg::Ordinary
     }
 
     /// What calling a value of this type runs.
     fn run_by(&mut self, value: &Ty<'db>, call: Call<'db>) -> Option<Candidate<'db>> {
-        let query =
-            |name| Query { args: Some(call.args), ..Query::new(name, Want::Value, call.code.root) };
+        let lookup = |name| Lookup {
+            args: Some(call.args),
+            ..Lookup::new(name, Want::Value, call.code.root)
+        };
         let candidates = match value {
             Ty::Callables(candidates) => candidates.to_vec(),
-            Ty::Static(instance) => self.constructors(instance, query(Name::default())),
+            Ty::Static(instance) => self.constructors(instance, lookup(Name::default())),
             Ty::AnyOf(alternatives) => {
                 return self.step(|this| alternatives.iter().find_map(|ty| this.run_by(ty, call)));
             }
             Ty::Module(module) => {
-                let exported = self.default_export(*module, query(Name::default()));
+                let exported = self.default_export(*module, lookup(Name::default()));
                 let exported = self.type_of_found(&exported);
                 return self.step(|this| this.run_by(&exported, call));
             }
-            _ => match self.member(value, query(self.spec.call_operator?)) {
+            _ => match self.member(value, lookup(self.spec.special.call_operator?)) {
                 Found::Items(candidates) => candidates,
                 _ => Vec::new(),
             },
         };
-        (!candidates.is_empty()).then(|| self.choose(&candidates, call, false))
+        if candidates.is_empty() {
+            return None;
+        }
+        Some(self.choose(&candidates, call, FirstArg::Ordinary))
     }
 
     /// Those of the nearest type that declares any.
-    fn constructors(&mut self, instance: &Ty<'db>, query: Query<'db, '_>) -> Vec<Candidate<'db>> {
+    fn constructors(&mut self, instance: &Ty<'db>, lookup: Lookup<'db, '_>) -> Vec<Candidate<'db>> {
         let concrete = self.upper_bound(instance);
         for ancestor in self.lineage(&concrete) {
             let declared = self.own_members(&ancestor, instance, None);
             // Where labels tell constructors apart, an inherited one cannot be mistaken.
-            let is_last = !declared.is_empty() && !self.spec.labels_required;
-            let fitting = self.rank(declared, query);
+            let is_last = !declared.is_empty() && !self.spec.requires_labels();
+            let fitting = self.rank(declared, lookup);
             if is_last || !fitting.is_empty() {
                 return fitting;
             }
@@ -199,12 +212,12 @@ impl<'db> Resolver<'db> {
             }
             (_, Some(function)) => {
                 let result = self.item_type(function.item);
-                self.specialize(&result, function, call, &callee, true)
+                self.specialize(&result, function, call, &callee, Evidence::AllArguments)
             }
             _ if let Some(variant) =
                 callee.named.as_ref().filter(|named| named.item.kind == Kind::Variant) =>
             {
-                self.specialize(&callee.value, variant, call, &callee, true)
+                self.specialize(&callee.value, variant, call, &callee, Evidence::AllArguments)
             }
             (value, None) => self
                 .as_function(value)
@@ -227,9 +240,13 @@ impl<'db> Resolver<'db> {
             }
             (Ty::Instance(_, args), Some(constructor)) if args.is_empty() => {
                 match instance.item() {
-                    Some(item) if !item.generics.is_empty() => {
-                        self.specialize(&Ty::generic(item), constructor, call, callee, true)
-                    }
+                    Some(item) if !item.generics.is_empty() => self.specialize(
+                        &Ty::generic(item),
+                        constructor,
+                        call,
+                        callee,
+                        Evidence::AllArguments,
+                    ),
                     _ => instance.clone(),
                 }
             }
@@ -249,10 +266,10 @@ impl<'db> Resolver<'db> {
                 .and_then(|it| it.params.get(index).cloned())
                 .unwrap_or_default();
         };
-        let (params, _) = self.match_args(function.item, call.args, callee.skips_first);
+        let (params, _) = self.match_args(function.item, call.args, callee.first_arg);
         let declared =
             params.get(index).copied().flatten().map(|param| self.param_type(function.item, param));
-        self.specialize(&declared.unwrap_or_default(), function, call, &callee, false)
+        self.specialize(&declared.unwrap_or_default(), function, call, &callee, Evidence::NoLambdas)
     }
 
     /// The signature that the lambda in argument `index` must have.
@@ -268,26 +285,22 @@ impl<'db> Resolver<'db> {
             let param = self.as_function(&callee.value)?.params.get(index)?.clone();
             return self.as_function(&param);
         };
-        let param = self
-            .match_args(function.item, call.args, callee.skips_first)
-            .0
-            .get(index)
-            .copied()??;
+        let param =
+            self.match_args(function.item, call.args, callee.first_arg).0.get(index).copied()??;
         let param = self.param_type(function.item, param);
         let signature = Ty::Function(self.as_function(&param)?);
-        let signature = self.specialize(&signature, function, call, &callee, false);
+        let signature = self.specialize(&signature, function, call, &callee, Evidence::NoLambdas);
         self.as_function(&signature)
     }
 
     /// A type from a function's signature, with what the call says about its generic parameters.
-    /// A lambda's result depends on its inputs, so those are typed `with_lambdas` false.
     fn specialize(
         &mut self,
         ty: &Ty<'db>,
         function: &Candidate<'db>,
         call: Call<'db>,
         callee: &Callee<'db>,
-        with_lambdas: bool,
+        evidence: Evidence,
     ) -> Ty<'db> {
         let item = function.item;
         let mut env = function.env.clone();
@@ -295,7 +308,7 @@ impl<'db> Resolver<'db> {
             return self.substitute(ty, &env);
         }
         env.bind_all(item, self.infer(call.code, call.type_args).args());
-        if callee.skips_first
+        if callee.first_arg == FirstArg::Receiver
             && let Some(receiver) = call.args.first()
         {
             let (pattern, receiver) =
@@ -315,10 +328,12 @@ impl<'db> Resolver<'db> {
                 self.unify(&pattern, result, &mut env);
             }
         }
-        let (params, _) = self.match_args(item, call.args, callee.skips_first);
+        let (params, _) = self.match_args(item, call.args, callee.first_arg);
         for (arg, param) in call.args.iter().zip(params) {
             let is_lambda = matches!(call.code.bodies[arg.value], Expr::Lambda { .. });
-            if let Some(param) = param.filter(|_| with_lambdas || !is_lambda) {
+            if let Some(param) = param
+                && (evidence == Evidence::AllArguments || !is_lambda)
+            {
                 let (pattern, actual) =
                     (self.param_type(item, param), self.infer(call.code, arg.value));
                 self.unify(&pattern, &actual, &mut env);

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::ty::{Env, Signature, Ty};
-use super::{Candidate, Query, Resolver};
+use super::{Candidate, Lookup, Resolver};
 use crate::facts::{Expr, Want};
 use crate::{Flags, ItemRef, Kind};
 
@@ -86,7 +86,7 @@ impl<'db> Resolver<'db> {
                 }
             }
             (Ty::Instance(head, patterns), _) if !patterns.is_empty() => {
-                if let Some(actual) = this.as_ancestor(actual, *head) {
+                if let Some(actual) = this.upcast(actual, *head) {
                     this.unify_all(patterns, actual.args(), env);
                 }
             }
@@ -147,7 +147,7 @@ impl<'db> Resolver<'db> {
         if methods.any(|other| other.name != name) {
             return None;
         }
-        self.inherited_members(ty, ty, Query::new(name, Want::Function, interface))
+        self.inherited_members(ty, ty, Lookup::new(name, Want::Function, interface))
             .into_iter()
             .next()
     }

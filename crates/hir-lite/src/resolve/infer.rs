@@ -2,8 +2,9 @@
 
 use super::scopes::Scope;
 use super::ty::{Head, Ty};
-use super::{Code, Found, Query, Resolver};
+use super::{Code, Found, Lookup, Resolver};
 use crate::facts::{Arg, Expr, ExprId, ItemId, LambdaInput, Want};
+use crate::spec::{Inheritance, MemberNames};
 
 impl<'db> Resolver<'db> {
     pub(super) fn infer(&mut self, code: Code<'db>, expr: ExprId) -> Ty<'db> {
@@ -31,7 +32,7 @@ impl<'db> Resolver<'db> {
                 let start = self.super_start(code, *scope, *after);
                 Ty::any_of(start.map(|head| self.declared_supertypes(head)).unwrap_or_default())
             }
-            Expr::Typed(scope, ty) => self.lower(ty, Scope::Inside(code.root.at(*scope))),
+            Expr::Typed(scope, ty) => self.written_type(ty, Scope::Inside(code.root.at(*scope))),
             Expr::Builtin(name, args) => {
                 let args = self.infer_all(code, args);
                 self.builtin_type(*name, args)
@@ -106,28 +107,28 @@ impl<'db> Resolver<'db> {
     /// A member that is an entry of a dictionary. The prelude's own names stand for other things.
     fn entry(&mut self, code: Code<'db>, expr: ExprId) -> Found<'db> {
         let (Some(any_key), &Expr::Member { base, name, want, scope }) =
-            (self.spec.any_key, &code.bodies[expr])
+            (self.spec.special.any_key, &code.bodies[expr])
         else {
             return Found::Nothing;
         };
-        if self.prelude().is_some_and(|prelude| prelude.file_items_named(name).next().is_some()) {
+        if self.prelude_items_named(name).next().is_some() {
             return Found::Nothing;
         }
         let base = self.infer(code, base);
-        self.member(&base, Query::new(any_key, want, code.root.at(scope)))
+        self.member(&base, Lookup::new(any_key, want, code.root.at(scope)))
     }
 
     /// Where methods are apart from fields, a name that no field has can still mean a method.
     fn method_as_value(&mut self, code: Code<'db>, expr: ExprId) -> Found<'db> {
-        let query = |name, scope| Query::new(name, Want::Function, code.root.at(scope));
+        let lookup = |name, scope| Lookup::new(name, Want::Function, code.root.at(scope));
         match code.bodies[expr] {
-            _ if !self.spec.methods_are_values => Found::Nothing,
+            _ if self.spec.member_names != MemberNames::MethodsApartOrValues => Found::Nothing,
             Expr::Name { name, want: Want::Value, scope, .. } => {
-                self.lookup(Scope::Inside(code.root.at(scope)), query(name, scope))
+                self.find_in_scope(Scope::Inside(code.root.at(scope)), lookup(name, scope))
             }
             Expr::Member { base, name, want: Want::Value, scope } => {
                 let base = self.infer(code, base);
-                self.member(&base, query(name, scope))
+                self.member(&base, lookup(name, scope))
             }
             _ => Found::Nothing,
         }
@@ -141,31 +142,33 @@ impl<'db> Resolver<'db> {
     ) -> Found<'db> {
         match code.bodies[expr] {
             Expr::Name { name, want, scope, receivers } => {
-                let query = Query { args, ..Query::new(name, want, code.root.at(scope)) };
-                let found = self.receiver_member(code, receivers, query);
-                found.or_else(|| self.lookup(Scope::Inside(query.from), query)).or_else(|| {
-                    match want {
-                        Want::Type => Found::Value(Ty::outside(name)),
-                        // In a language of imports, an unknown name is a global from outside.
-                        _ if !self.spec.implicit_this => Found::Value(Ty::outside(name)),
-                        _ => self.type_as_value(query),
-                    }
-                })
+                let lookup = Lookup { args, ..Lookup::new(name, want, code.root.at(scope)) };
+                let found = self.receiver_member(code, receivers, lookup);
+                found.or_else(|| self.find_in_scope(Scope::Inside(lookup.from), lookup)).or_else(
+                    || {
+                        match want {
+                            Want::Type => Found::Value(Ty::outside(name)),
+                            // In a language of imports, an unknown name is a global from outside.
+                            _ if !self.spec.has_implicit_this() => Found::Value(Ty::outside(name)),
+                            _ => self.type_as_value(lookup),
+                        }
+                    },
+                )
             }
             Expr::Member { base, name, want, scope } => {
-                let query = Query { args, ..Query::new(name, want, code.root.at(scope)) };
-                self.next_in_lineage(code, base, query).or_else(|| {
+                let lookup = Lookup { args, ..Lookup::new(name, want, code.root.at(scope)) };
+                self.next_in_lineage(code, base, lookup).or_else(|| {
                     let base = self.infer(code, base);
-                    self.member(&base, query)
+                    self.member(&base, lookup)
                 })
             }
             Expr::Item(item) => Found::item(code.root.at(item)),
             Expr::Import(index) => {
                 let import = &code.root.tree.imports[index as usize];
                 let name = import.binding.unwrap_or_default();
-                let query = |want| Query::new(name, want, code.root.at(import.scope));
-                match self.import(code.root, index as usize, query(Want::Function)) {
-                    Found::Nothing => self.import(code.root, index as usize, query(Want::Type)),
+                let lookup = |want| Lookup::new(name, want, code.root.at(import.scope));
+                match self.import(code.root, index as usize, lookup(Want::Function)) {
+                    Found::Nothing => self.import(code.root, index as usize, lookup(Want::Type)),
                     found => found,
                 }
             }
@@ -187,28 +190,29 @@ impl<'db> Resolver<'db> {
         &mut self,
         code: Code<'db>,
         base: ExprId,
-        query: Query<'db, '_>,
+        lookup: Lookup<'db, '_>,
     ) -> Found<'db> {
-        let (Expr::Super { scope, after }, false) = (&code.bodies[base], self.spec.overloads)
-        else {
+        let Expr::Super { scope, after } = &code.bodies[base] else { return Found::Nothing };
+        if self.spec.inheritance != Inheritance::Linearized {
             return Found::Nothing;
-        };
+        }
         let start = self.super_start(code, *scope, *after);
         let this = self.enclosing_self(code.root.at(*scope));
         let instance = self.upper_bound(&this);
         for ancestor in self.lineage(&instance).iter().skip_while(|ty| ty.head() != start).skip(1) {
-            if !self.own_members(ancestor, ancestor, Some(query.name)).is_empty() {
-                return self.member(ancestor, query);
+            if !self.own_members(ancestor, ancestor, Some(lookup.name)).is_empty() {
+                return self.member(ancestor, lookup);
             }
         }
         Found::Nothing
     }
 
     /// A name that nothing defines may be a foreign type, which the workspace can still extend.
-    fn type_as_value(&mut self, query: Query<'db, '_>) -> Found<'db> {
-        let is_extended = query.args.is_none() && !self.extensions(query.name, |_| true).is_empty();
+    fn type_as_value(&mut self, lookup: Lookup<'db, '_>) -> Found<'db> {
+        let is_extended =
+            lookup.args.is_none() && !self.extensions(lookup.name, |_| true).is_empty();
         if is_extended {
-            Found::Value(Ty::plain(Head::Foreign(query.name)).into_static())
+            Found::Value(Ty::plain(Head::Foreign(lookup.name)).into_static())
         } else {
             Found::Nothing
         }
@@ -218,13 +222,14 @@ impl<'db> Resolver<'db> {
         &mut self,
         code: Code<'db>,
         mut receivers: ExprId,
-        query: Query<'db, '_>,
+        lookup: Lookup<'db, '_>,
     ) -> Found<'db> {
-        while let (Expr::Receiver { value, outer }, false) =
-            (&code.bodies[receivers], query.want == Want::Type)
-        {
+        if lookup.want == Want::Type {
+            return Found::Nothing;
+        }
+        while let Expr::Receiver { value, outer } = &code.bodies[receivers] {
             let receiver = self.infer(code, *value);
-            let found = self.member(&receiver, query);
+            let found = self.member(&receiver, lookup);
             if found.is_hit() {
                 return found;
             }

@@ -6,10 +6,11 @@ use base_db::Db;
 
 use super::scopes::Scope;
 use super::ty::{Env, Head, Ty};
-use super::{Query, Resolver};
+use super::{Lookup, Resolver};
 use crate::extract::extended_name;
 use crate::facts::{Reach, TypeRef, Want};
 use crate::index::{self, Key};
+use crate::spec::Inheritance;
 use crate::{Def, ItemRef, Kind, Name, paths};
 
 /// The extensions and attached methods whose receiver is spelled `name`, whichever type that is.
@@ -26,16 +27,17 @@ impl<'db> Resolver<'db> {
     pub(super) fn lineage(&mut self, instance: &Ty<'db>) -> Vec<Ty<'db>> {
         let Some(head) = instance.head() else { return Vec::new() };
         let ancestors =
-            self.cached(|this| &mut this.lineages, head, |this| this.generic_ancestors(head));
+            self.cached(|this| &mut this.lineages, head, |this| this.inherited_types(head));
         let env = self.env_of(instance);
         let ancestors = ancestors.iter().map(|ancestor| self.substitute(ancestor, &env));
         std::iter::once(instance.clone()).chain(ancestors).collect()
     }
 
     /// Depth first, with a shared ancestor after everything that derives from it.
-    fn generic_ancestors(&mut self, head: Head<'db>) -> Rc<[Ty<'db>]> {
+    fn inherited_types(&mut self, head: Head<'db>) -> Rc<[Ty<'db>]> {
         let mut supertypes = self.declared_supertypes(head);
-        supertypes.extend(self.spec.top_type.map(|top| self.builtin_type(top, Vec::new())));
+        let top = self.spec.special.top_type.map(|top| self.builtin_type(top, Vec::new()));
+        supertypes.extend(top.filter(|top| top.head() != Some(head)));
         let mut ancestors: Vec<Ty<'db>> = Vec::new();
         for ancestor in
             supertypes.iter().flat_map(|supertype| self.lineage(supertype)).collect::<Vec<_>>()
@@ -45,8 +47,7 @@ impl<'db> Resolver<'db> {
                 ancestors.push(ancestor);
             }
         }
-        // Where types embed others instead of extending them, the shallower member wins.
-        if self.spec.structural_interfaces {
+        if self.spec.inheritance == Inheritance::Embedding {
             ancestors.sort_by_key(|ancestor| {
                 supertypes.iter().all(|direct| direct.head() != ancestor.head())
             });
@@ -70,20 +71,22 @@ impl<'db> Resolver<'db> {
     }
 
     pub(super) fn listed_supertypes(&mut self, holder: ItemRef<'db>) -> Vec<Ty<'db>> {
-        let lowered =
-            holder.data().supertypes.iter().map(|written| self.supertype(holder, written));
-        lowered
+        let listed = holder.data().supertypes.iter().map(|written| self.supertype(holder, written));
+        listed
             .flat_map(|ty| if let Ty::AnyOf(all) = ty { all.to_vec() } else { vec![ty] })
             .filter(Ty::is_known)
             .collect()
     }
 
     fn supertype(&mut self, holder: ItemRef<'db>, written: &'db TypeRef) -> Ty<'db> {
-        let ty = self.lower(written, Scope::Header(holder));
-        let Some(scope) = holder.parent().filter(|_| ty.item() == Some(holder)) else { return ty };
+        let ty = self.written_type(written, Scope::Header(holder));
+        if ty.item() != Some(holder) {
+            return ty;
+        }
+        let Some(scope) = holder.parent() else { return ty };
         // A class that replaces an imported one of the same name.
         let imported =
-            self.named_import(scope, Reach::Inside, Query::new(holder.name, Want::Type, scope));
+            self.named_import(scope, Reach::Inside, Lookup::new(holder.name, Want::Type, scope));
         self.instantiate(&imported, ty.args().to_vec())
     }
 
@@ -147,7 +150,7 @@ impl<'db> Resolver<'db> {
         let mut extensions: Vec<_> = indexed
             .iter()
             .map(|def| def.item(db))
-            .filter(|&item| test(item) && self.in_family(item.file))
+            .filter(|&item| test(item) && self.in_ecosystem(item.file))
             .collect();
         if extensions.len() > 1 {
             extensions
@@ -161,10 +164,10 @@ impl<'db> Resolver<'db> {
     }
 
     /// `ty` seen as one of its supertypes, or as itself.
-    pub(super) fn as_ancestor(&mut self, ty: &Ty<'db>, ancestor: Head<'db>) -> Option<Ty<'db>> {
+    pub(super) fn upcast(&mut self, ty: &Ty<'db>, ancestor: Head<'db>) -> Option<Ty<'db>> {
         match self.upper_bound(ty) {
             Ty::AnyOf(alternatives) => {
-                self.step(|this| alternatives.iter().find_map(|ty| this.as_ancestor(ty, ancestor)))
+                self.step(|this| alternatives.iter().find_map(|ty| this.upcast(ty, ancestor)))
             }
             ty if ty.head() == Some(ancestor) => Some(ty),
             ty => self
@@ -175,7 +178,7 @@ impl<'db> Resolver<'db> {
     }
 
     pub(super) fn is_subtype(&mut self, ty: &Ty<'db>, ancestor: Head<'db>) -> bool {
-        self.as_ancestor(ty, ancestor).is_some()
+        self.upcast(ty, ancestor).is_some()
     }
 
     /// Whether an extension applies to a receiver. If so, `env` gets its generic parameters.
@@ -202,10 +205,10 @@ impl<'db> Resolver<'db> {
         match bound.head() {
             // What implements a foreign bound cannot be known.
             Some(Head::Foreign(_)) if matches!(pattern, Ty::Param(_)) => true,
-            Some(head) if Some(head.name()) == self.spec.top_type => true,
+            Some(head) if Some(head.name()) == self.spec.special.top_type => true,
             Some(head) => {
                 let ty = if let Ty::Static(instance) = ty { instance } else { ty };
-                self.as_ancestor(ty, head).is_some_and(|ty| arguments_agree(bound, &ty))
+                self.upcast(ty, head).is_some_and(|ty| arguments_agree(bound, &ty))
             }
             None => true,
         }

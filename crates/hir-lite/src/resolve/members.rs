@@ -2,48 +2,51 @@
 
 use super::scopes::Scope;
 use super::ty::{Env, Head, Ty};
-use super::{Candidate, Found, Module, Query, Resolver};
-use crate::facts::{Expr, Want};
+use super::{Candidate, Found, Lookup, Module, Resolver};
+use crate::facts::{Expr, Import, Want};
 use crate::index::{self, Key};
+use crate::spec::AddedMethods;
 use crate::{Flags, ItemRef, Kind, Name};
 
 impl<'db> Resolver<'db> {
-    pub(super) fn member(&mut self, ty: &Ty<'db>, query: Query<'db, '_>) -> Found<'db> {
+    pub(super) fn member(&mut self, ty: &Ty<'db>, lookup: Lookup<'db, '_>) -> Found<'db> {
         self.step(|this| match ty {
             Ty::Unknown => Found::Nothing,
-            Ty::Module(module) => this.module_member(*module, query).or_else(|| {
+            Ty::Module(module) => this.module_member(*module, lookup).or_else(|| {
                 // The members of a default export count as the module's own.
-                let exported =
-                    this.default_export(*module, Query::new(query.name, Want::Value, query.from));
+                let exported = this
+                    .default_export(*module, Lookup::new(lookup.name, Want::Value, lookup.from));
                 let exported = this.type_of_found(&exported);
                 match (module, exported) {
                     // Installed packages add to namespaces too.
                     (Module::Namespace { .. }, _) => Found::Outside,
                     (_, Ty::Module(_)) => Found::Nothing,
-                    (_, exported) => this.member(&exported, query),
+                    (_, exported) => this.member(&exported, lookup),
                 }
             }),
-            Ty::Static(instance) => this.static_member(instance, Query { on_type: true, ..query }),
-            _ => this.instance_member(ty, ty, query).or_else(|| this.scoped_extension(ty, query)),
+            Ty::Static(instance) => {
+                this.static_member(instance, Lookup { on_type: true, ..lookup })
+            }
+            _ => this.instance_member(ty, ty, lookup).or_else(|| this.scoped_extension(ty, lookup)),
         })
     }
 
-    fn static_member(&mut self, instance: &Ty<'db>, query: Query<'db, '_>) -> Found<'db> {
-        let found = self.instance_member(instance, instance, query);
+    fn static_member(&mut self, instance: &Ty<'db>, lookup: Lookup<'db, '_>) -> Found<'db> {
+        let found = self.instance_member(instance, instance, lookup);
         match instance.head() {
-            Some(Head::Foreign(_)) => found.or_else(|| self.outside(query)),
+            Some(Head::Foreign(_)) => found.or_else(|| self.outside(lookup)),
             // A namespace of the same name adds static members.
-            Some(Head::Item(item)) => found.or_else(|| self.merged_module_member(item, query)),
+            Some(Head::Item(item)) => found.or_else(|| self.merged_module_member(item, lookup)),
             None => found,
         }
-        .or_else(|| self.scoped_extension(&instance.clone().into_static(), query))
+        .or_else(|| self.scoped_extension(&instance.clone().into_static(), lookup))
     }
 
-    fn merged_module_member(&mut self, item: ItemRef<'db>, query: Query<'db, '_>) -> Found<'db> {
+    fn merged_module_member(&mut self, item: ItemRef<'db>, lookup: Lookup<'db, '_>) -> Found<'db> {
         let modules = item
             .file_items_named(item.name)
             .filter(|other| other.kind == Kind::Module && other.parent == item.parent);
-        self.select(modules.flat_map(|module| module.named_children(query.name)).collect(), query)
+        self.select(modules.flat_map(|module| module.named_children(lookup.name)).collect(), lookup)
     }
 
     /// `this` is the receiver as the caller has it, of which `ty` may be only a bound.
@@ -51,56 +54,53 @@ impl<'db> Resolver<'db> {
         &mut self,
         ty: &Ty<'db>,
         this: &Ty<'db>,
-        query: Query<'db, '_>,
+        lookup: Lookup<'db, '_>,
     ) -> Found<'db> {
         match self.upper_bound(ty) {
             Ty::AnyOf(alternatives) => {
-                let is_bound = !matches!(ty, Ty::AnyOf(_));
-                let mut found = Found::Nothing;
-                for alternative in alternatives.iter() {
-                    found = found.or_else(|| match is_bound {
-                        true => {
-                            self.step(|resolver| resolver.instance_member(alternative, this, query))
-                        }
-                        false => self.member(alternative, query),
-                    });
-                }
-                found
+                let mut search = |alternative| match ty {
+                    Ty::AnyOf(_) => self.member(alternative, lookup),
+                    // These are the bounds of one receiver.
+                    _ => self.step(|resolver| resolver.instance_member(alternative, this, lookup)),
+                };
+                alternatives
+                    .iter()
+                    .fold(Found::Nothing, |found, next| found.or_else(|| search(next)))
             }
             Ty::Record(members) => members
                 .iter()
-                .find(|(name, _)| *name == query.name)
+                .find(|(name, _)| *name == lookup.name)
                 .map_or(Found::Nothing, |(_, ty)| Found::Value(ty.clone())),
             Ty::Literal(root, literal) => {
                 let code = self.code(root);
                 let Expr::Record(members) = &code.bodies[literal] else { return Found::Nothing };
-                let Some(&(_, value)) = members.iter().rfind(|(name, _)| *name == query.name)
+                let Some(&(_, value)) = members.iter().rfind(|(name, _)| *name == lookup.name)
                 else {
                     return Found::Nothing;
                 };
                 match self.meaning(code, value) {
-                    Found::Items(named) if named[0].item.name == query.name => Found::Items(named),
+                    Found::Items(named) if named[0].item.name == lookup.name => Found::Items(named),
                     _ => Found::Value(self.infer(code, value)),
                 }
             }
             Ty::Callables(functions) => {
                 let function = Ty::plain(Head::Item(functions[0].item));
-                let attached = self.own_members(&function, this, Some(query.name));
-                Found::of(self.rank(attached, query))
-                    .or_else(|| self.merged_module_member(functions[0].item, query))
+                let attached = self.own_members(&function, this, Some(lookup.name));
+                Found::of(self.rank(attached, lookup))
+                    .or_else(|| self.merged_module_member(functions[0].item, lookup))
             }
             instance @ Ty::Instance(head, _) => {
-                Found::of(self.usable_members(&instance, this, query))
-                    .or_else(|| self.blanket_member(this, query))
-                    .or_else(|| self.see_through(&instance, query))
+                Found::of(self.usable_members(&instance, this, lookup))
+                    .or_else(|| self.blanket_member(this, lookup))
+                    .or_else(|| self.see_through(&instance, lookup))
                     .or_else(|| {
                         if self.is_outside_type(head) { Found::Outside } else { Found::Nothing }
                     })
             }
-            function @ Ty::Function(_) if Some(query.name) == self.spec.invoke_method => {
+            function @ Ty::Function(_) if Some(lookup.name) == self.spec.special.invoke_method => {
                 Found::Value(function)
             }
-            Ty::Unknown => self.blanket_member(this, query),
+            Ty::Unknown => self.blanket_member(this, lookup),
             _ => Found::Nothing,
         }
     }
@@ -110,30 +110,30 @@ impl<'db> Resolver<'db> {
         &mut self,
         instance: &Ty<'db>,
         this: &Ty<'db>,
-        query: Query<'db, '_>,
+        lookup: Lookup<'db, '_>,
     ) -> Vec<Candidate<'db>> {
-        let own = self.own_members(instance, this, Some(query.name));
-        let mut found = self.rank(own, query);
+        let own = self.own_members(instance, this, Some(lookup.name));
+        let mut found = self.rank(own, lookup);
         // Through an interface, its requirement comes before the default that an extension gives.
         if let Some(interface) =
-            instance.item().filter(|item| item.kind == Kind::Interface && self.spec.overloads)
+            instance.item().filter(|item| item.kind == Kind::Interface && self.spec.overloads())
         {
             found.sort_by_key(|candidate| {
                 candidate.item.parent() != Some(interface)
-                    || candidate.item.flags.contains(Flags::STATIC) != query.on_type
+                    || candidate.item.flags.contains(Flags::STATIC) != lookup.on_type
             });
         }
-        let wants_all = self.spec.overloads && query.args.is_some();
+        let wants_all = self.spec.overloads() && lookup.args.is_some();
         // A method of the type does not hide an inherited one of its instances, nor the reverse.
         let is_on_wrong_side = |found: &[Candidate<'db>]| {
             found.first().is_some_and(|Candidate { item, .. }| {
-                item.kind == Kind::Method && item.flags.contains(Flags::STATIC) != query.on_type
+                item.kind == Kind::Method && item.flags.contains(Flags::STATIC) != lookup.on_type
             })
         };
         if !wants_all && is_on_wrong_side(&found) {
             for ancestor in self.lineage(instance).iter().skip(1) {
-                let inherited = self.own_members(ancestor, this, Some(query.name));
-                let inherited = self.rank(inherited, query);
+                let inherited = self.own_members(ancestor, this, Some(lookup.name));
+                let inherited = self.rank(inherited, lookup);
                 if !inherited.is_empty() && !is_on_wrong_side(&inherited) {
                     return inherited;
                 }
@@ -149,8 +149,8 @@ impl<'db> Resolver<'db> {
             }) {
                 break;
             }
-            let inherited = self.own_members(ancestor, this, Some(query.name));
-            found.extend(self.rank(inherited, query));
+            let inherited = self.own_members(ancestor, this, Some(lookup.name));
+            found.extend(self.rank(inherited, lookup));
         }
         found
     }
@@ -177,20 +177,24 @@ impl<'db> Resolver<'db> {
         &mut self,
         instance: &Ty<'db>,
         this: &Ty<'db>,
-        query: Query<'db, '_>,
+        lookup: Lookup<'db, '_>,
     ) -> Vec<Candidate<'db>> {
-        let mut members = self.inherited_members(instance, this, query);
+        let mut members = self.inherited_members(instance, this, lookup);
         // The method of a workspace's type has no unseen rival that the call could mean instead.
         if instance.head().is_some_and(|head| self.is_outside_type(head)) {
-            members.retain(|member| self.is_interface_in_scope(member.item, query));
+            members.retain(|member| self.is_interface_in_scope(member.item, lookup));
         }
         members
     }
 
     /// Whether the interface that declares a method, or that its block implements, is named there.
-    fn is_interface_in_scope(&mut self, method: ItemRef<'db>, query: Query<'db, '_>) -> bool {
-        let needs_import = self.spec.interfaces_need_import && method.kind == Kind::Method;
-        let Some(holder) = method.parent().filter(|_| needs_import) else { return true };
+    fn is_interface_in_scope(&mut self, method: ItemRef<'db>, lookup: Lookup<'db, '_>) -> bool {
+        if self.spec.added_methods != AddedMethods::WithTheirInterface
+            || method.kind != Kind::Method
+        {
+            return true;
+        }
+        let Some(holder) = method.parent() else { return true };
         let interface = match holder.kind {
             Kind::Interface => Some(holder),
             _ => self.listed_supertypes(holder).first().and_then(Ty::item),
@@ -198,83 +202,85 @@ impl<'db> Resolver<'db> {
         let Some(interface) = interface.filter(|&interface| !self.is_builtin(interface)) else {
             return true;
         };
-        let named = Query::new(interface.name, Want::Type, query.from);
-        query.from.tree.imports.iter().any(|import| import.renamed() == Some(interface.name))
-            || query
-                .from
-                .ancestors()
-                .any(|item| item.supertypes.iter().any(|ty| ty.name() == Some(interface.name)))
-            || matches!(self.lookup(Scope::Inside(query.from), named), Found::Items(found) if found[0].item == interface)
+        let (name, from) = (interface.name, lookup.from);
+        let is_renamed = from.tree.imports.iter().any(|import| import.renamed() == Some(name));
+        let implements_it =
+            |item: ItemRef<'_>| item.supertypes.iter().any(|ty| ty.name() == Some(name));
+        if is_renamed || from.ancestors().any(implements_it) {
+            return true;
+        }
+        let found = self.find_in_scope(Scope::Inside(from), Lookup::new(name, Want::Type, from));
+        matches!(found, Found::Items(found) if found[0].item == interface)
     }
 
     /// From an extension of every type that meets some bounds, or from what that one implements.
-    fn blanket_member(&mut self, this: &Ty<'db>, query: Query<'db, '_>) -> Found<'db> {
-        if query.want == Want::Type
-            || query.extending.is_some()
-            || (query.args.is_none() && !query.on_type)
+    fn blanket_member(&mut self, this: &Ty<'db>, lookup: Lookup<'db, '_>) -> Found<'db> {
+        if lookup.want == Want::Type
+            || lookup.extending.is_some()
+            || (lookup.args.is_none() && !lookup.on_type)
         {
             return Found::Nothing;
         }
         for extension in self.extensions(Key::ANY_TYPE, |_| true) {
             let mut env = Env { this: this.clone(), ..Env::default() };
             let mut members: Vec<_> =
-                extension.named_children(query.name).map(Candidate::plain).collect();
+                extension.named_children(lookup.name).map(Candidate::plain).collect();
             for interface in self.listed_supertypes(extension) {
-                members.extend(self.own_members(&interface, this, Some(query.name)));
+                members.extend(self.own_members(&interface, this, Some(lookup.name)));
             }
-            members.retain(|member| self.is_interface_in_scope(member.item, query));
+            members.retain(|member| self.is_interface_in_scope(member.item, lookup));
             if !members.is_empty() && self.extends(extension, this, &mut env) {
                 members
                     .iter_mut()
                     .filter(|member| member.env.is_empty())
                     .for_each(|member| member.env = env.clone());
-                return Found::of(self.rank(members, query));
+                return Found::of(self.rank(members, lookup));
             }
         }
         Found::Nothing
     }
 
-    fn see_through(&mut self, wrapper: &Ty<'db>, query: Query<'db, '_>) -> Found<'db> {
-        let Some(target) = self.spec.see_through.filter(|_| !query.on_type) else {
+    fn see_through(&mut self, wrapper: &Ty<'db>, lookup: Lookup<'db, '_>) -> Found<'db> {
+        let Some(target) = self.spec.special.see_through else { return Found::Nothing };
+        if lookup.on_type {
             return Found::Nothing;
-        };
+        }
         let target = Found::of(self.inherited_members(
             wrapper,
             wrapper,
-            Query::new(target, Want::Type, query.from),
+            Lookup::new(target, Want::Type, lookup.from),
         ));
         let inner = self.type_or_value(&target);
         if inner.head().is_some() && inner.head() == wrapper.head() && inner.args().is_empty() {
             return Found::Nothing;
         }
-        self.member(&inner, query)
+        self.member(&inner, lookup)
     }
 
-    fn scoped_extension(&mut self, receiver: &Ty<'db>, query: Query<'db, '_>) -> Found<'db> {
-        let is_extension = |item: ItemRef<'_>| item.flags.contains(Flags::SCOPED_EXTENSION);
-        let exists =
-            || {
-                index::count_files(self.db, Key::ScopedExtension(query.name)) > 0
-                    || self.prelude().is_some_and(|prelude| {
-                        prelude.file_items_named(query.name).any(is_extension)
-                    })
-                    || query.from.tree.imports.iter().any(|import| {
-                        import.binding == Some(query.name) && import.renamed().is_some()
-                    })
-            };
-        if query.extending.is_some()
-            || query.want == Want::Type
-            || !self.spec.overloads
-            || !exists()
+    fn scoped_extension(&mut self, receiver: &Ty<'db>, lookup: Lookup<'db, '_>) -> Found<'db> {
+        if lookup.extending.is_some()
+            || lookup.want == Want::Type
+            || self.spec.added_methods != AddedMethods::WhereInScope
+            || !self.may_name_scoped_extension(lookup)
         {
             return Found::Nothing;
         }
-        self.extension_in_scope(receiver, query).or_else(|| self.foreign_extension(receiver, query))
+        self.extension_in_scope(receiver, lookup)
+            .or_else(|| self.foreign_extension(receiver, lookup))
     }
 
-    fn extension_in_scope(&mut self, receiver: &Ty<'db>, query: Query<'db, '_>) -> Found<'db> {
-        let query = Query { extending: Some(receiver), on_type: false, ..query };
-        match self.lookup(Scope::Inside(query.from), query) {
+    fn may_name_scoped_extension(&self, Lookup { name, from, .. }: Lookup<'db, '_>) -> bool {
+        let is_alias = |import: &Import| import.binding == Some(name) && import.renamed().is_some();
+        index::count_files(self.db, Key::ScopedExtension(name)) > 0
+            || self
+                .prelude_items_named(name)
+                .any(|item| item.flags.contains(Flags::SCOPED_EXTENSION))
+            || from.tree.imports.iter().any(is_alias)
+    }
+
+    fn extension_in_scope(&mut self, receiver: &Ty<'db>, lookup: Lookup<'db, '_>) -> Found<'db> {
+        let lookup = Lookup { extending: Some(receiver), on_type: false, ..lookup };
+        match self.find_in_scope(Scope::Inside(lookup.from), lookup) {
             found @ Found::Items(_) => found,
             _ => Found::Nothing,
         }
@@ -282,16 +288,16 @@ impl<'db> Resolver<'db> {
 
     /// What a foreign type extends cannot be seen, so an extension of another foreign type will do,
     /// if it is the only one in scope.
-    fn foreign_extension(&mut self, receiver: &Ty<'db>, query: Query<'db, '_>) -> Found<'db> {
+    fn foreign_extension(&mut self, receiver: &Ty<'db>, lookup: Lookup<'db, '_>) -> Found<'db> {
         let foreign = |ty: &Ty<'db>| ty.head().filter(|head| matches!(head, Head::Foreign(_)));
         if !self.lineage(receiver).iter().any(|ty| foreign(ty).is_some()) {
             return Found::Nothing;
         }
         let db = self.db;
         let mut extended = Vec::new();
-        for file in index::files_with(db, Key::ScopedExtension(query.name)) {
+        for file in index::files_with(db, Key::ScopedExtension(lookup.name)) {
             for item in ItemRef::root(db, file)
-                .file_items_named(query.name)
+                .file_items_named(lookup.name)
                 .filter(|item| item.receiver.is_some())
             {
                 let head = foreign(&self.self_type(item));
@@ -299,9 +305,12 @@ impl<'db> Resolver<'db> {
             }
         }
         let found =
-            extended.into_iter().map(|head| self.extension_in_scope(&Ty::plain(head), query));
+            extended.into_iter().map(|head| self.extension_in_scope(&Ty::plain(head), lookup));
         let mut found = found.filter(Found::is_hit);
-        found.next().filter(|_| found.next().is_none()).unwrap_or_default()
+        match (found.next(), found.next()) {
+            (Some(only), None) => only,
+            _ => Found::Nothing,
+        }
     }
 }
 

@@ -1,55 +1,50 @@
 //! The one resolver: what a name means, and what type an expression has, for every language.
 //!
 //! Programs are cyclic in imports, aliases, inheritance and inference, so this is plain recursion
-//! inside one query rather than queries that call each other. Each cache holds a placeholder while
-//! its entry is computed, which ends cycles, and a budget ends everything else.
+//! inside one query rather than queries that call each other. `memo` says what ends it.
 
 mod calls;
-mod edges;
 mod generics;
-mod hierarchy;
 mod infer;
 mod lineage;
 mod members;
+mod memo;
 mod modules;
 mod overloads;
-mod parts;
+mod overrides;
+mod partial;
+mod renames;
 mod scopes;
+mod sites;
 mod ty;
-mod types;
+mod type_of;
 
 use std::rc::Rc;
 
 use base_db::{Db, File};
-use rustc_hash::FxHashMap;
 
 use self::calls::Callee;
+use self::memo::{Progress, Table};
 use self::modules::ImportKey;
 use self::ty::{Env, Ty};
 use crate::facts::{self, Arg, Bodies, ExprId, Want};
 use crate::language::{Language, LanguageSet, Module, language_of};
 use crate::{ItemRef, Name, Spec, index, parse};
 
-/// Steps for one site. Ordinary code takes under a hundred; a barrel of barrels takes thousands.
-const FUEL: u32 = 20_000;
-/// Nested steps: more than any real chain of inference, and well within a thread's stack.
-const MAX_DEPTH: u32 = 128;
-
 pub(crate) struct Resolver<'db> {
     db: &'db dyn Db,
-    /// Of the code that the question is about. Languages of one family agree where it matters.
+    /// Of the code that the question is about. The languages of an ecosystem agree where it matters.
     language: &'static dyn Language,
     spec: &'static Spec,
     file: File,
-    fuel: u32,
-    depth: u32,
-    expr_types: FxHashMap<(File, ExprId), Ty<'db>>,
-    meanings: FxHashMap<(File, ExprId), Found<'db>>,
-    callees: FxHashMap<(File, ExprId), Rc<Callee<'db>>>,
-    item_types: FxHashMap<ItemRef<'db>, Ty<'db>>,
-    receivers: FxHashMap<ItemRef<'db>, Ty<'db>>,
-    lineages: FxHashMap<ty::Head<'db>, Rc<[Ty<'db>]>>,
-    imports: FxHashMap<ImportKey, Found<'db>>,
+    progress: Progress,
+    expr_types: Table<(File, ExprId), Ty<'db>>,
+    meanings: Table<(File, ExprId), Found<'db>>,
+    callees: Table<(File, ExprId), Rc<Callee<'db>>>,
+    item_types: Table<ItemRef<'db>, Ty<'db>>,
+    receivers: Table<ItemRef<'db>, Ty<'db>>,
+    lineages: Table<ty::Head<'db>, Rc<[Ty<'db>]>>,
+    imports: Table<ImportKey, Found<'db>>,
 }
 
 /// What a lookup found.
@@ -72,9 +67,9 @@ struct Candidate<'db> {
     env: Env<'db>,
 }
 
-/// A lookup, apart from where it looks.
+/// A name to find, apart from where to look.
 #[derive(Clone, Copy)]
-struct Query<'db, 'q> {
+struct Lookup<'db, 'q> {
     name: Name,
     want: Want,
     /// Where the name is written.
@@ -103,51 +98,15 @@ impl<'db> Resolver<'db> {
             language,
             spec: language.spec(),
             file,
-            fuel: FUEL,
-            depth: 0,
-            expr_types: FxHashMap::default(),
-            meanings: FxHashMap::default(),
-            callees: FxHashMap::default(),
-            item_types: FxHashMap::default(),
-            receivers: FxHashMap::default(),
-            lineages: FxHashMap::default(),
-            imports: FxHashMap::default(),
+            progress: Progress::default(),
+            expr_types: Table::default(),
+            meanings: Table::default(),
+            callees: Table::default(),
+            item_types: Table::default(),
+            receivers: Table::default(),
+            lineages: Table::default(),
+            imports: Table::default(),
         })
-    }
-
-    /// Runs one step of a recursion, or gives the empty answer if the budget is spent.
-    fn step<T: Default>(&mut self, run: impl FnOnce(&mut Self) -> T) -> T {
-        if self.fuel == 0 || self.depth == MAX_DEPTH {
-            return T::default();
-        }
-        self.fuel -= 1;
-        self.depth += 1;
-        let result = run(self);
-        self.depth -= 1;
-        result
-    }
-
-    /// A [`Resolver::step`] that runs once for each key, and gives the empty answer to a cycle.
-    fn cached<K: Eq + std::hash::Hash + Copy, T: Clone + Default>(
-        &mut self,
-        cache: fn(&mut Self) -> &mut FxHashMap<K, T>,
-        key: K,
-        run: impl FnOnce(&mut Self) -> T,
-    ) -> T {
-        if let Some(known) = cache(self).get(&key) {
-            return known.clone();
-        }
-        self.step(|this| {
-            cache(this).insert(key, T::default());
-            let result = run(this);
-            cache(this).insert(key, result.clone());
-            result
-        })
-    }
-
-    fn refuel(&mut self) {
-        self.db.unwind_if_revision_cancelled();
-        self.fuel = FUEL;
     }
 
     fn code(&self, item: ItemRef<'db>) -> Code<'db> {
@@ -162,18 +121,22 @@ impl<'db> Resolver<'db> {
         }
     }
 
-    fn in_family(&self, file: File) -> bool {
-        self.language_of(file).spec().family == self.spec.family
+    fn in_ecosystem(&self, file: File) -> bool {
+        self.language_of(file).spec().ecosystem == self.spec.ecosystem
     }
 
     /// One prelude serves a whole question, so that every file means the same list or string.
     fn prelude(&self) -> Option<ItemRef<'db>> {
-        let family = LanguageSet::of(self.db).0.iter().map(|language| language.spec());
-        let family = family.filter(|spec| spec.family == self.spec.family);
+        let all = LanguageSet::of(self.db).0.iter().map(|language| language.spec());
+        let related = all.filter(|spec| spec.ecosystem == self.spec.ecosystem);
         let owner =
-            std::iter::once(self.spec).chain(family).find(|spec| !spec.prelude.is_empty())?;
+            std::iter::once(self.spec).chain(related).find(|spec| !spec.prelude.is_empty())?;
         index::prelude(self.db, base_db::LanguageTag(owner.name))
             .map(|file| ItemRef::root(self.db, file))
+    }
+
+    fn prelude_items_named(&self, name: Name) -> impl Iterator<Item = ItemRef<'db>> {
+        self.prelude().into_iter().flat_map(move |prelude| prelude.file_items_named(name))
     }
 
     fn is_builtin(&self, item: ItemRef<'db>) -> bool {
@@ -212,8 +175,8 @@ impl<'db> Candidate<'db> {
     }
 }
 
-impl<'db> Query<'db, '_> {
+impl<'db> Lookup<'db, '_> {
     fn new(name: Name, want: Want, from: ItemRef<'db>) -> Self {
-        Query { name, want, from, args: None, on_type: false, extending: None }
+        Lookup { name, want, from, args: None, on_type: false, extending: None }
     }
 }

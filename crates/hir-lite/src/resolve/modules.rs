@@ -5,9 +5,10 @@ use smol_str::SmolStr;
 
 use super::scopes::Scope;
 use super::ty::{Head, Ty};
-use super::{Found, Module, Query, Resolver};
+use super::{Found, Lookup, Module, Resolver};
 use crate::facts::{Import, ItemId, Origin, Reach, Want};
 use crate::index::{self, Key};
+use crate::spec::Packages;
 use crate::{Def, Flags, ItemRef, Kind, Name, language_of, paths};
 
 /// An import, and what is asked of it.
@@ -15,10 +16,11 @@ use crate::{Def, Flags, ItemRef, Kind, Name, language_of, paths};
 pub(super) struct ImportKey {
     file: File,
     index: usize,
-    /// The member asked of a glob.
-    name: Option<Name>,
+    name: Name,
     want: Want,
     called: bool,
+    on_type: bool,
+    from: (File, ItemId),
 }
 
 #[salsa::tracked(returns(copy))]
@@ -27,14 +29,14 @@ fn imported_module(db: &dyn Db, scope: Def, specifier: SmolStr) -> Option<Module
 }
 
 impl<'db> Resolver<'db> {
-    pub(super) fn module_member(&mut self, module: Module, query: Query<'db, '_>) -> Found<'db> {
+    pub(super) fn module_member(&mut self, module: Module, lookup: Lookup<'db, '_>) -> Found<'db> {
         let found = match module {
-            Module::Item(def) => self.scope_member(def.item(self.db), Reach::Outside, query),
-            Module::Namespace { name, beside } => self.namespace_member(name, beside, query),
+            Module::Item(def) => self.scope_member(def.item(self.db), Reach::Outside, lookup),
+            Module::Namespace { name, beside } => self.namespace_member(name, beside, lookup),
             Module::Folder(_) => Found::Nothing,
         };
-        found.or_else(|| match self.language.submodule(self.db, module, query.name) {
-            Some(submodule) => self.wanted_module(submodule, query),
+        found.or_else(|| match self.language.submodule(self.db, module, lookup.name) {
+            Some(submodule) => self.wanted_module(submodule, lookup),
             None => Found::Nothing,
         })
     }
@@ -44,37 +46,37 @@ impl<'db> Resolver<'db> {
         &mut self,
         scope: ItemRef<'db>,
         side: Reach,
-        query: Query<'db, '_>,
+        lookup: Lookup<'db, '_>,
     ) -> Found<'db> {
-        let mut found = match scope.namespace.filter(|_| !self.is_builtin(scope)) {
-            None => {
+        let mut found = match scope.namespace {
+            Some(_) if !self.is_builtin(scope) => Found::Nothing,
+            _ => {
                 let is_seen = |item: &ItemRef<'_>| {
                     side != Reach::Inside || !item.flags.contains(Flags::UNBOUND)
                 };
-                self.select(scope.named_children(query.name).filter(is_seen).collect(), query)
+                self.select(scope.named_children(lookup.name).filter(is_seen).collect(), lookup)
             }
-            Some(_) => Found::Nothing,
         };
         found = match &found {
             Found::Items(own)
                 if own[0].item.flags.contains(Flags::FALLBACK)
-                    && imports_of(scope, side, Some(query.name))
+                    && imports_of(scope, side, Some(lookup.name))
                         .any(|index| !scope.tree.imports[index].is_fallback) =>
             {
-                self.named_import(scope, side, query).or_else(|| found)
+                self.named_import(scope, side, lookup).or_else(|| found)
             }
-            _ => found.or_else(|| self.named_import(scope, side, query)),
+            _ => found.or_else(|| self.named_import(scope, side, lookup)),
         };
         if let Some(namespace) = scope.namespace {
-            let beside = self.spec.package_per_folder.then_some(scope.file);
-            found = found.or_else(|| self.namespace_member(namespace, beside, query));
+            let beside = (self.spec.packages == Packages::PerFolder).then_some(scope.file);
+            found = found.or_else(|| self.namespace_member(namespace, beside, lookup));
         }
         // A later glob hides an earlier one.
         let globs = imports_of(scope, side, None).rev();
         let is_fallback = |&index: &usize| scope.tree.imports[index].is_fallback;
         let globs =
             globs.clone().filter(|index| !is_fallback(index)).chain(globs.filter(is_fallback));
-        globs.fold(found, |found, index| found.or_else(|| self.glob_member(scope, index, query)))
+        globs.fold(found, |found, index| found.or_else(|| self.glob_member(scope, index, lookup)))
     }
 
     /// Of several imports of one name, one that stays in the workspace wins.
@@ -82,14 +84,14 @@ impl<'db> Resolver<'db> {
         &mut self,
         scope: ItemRef<'db>,
         side: Reach,
-        query: Query<'db, '_>,
+        lookup: Lookup<'db, '_>,
     ) -> Found<'db> {
         let mut outside = Found::Nothing;
-        let imports = imports_of(scope, side, Some(query.name));
+        let imports = imports_of(scope, side, Some(lookup.name));
         let is_usual = |&index: &usize| !scope.tree.imports[index].is_fallback;
         let has_usual = imports.clone().any(|index| is_usual(&index));
         for index in imports.filter(|index| !has_usual || is_usual(index)) {
-            let found = self.import(scope, index, query);
+            let found = self.import(scope, index, lookup);
             if found.is_hit() && !self.is_outside(&found) {
                 return found;
             }
@@ -114,30 +116,34 @@ impl<'db> Resolver<'db> {
         &mut self,
         item: ItemRef<'db>,
         index: usize,
-        query: Query<'db, '_>,
+        lookup: Lookup<'db, '_>,
     ) -> Found<'db> {
         let import = &item.tree.imports[index];
-        self.following(item.file, index, None, query, |this| {
-            this.follow(item.at(import.scope), import, query)
-        })
+        let lookup = Lookup { from: item.at(import.scope), on_type: false, ..lookup };
+        self.following(item.file, index, lookup, |this| this.follow(import, lookup))
     }
 
     fn glob_member(
         &mut self,
         scope: ItemRef<'db>,
         index: usize,
-        query: Query<'db, '_>,
+        lookup: Lookup<'db, '_>,
     ) -> Found<'db> {
-        if self.spec.default_export == Some(query.name) {
+        if self.spec.special.default_export == Some(lookup.name) {
             return Found::Nothing;
         }
-        self.following(scope.file, index, Some(query.name), query, |this| {
-            let source = this.import(scope, index, Query::new(query.name, Want::Type, scope));
+        // A glob gives the same to all the code of a file but its tests, so they share the result.
+        let is_alike =
+            |outer: &ItemRef<'_>| (outer.flags & Flags::TEST) == (lookup.from.flags & Flags::TEST);
+        let from = lookup.from.ancestors().take_while(is_alike).last().unwrap_or(lookup.from);
+        let lookup = Lookup { from, ..lookup };
+        self.following(scope.file, index, lookup, |this| {
+            let source = this.import(scope, index, Lookup::new(Name::default(), Want::Type, scope));
             if this.is_outside(&source) {
                 return Found::Nothing;
             }
             let source = this.type_of_found(&source);
-            this.member(&source, query)
+            this.member(&source, lookup)
         })
     }
 
@@ -145,38 +151,30 @@ impl<'db> Resolver<'db> {
         &mut self,
         file: File,
         index: usize,
-        name: Option<Name>,
-        query: Query<'db, '_>,
+        lookup: Lookup<'db, '_>,
         follow: impl FnOnce(&mut Self) -> Found<'db>,
     ) -> Found<'db> {
-        let key = ImportKey { file, index, name, want: query.want, called: query.args.is_some() };
-        let is_new = !self.imports.contains_key(&key);
-        let found = self.cached(|this| &mut this.imports, key, follow);
+        let Lookup { name, want, from, args, on_type, extending } = lookup;
+        let (called, from) = (args.is_some(), (from.file, from.id));
+        let key = ImportKey { file, index, name, want, called, on_type, from };
         // The key does not tell one call's arguments or receiver from another's.
-        if is_new && self.spec.overloads && query.want != Want::Type {
-            self.imports.remove(&key);
+        if (called && self.spec.overloads()) || extending.is_some() {
+            return self.uncached(key, follow);
         }
-        found
+        self.cached(|this| &mut this.imports, key, follow)
     }
 
-    fn follow(
-        &mut self,
-        scope: ItemRef<'db>,
-        import: &'db Import,
-        query: Query<'db, '_>,
-    ) -> Found<'db> {
-        let query = Query { from: scope, on_type: false, ..query };
+    fn follow(&mut self, import: &'db Import, lookup: Lookup<'db, '_>) -> Found<'db> {
+        let scope = lookup.from;
         let mut segments = import.path.iter().enumerate().map(|(index, &name)| {
-            match index + 1 == import.path.len() {
-                true => Query { name, ..query },
-                false => Query::new(name, Want::Type, scope),
-            }
+            let is_last = index + 1 == import.path.len();
+            if is_last { Lookup { name, ..lookup } } else { Lookup::new(name, Want::Type, scope) }
         });
         let mut found = match &import.origin {
             Origin::Specifier(specifier) => {
                 match imported_module(self.db, scope.def(), specifier.clone()) {
                     Some(module) if import.path.is_empty() => {
-                        return self.wanted_module(module, query);
+                        return self.wanted_module(module, lookup);
                     }
                     Some(module) => Found::Value(Ty::Module(module)),
                     None => Found::Nothing,
@@ -188,7 +186,7 @@ impl<'db> Resolver<'db> {
             })),
             Origin::Scope => segments
                 .next()
-                .map_or(Found::Nothing, |first| self.lookup(Scope::Inside(scope), first)),
+                .map_or(Found::Nothing, |first| self.find_in_scope(Scope::Inside(scope), first)),
         };
         let mut in_workspace = false;
         for segment in segments {
@@ -199,35 +197,38 @@ impl<'db> Resolver<'db> {
         }
         // Where names have several meanings, an import binds only those that its source has.
         if found.is_hit()
-            || (in_workspace && self.spec.methods_apart_from_fields && query.want != Want::Type)
+            || (in_workspace && self.spec.keeps_methods_apart() && lookup.want != Want::Type)
         {
             return found;
         }
-        let original =
-            import.path.last().copied().filter(|&name| Some(name) != self.spec.default_export);
-        self.outside(Query { name: original.unwrap_or(query.name), ..query })
+        let original = import
+            .path
+            .last()
+            .copied()
+            .filter(|&name| Some(name) != self.spec.special.default_export);
+        self.outside(Lookup { name: original.unwrap_or(lookup.name), ..lookup })
     }
 
     /// A module with no default export is its own.
-    fn as_default_export(&self, owner: &Ty<'db>, query: Query<'db, '_>) -> Found<'db> {
+    fn as_default_export(&self, owner: &Ty<'db>, lookup: Lookup<'db, '_>) -> Found<'db> {
         match owner {
-            Ty::Module(_) if self.spec.default_export == Some(query.name) => {
+            Ty::Module(_) if self.spec.special.default_export == Some(lookup.name) => {
                 Found::Value(owner.clone())
             }
             _ => Found::Nothing,
         }
     }
 
-    pub(super) fn default_export(&mut self, module: Module, query: Query<'db, '_>) -> Found<'db> {
-        match self.spec.default_export {
-            Some(name) => self.module_member(module, Query { name, ..query }),
+    pub(super) fn default_export(&mut self, module: Module, lookup: Lookup<'db, '_>) -> Found<'db> {
+        match self.spec.special.default_export {
+            Some(name) => self.module_member(module, Lookup { name, ..lookup }),
             None => Found::Nothing,
         }
     }
 
-    pub(super) fn wanted_module(&self, module: Module, query: Query<'db, '_>) -> Found<'db> {
-        let wants_value = query.want != Want::Type && self.spec.methods_apart_from_fields;
-        if query.extending.is_some() || (wants_value && matches!(module, Module::Item(_))) {
+    pub(super) fn wanted_module(&self, module: Module, lookup: Lookup<'db, '_>) -> Found<'db> {
+        let wants_value = lookup.want != Want::Type && self.spec.keeps_methods_apart();
+        if lookup.extending.is_some() || (wants_value && matches!(module, Module::Item(_))) {
             return Found::Nothing;
         }
         Found::Value(Ty::Module(module))
@@ -237,28 +238,28 @@ impl<'db> Resolver<'db> {
         &mut self,
         namespace: Name,
         beside: Option<File>,
-        query: Query<'db, '_>,
+        lookup: Lookup<'db, '_>,
     ) -> Found<'db> {
         let in_namespace = |item: &ItemRef<'db>| item.is_in_namespace(namespace);
-        let own: Vec<_> = query.from.file_items_named(query.name).filter(in_namespace).collect();
-        let sees_own = beside.is_none_or(|beside| self.same_folder(beside, query.from.file));
+        let own: Vec<_> = lookup.from.file_items_named(lookup.name).filter(in_namespace).collect();
+        let sees_own = beside.is_none_or(|beside| self.same_folder(beside, lookup.from.file));
         let hides_others = |item: &ItemRef<'_>| {
             let is_complete = !item.flags.intersects(Flags::DECLARATION | Flags::FALLBACK);
-            is_complete && (!self.spec.overloads || item.flags.contains(Flags::FILE_PRIVATE))
+            is_complete && (!self.spec.overloads() || item.flags.contains(Flags::FILE_PRIVATE))
         };
         if sees_own && own.iter().any(hides_others) {
-            let found = self.select(own.clone(), query);
+            let found = self.select(own.clone(), lookup);
             if found.is_hit() {
                 return found;
             }
         }
-        if let Some(part) = self.widely_reopened(namespace, query.name, query.from) {
-            return self.select(vec![part], query);
+        if let Some(part) = self.widely_reopened(namespace, lookup.name, lookup.from) {
+            return self.select(vec![part], lookup);
         }
         let mut items = if sees_own { own } else { Vec::new() };
-        items.extend(self.contributed(namespace, query.name, beside, query.from));
-        self.select(items, query).or_else(|| {
-            if beside.is_none() { self.subnamespace(namespace, query) } else { Found::Nothing }
+        items.extend(self.contributed(namespace, lookup.name, beside, lookup.from));
+        self.select(items, lookup).or_else(|| {
+            if beside.is_none() { self.subnamespace(namespace, lookup) } else { Found::Nothing }
         })
     }
 
@@ -288,15 +289,15 @@ impl<'db> Resolver<'db> {
         near.into_iter().map(|(_, item)| item).collect()
     }
 
-    pub(super) fn subnamespace(&self, outer: Name, query: Query<'db, '_>) -> Found<'db> {
-        let name = outer.join(query.name);
-        if query.args.is_some()
-            || self.spec.package_per_folder
+    pub(super) fn subnamespace(&self, outer: Name, lookup: Lookup<'db, '_>) -> Found<'db> {
+        let name = outer.join(lookup.name);
+        if lookup.args.is_some()
+            || self.spec.packages == Packages::PerFolder
             || index::count_files(self.db, Key::Opens(name)) == 0
         {
             return Found::Nothing;
         }
-        self.wanted_module(Module::Namespace { name, beside: None }, query)
+        self.wanted_module(Module::Namespace { name, beside: None }, lookup)
     }
 
     fn same_folder(&self, a: File, b: File) -> bool {

@@ -2,8 +2,9 @@
 
 use super::calls::{Call, is_function};
 use super::ty::{Head, Ty};
-use super::{Candidate, Query, Resolver};
+use super::{Candidate, Lookup, Resolver};
 use crate::facts::{Arg, Expr, Param, Want};
+use crate::spec::Conformance;
 use crate::{Flags, ItemRef, Kind};
 
 /// How well an argument suits a parameter; a call's score is the sum. One clear mismatch outweighs
@@ -20,17 +21,26 @@ const PERHAPS_CONVERTED: i32 = -20;
 const FALLBACK: i32 = -200;
 const MISMATCH: i32 = -1_000;
 
+/// What the first argument of a call stands for.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum FirstArg {
+    #[default]
+    Ordinary,
+    /// `Type.method(value)`.
+    Receiver,
+}
+
 impl<'db> Resolver<'db> {
     /// The best of a non-empty list; the first of equals.
     pub(super) fn choose(
         &mut self,
         candidates: &[Candidate<'db>],
         call: Call<'db>,
-        skips_first: bool,
+        first_arg: FirstArg,
     ) -> Candidate<'db> {
         // Without overloading the likeliest body runs, unless an interface's arguments tell several apart.
         let first = candidates[0].item;
-        let all_compete = self.spec.overloads || first.flags.contains(Flags::DECLARATION);
+        let all_compete = self.spec.overloads() || first.flags.contains(Flags::DECLARATION);
         let competes = |item| all_compete || implement_one_interface(first, item);
         let mut functions = candidates
             .iter()
@@ -38,19 +48,19 @@ impl<'db> Resolver<'db> {
         if functions.clone().nth(1).is_none() {
             return functions.next().unwrap_or(&candidates[0]).clone();
         }
-        let best = functions.min_by_key(|candidate| -self.score(candidate, call, skips_first));
+        let best = functions.min_by_key(|candidate| -self.score(candidate, call, first_arg));
         best.unwrap_or(&candidates[0]).clone()
     }
 
-    fn score(&mut self, candidate: &Candidate<'db>, call: Call<'db>, skips_first: bool) -> i32 {
+    fn score(&mut self, candidate: &Candidate<'db>, call: Call<'db>, first_arg: FirstArg) -> i32 {
         let item = candidate.item;
-        let (params, fits) = self.match_args(item, call.args, skips_first);
+        let (params, fits) = self.match_args(item, call.args, first_arg);
         let mut score = if fits { 0 } else { MISMATCH };
         score += if item.flags.contains(Flags::FALLBACK) { FALLBACK } else { 0 };
         // Leaving nothing to a default is more specific than leaving something.
-        score -= i32::from(self.spec.overloads && item.params.len() > call.args.len());
+        score -= i32::from(self.spec.overloads() && item.params.len() > call.args.len());
         // Taking arguments one by one is more specific than taking any number.
-        score -= i32::from(self.spec.overloads && item.params.iter().any(|param| param.variadic));
+        score -= i32::from(self.spec.overloads() && item.params.iter().any(|param| param.variadic));
         for (arg, param) in call.args.iter().zip(params) {
             let Some(param) = param else { continue };
             let declared = self.param_type(item, param);
@@ -58,16 +68,22 @@ impl<'db> Resolver<'db> {
             score += match call.code.bodies[arg.value] {
                 Expr::Lambda { .. } => self.lambda_score(&expected),
                 Expr::Contextual(name) => {
-                    let has_it =
-                        self.member(&expected, Query::new(name, Want::Function, item)).is_hit()
-                            || self.member(&expected, Query::new(name, Want::Value, item)).is_hit();
+                    let has_it = self
+                        .member(&expected, Lookup::new(name, Want::Function, item))
+                        .is_hit()
+                        || self.member(&expected, Lookup::new(name, Want::Value, item)).is_hit();
                     if has_it { SUBTYPE } else { NOT_KNOWN }
                 }
                 _ => {
                     let actual = self.infer(call.code, arg.value);
-                    match self.array_element(&actual).filter(|_| item.params[param].variadic) {
+                    let is_variadic = item.params[param].variadic;
+                    match self.array_element(&actual) {
                         // An array given whole suits a variadic parameter as its own type would.
-                        Some(element) if self.type_score(&element, &expected) > 0 => SAME_TYPE,
+                        Some(element)
+                            if is_variadic && self.type_score(&element, &expected) > 0 =>
+                        {
+                            SAME_TYPE
+                        }
                         _ => self.type_score(&actual, &expected),
                     }
                 }
@@ -77,14 +93,16 @@ impl<'db> Resolver<'db> {
     }
 
     fn array_element(&self, ty: &Ty<'db>) -> Option<Ty<'db>> {
-        let is_array = ty.head().is_some_and(|head| Some(head.name()) == self.spec.variadic_array);
-        ty.args().first().filter(|_| is_array).cloned()
+        if ty.head()?.name() != self.spec.special.variadic_array? {
+            return None;
+        }
+        ty.args().first().cloned()
     }
 
     fn lambda_score(&mut self, expected: &Ty<'db>) -> i32 {
         match (self.as_function(expected), expected.item()) {
             (Some(_), _) => SUBTYPE,
-            (None, Some(item)) if Some(item.name) != self.spec.top_type => MISMATCH,
+            (None, Some(item)) if Some(item.name) != self.spec.special.top_type => MISMATCH,
             (None, _) => NOT_KNOWN,
         }
     }
@@ -100,7 +118,9 @@ impl<'db> Resolver<'db> {
                 options.iter().map(|ty| this.type_score(ty, &bound)).max().unwrap_or(0)
             }),
             (_, Ty::Unknown) if expected.is_known() => ANY_TYPE,
-            (_, Ty::Instance(head, _)) if Some(head.name()) == self.spec.top_type => ANY_TYPE,
+            (_, Ty::Instance(head, _)) if Some(head.name()) == self.spec.special.top_type => {
+                ANY_TYPE
+            }
             (Ty::Function(_) | Ty::Callables(_), _) => self.lambda_score(&bound),
             (Ty::Instance(..), Ty::Function(_)) => PERHAPS_CONVERTED,
             (Ty::Instance(..), Ty::Instance(head, _)) => {
@@ -123,11 +143,10 @@ impl<'db> Resolver<'db> {
             }
             let both_outside = actual.head().is_some_and(|actual| self.is_outside_type(actual))
                 && self.is_outside_type(head);
-            let is_structural = !self.spec.overloads
+            let may_conform = self.spec.conformance != Conformance::Declared
                 && expected.item().is_some_and(|item| item.kind == Kind::Interface);
-            let may_convert = both_outside
-                || is_structural
-                || (has_unseen_ancestors && self.is_outside_type(head));
+            let may_convert =
+                both_outside || may_conform || (has_unseen_ancestors && self.is_outside_type(head));
             return if may_convert { PERHAPS_CONVERTED } else { MISMATCH };
         };
         let arguments = lineage[steps].args().iter().zip(expected.args());
@@ -139,8 +158,8 @@ impl<'db> Resolver<'db> {
         arguments + if steps == 0 { SAME_TYPE } else { (SUBTYPE - steps as i32).max(ANY_TYPE + 1) }
     }
 
-    pub(super) fn fits(&self, callable: ItemRef<'db>, args: &[Arg], skips_first: bool) -> bool {
-        self.match_args(callable, args, skips_first).1
+    pub(super) fn fits(&self, callable: ItemRef<'db>, args: &[Arg], first_arg: FirstArg) -> bool {
+        self.match_args(callable, args, first_arg).1
     }
 
     /// For each argument the index of its parameter, and whether the call is well formed.
@@ -148,19 +167,20 @@ impl<'db> Resolver<'db> {
         &self,
         callable: ItemRef<'db>,
         args: &[Arg],
-        skips_first: bool,
+        first_arg: FirstArg,
     ) -> (Vec<Option<usize>>, bool) {
         let params = &callable.data().params;
         let mut given = vec![false; params.len()];
-        let mut matched = vec![None; usize::from(skips_first).min(args.len())];
-        let mut fits = !skips_first || !args.is_empty();
+        let skipped = usize::from(first_arg == FirstArg::Receiver);
+        let mut matched = vec![None; skipped.min(args.len())];
+        let mut fits = skipped <= args.len();
         let mut next = 0;
-        for arg in args.iter().skip(usize::from(skips_first)) {
+        for arg in args.iter().skip(skipped) {
             let index = self.param_for(arg, params, &given, next);
             fits &= index.is_some() || arg.spread;
             if let Some(index) = index {
                 given[index] = true;
-                if arg.label.is_none() || self.spec.labels_required || index == next {
+                if arg.label.is_none() || self.spec.requires_labels() || index == next {
                     next = index + usize::from(!params[index].variadic);
                 }
             }
@@ -183,7 +203,7 @@ impl<'db> Resolver<'db> {
                 .find(|&index| !params[index].optional && !params[index].variadic)
                 .or(open.next_back());
         }
-        if !self.spec.labels_required {
+        if !self.spec.requires_labels() {
             return match arg.label {
                 Some(_) => params.iter().position(|param| param.label == arg.label),
                 None => remaining.next(),

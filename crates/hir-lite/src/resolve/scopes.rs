@@ -1,8 +1,10 @@
 //! Lexical lookup, and the rules for which of the items that share a name is meant.
 
+use super::overloads::FirstArg;
 use super::ty::{GenericParam, Ty};
-use super::{Candidate, Found, Module, Query, Resolver};
+use super::{Candidate, Found, Lookup, Module, Resolver};
 use crate::facts::{Reach, Want};
+use crate::spec::{ImplicitThis, Packages};
 use crate::{Flags, ItemRef, Kind};
 
 /// Where a lookup starts.
@@ -21,56 +23,62 @@ impl<'db> Scope<'db> {
 }
 
 impl<'db> Resolver<'db> {
-    pub(super) fn lookup(&mut self, scope: Scope<'db>, query: Query<'db, '_>) -> Found<'db> {
+    pub(super) fn find_in_scope(
+        &mut self,
+        scope: Scope<'db>,
+        lookup: Lookup<'db, '_>,
+    ) -> Found<'db> {
         let start = scope.item();
-        let hides_outer_types = query.want == Want::Function && !self.spec.sees_outer_methods;
+        let hides_outer_types = lookup.want == Want::Function
+            && self.spec.implicit_this == ImplicitThis::InnermostMethods;
         let own_type = start.ancestors().find(|item| item.kind.is_type());
         for item in start.ancestors() {
             let is_type = item.kind.is_type() || item.kind == Kind::Extension;
             if hides_outer_types && is_type && Some(item) != own_type {
                 continue;
             }
-            if let Some(index) = item.generics.iter().position(|generic| generic.name == query.name)
+            if let Some(index) =
+                item.generics.iter().position(|generic| generic.name == lookup.name)
             {
                 return Found::Value(Ty::Param(GenericParam { owner: item, index }).into_static());
             }
             // The signature of a method that is defined outside its type sees that type's members.
             let is_attached =
-                item.kind.is_callable() && item.receiver.is_some() && self.spec.implicit_this;
+                item.kind.is_callable() && item.receiver.is_some() && self.spec.has_implicit_this();
             if item == start && matches!(scope, Scope::Header(_)) && !is_attached {
                 continue;
             }
-            let found = self.declared_in(item, item == start, query);
+            let found = self.declared_in(item, item == start, lookup);
             if found.is_hit() {
                 return found;
             }
         }
-        self.global(start, query)
+        self.global(start, lookup)
     }
 
     fn declared_in(
         &mut self,
         scope: ItemRef<'db>,
         innermost: bool,
-        query: Query<'db, '_>,
+        lookup: Lookup<'db, '_>,
     ) -> Found<'db> {
         let is_type = scope.kind.is_type() || scope.kind == Kind::Extension;
-        let found = if !is_type || (innermost && !self.spec.implicit_this) {
-            self.scope_member(scope, Reach::Inside, query)
+        let found = if !is_type || (innermost && !self.spec.has_implicit_this()) {
+            self.scope_member(scope, Reach::Inside, lookup)
         } else {
             Found::Nothing
         };
         // A static function has its receiver as a parameter, not as `this`.
         let has_this = scope.receiver.is_some() && !scope.flags.contains(Flags::STATIC);
-        if !self.spec.implicit_this || !(is_type || has_this) {
+        if !self.spec.has_implicit_this() || !(is_type || has_this) {
             return found;
         }
         found.or_else(|| {
             let this = self.self_type(scope);
-            match self.member(&this, query) {
+            match self.member(&this, lookup) {
                 // A field may have the name of its type.
                 Found::Items(members)
-                    if query.want == Want::Type
+                    if lookup.want == Want::Type
                         && matches!(members[0].item.kind, Kind::Field | Kind::Method) =>
                 {
                     Found::Nothing
@@ -80,47 +88,50 @@ impl<'db> Resolver<'db> {
         })
     }
 
-    fn global(&mut self, scope: ItemRef<'db>, query: Query<'db, '_>) -> Found<'db> {
+    fn global(&mut self, scope: ItemRef<'db>, lookup: Lookup<'db, '_>) -> Found<'db> {
         if self.is_builtin(scope) {
             return Found::Nothing;
         }
-        if let Some(module) = self.language_of(scope.file).global_module(self.db, scope, query.name)
+        if let Some(module) =
+            self.language_of(scope.file).global_module(self.db, scope, lookup.name)
         {
-            let found = self.wanted_module(module, query);
+            let found = self.wanted_module(module, lookup);
             if found.is_hit() {
                 return found;
             }
         }
         let global = self.spec.global_namespace();
-        let found = match self.spec.sees_global_namespace {
-            true => self.module_member(Module::Namespace { name: global, beside: None }, query),
-            false => Found::Nothing,
+        let found = match self.spec.packages {
+            Packages::InsideGlobal => {
+                self.module_member(Module::Namespace { name: global, beside: None }, lookup)
+            }
+            Packages::Separate | Packages::PerFolder => Found::Nothing,
         };
         let ambient = self.language_of(scope.file).ambient_modules(self.db, scope.file).into_iter();
         let found = ambient
-            .fold(found, |found, module| found.or_else(|| self.module_member(module, query)));
-        found.or_else(|| self.builtin(query)).or_else(|| self.subnamespace(global, query))
+            .fold(found, |found, module| found.or_else(|| self.module_member(module, lookup)));
+        found.or_else(|| self.builtin(lookup)).or_else(|| self.subnamespace(global, lookup))
     }
 
-    pub(super) fn builtin(&mut self, query: Query<'db, '_>) -> Found<'db> {
+    pub(super) fn builtin(&mut self, lookup: Lookup<'db, '_>) -> Found<'db> {
         let Some(prelude) = self.prelude() else { return Found::Nothing };
-        let items = prelude.named_children(query.name).collect();
-        self.select(items, query)
+        let items = prelude.named_children(lookup.name).collect();
+        self.select(items, lookup)
     }
 
     /// What a name from outside the workspace is known to be.
-    pub(super) fn outside(&mut self, query: Query<'db, '_>) -> Found<'db> {
-        self.builtin(query).or_else(|| match query.extending {
+    pub(super) fn outside(&mut self, lookup: Lookup<'db, '_>) -> Found<'db> {
+        self.builtin(lookup).or_else(|| match lookup.extending {
             Some(_) => Found::Nothing,
-            None => Found::Value(Ty::outside(query.name)),
+            None => Found::Value(Ty::outside(lookup.name)),
         })
     }
 
-    /// Keeps the items of a scope that the query can mean. Members of types are not among them.
+    /// Keeps the items of a scope that the lookup can mean. Members of types are not among them.
     pub(super) fn select(
         &mut self,
         mut items: Vec<ItemRef<'db>>,
-        query: Query<'db, '_>,
+        lookup: Lookup<'db, '_>,
     ) -> Found<'db> {
         items.retain(|item| {
             let in_literal = item.kind == Kind::Method
@@ -128,19 +139,19 @@ impl<'db> Resolver<'db> {
             !in_literal && (item.receiver.is_none() || item.flags.contains(Flags::SCOPED_EXTENSION))
         });
         let candidates = items.into_iter().map(Candidate::plain).collect();
-        Found::of(self.rank(candidates, query))
+        Found::of(self.rank(candidates, lookup))
     }
 
-    /// Keeps the candidates that the query can mean, the likeliest first.
+    /// Keeps the candidates that the lookup can mean, the likeliest first.
     pub(super) fn rank(
         &mut self,
         mut candidates: Vec<Candidate<'db>>,
-        query: Query<'db, '_>,
+        lookup: Lookup<'db, '_>,
     ) -> Vec<Candidate<'db>> {
         candidates.retain_mut(|candidate| {
-            self.can_mean(candidate.item, query) && self.applies(candidate, query)
+            self.can_mean(candidate.item, lookup) && self.applies(candidate, lookup)
         });
-        let is_second_choice = |item: ItemRef<'_>| match query.want {
+        let is_second_choice = |item: ItemRef<'_>| match lookup.want {
             Want::Type => !item.kind.is_type(),
             _ => matches!(item.kind, Kind::Interface | Kind::TypeAlias | Kind::Module),
         };
@@ -148,15 +159,15 @@ impl<'db> Resolver<'db> {
             candidates.retain(|candidate| !is_second_choice(candidate.item));
         }
         candidates.sort_by_key(|Candidate { item, .. }| {
-            let wrong_side = item.flags.contains(Flags::STATIC) != query.on_type;
+            let wrong_side = item.flags.contains(Flags::STATIC) != lookup.on_type;
             let for_tests =
-                item.flags.contains(Flags::TEST) && !query.from.flags.contains(Flags::TEST);
+                item.flags.contains(Flags::TEST) && !lookup.from.flags.contains(Flags::TEST);
             let is_read = item.kind.is_value() || item.kind == Kind::Property;
             // Of a value and a function that share a name, a call means the function.
-            let wrong_use = self.spec.overloads && query.args.is_some() == is_read;
+            let wrong_use = self.spec.overloads() && lookup.args.is_some() == is_read;
             let has_no_value = matches!(item.kind, Kind::Interface | Kind::TypeAlias);
             (
-                has_no_value && query.want == Want::Value,
+                has_no_value && lookup.want == Want::Value,
                 wrong_side,
                 wrong_use,
                 item.flags.contains(Flags::DECLARATION),
@@ -167,51 +178,53 @@ impl<'db> Resolver<'db> {
         candidates
     }
 
-    fn can_mean(&self, item: ItemRef<'db>, query: Query<'db, '_>) -> bool {
+    fn can_mean(&self, item: ItemRef<'db>, lookup: Lookup<'db, '_>) -> bool {
         if !item.is_definition()
-            || (item.flags.contains(Flags::FILE_PRIVATE) && item.file != query.from.file)
+            || (item.flags.contains(Flags::FILE_PRIVATE) && item.file != lookup.from.file)
         {
             return false;
         }
-        let apart = self.spec.methods_apart_from_fields;
-        let kind_fits = match (query.want, item.kind) {
+        let apart = self.spec.keeps_methods_apart();
+        let kind_fits = match (lookup.want, item.kind) {
             (Want::Macro, kind) => kind == Kind::Macro,
             (Want::Type, Kind::Constructor) => false,
             (Want::Type, kind) => kind.is_type() || kind == Kind::Module || !apart,
             (_, Kind::Macro | Kind::Module) => !apart,
             (Want::Function, Kind::Field | Kind::Property) => !apart,
-            (Want::Value, Kind::Field | Kind::Property) => !apart || query.args.is_none(),
+            (Want::Value, Kind::Field | Kind::Property) => !apart || lookup.args.is_none(),
             (Want::Value, Kind::Method | Kind::Constructor) => {
-                !apart || query.args.is_some() || query.on_type
+                !apart || lookup.args.is_some() || lookup.on_type
             }
             _ => true,
         };
         let takes_args = matches!(item.kind, Kind::Function | Kind::Method | Kind::Constructor);
-        let args = query.args.filter(|_| takes_args && self.spec.overloads);
-        kind_fits
-            && args.is_none_or(|args| self.fits(item, args, self.passes_receiver(item, query)))
+        match lookup.args {
+            Some(args) if kind_fits && takes_args && self.spec.overloads() => {
+                self.fits(item, args, self.first_arg(item, lookup))
+            }
+            _ => kind_fits,
+        }
     }
 
     /// A scoped extension needs a receiver that it applies to, which also binds its generics.
-    fn applies(&mut self, candidate: &mut Candidate<'db>, query: Query<'db, '_>) -> bool {
+    fn applies(&mut self, candidate: &mut Candidate<'db>, lookup: Lookup<'db, '_>) -> bool {
         let is_extension = candidate.item.flags.contains(Flags::SCOPED_EXTENSION);
-        let Some(receiver) = query.extending else {
+        let Some(receiver) = lookup.extending else {
             return !is_extension
                 || candidate.item.flags.contains(Flags::STATIC)
-                || query.want == Want::Function;
+                || lookup.want == Want::Function;
         };
         candidate.env.this = receiver.clone();
         is_extension && self.extends(candidate.item, receiver, &mut candidate.env)
     }
 
-    /// Whether a call gives the receiver as its first argument: `Type.method(value)`.
-    pub(super) fn passes_receiver(&self, item: ItemRef<'db>, query: Query<'db, '_>) -> bool {
-        if item.flags.contains(Flags::SCOPED_EXTENSION) {
-            return query.extending.is_none();
-        }
-        query.on_type
-            && item.kind == Kind::Method
-            && !item.flags.contains(Flags::STATIC)
-            && !self.spec.implicit_this
+    pub(super) fn first_arg(&self, item: ItemRef<'db>, lookup: Lookup<'db, '_>) -> FirstArg {
+        let is_receiver = if item.flags.contains(Flags::SCOPED_EXTENSION) {
+            lookup.extending.is_none()
+        } else {
+            let is_of_instances = item.kind == Kind::Method && !item.flags.contains(Flags::STATIC);
+            lookup.on_type && is_of_instances && !self.spec.has_implicit_this()
+        };
+        if is_receiver { FirstArg::Receiver } else { FirstArg::Ordinary }
     }
 }

@@ -2,7 +2,12 @@
 
 use std::sync::OnceLock;
 
+/// Several times what the largest file takes; only a grammar's pathological cases reach it.
+const MAX_WORK: u32 = 2_000_000;
+
 pub struct Grammar {
+    /// The work after which a parse is given up, in kilobytes lexed or their like.
+    pub max_work: u32,
     load: fn() -> tree_sitter::Language,
     language: OnceLock<tree_sitter::Language>,
     tables: OnceLock<Tables>,
@@ -24,7 +29,7 @@ const ERROR: KindInfo = KindInfo { name: "ERROR", named: true, comment: false };
 
 impl Grammar {
     pub const fn new(load: fn() -> tree_sitter::Language) -> Grammar {
-        Grammar { load, language: OnceLock::new(), tables: OnceLock::new() }
+        Grammar { max_work: MAX_WORK, load, language: OnceLock::new(), tables: OnceLock::new() }
     }
 
     pub fn language(&self) -> &tree_sitter::Language {

@@ -1,9 +1,9 @@
 //! Runs tree-sitter within limits, and copies its tree.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::ops::ControlFlow;
-use std::time::{Duration, Instant};
 
+use always_assert::never;
 use tree_sitter::{InputEdit, ParseOptions, Parser, Point, Tree};
 
 use super::repair::{Insertion, repair};
@@ -12,29 +12,47 @@ use crate::facts::TextRange;
 
 /// Far above hand-written code, where each `else if` or chained call is one level or two.
 const MAX_DEPTH: usize = 2_000;
-/// Several times what the largest file takes; only a grammar's pathological cases reach it.
-const MAX_PARSE_TIME: Duration = Duration::from_secs(20);
+/// Text is handed over in pieces of this size, so that a lexer which goes back is counted.
+const PIECE_BYTES: usize = 1024;
+/// Tree-sitter reports progress after each hundred operations, which cost about as much as lexing
+/// this many pieces.
+const WORK_PER_REPORT: u32 = 2;
 
 /// An edited file's last text and tree, which make the next parse incremental.
 #[derive(Default)]
-pub struct PreviousParse(Option<(String, Tree)>);
+pub struct PreviousParse {
+    last: Option<(String, Tree)>,
+    /// All that went into the tree, so that edits cannot carry a file past the limit unnoticed.
+    work: Work,
+}
 
-/// Parses `prepared`, which has the offsets of `text`. `None` if it takes too long.
+/// The work spent on one text. Unlike time, it is the same on every machine and under any load.
+#[derive(Default)]
+struct Work(Cell<u32>);
+
+impl Work {
+    fn spend(&self, amount: u32) {
+        self.0.set(self.0.get().saturating_add(amount));
+    }
+}
+
+/// Parses `prepared`, which has the offsets of `text`. `None` if it takes too much work.
 pub(crate) fn parse<'t>(
     grammar: &'static Grammar,
     text: &'t str,
     prepared: &str,
     previous: Option<&mut PreviousParse>,
 ) -> Option<Syntax<'t>> {
-    let tree = match previous {
-        Some(previous) => previous.reparse(grammar, prepared)?,
-        None => run(grammar, prepared, None)?,
+    let fresh = Work::default();
+    let (tree, work) = match previous {
+        Some(previous) => (previous.reparse(grammar, prepared)?, &previous.work),
+        None => (run(grammar, prepared, None, &fresh)?, &fresh),
     };
     let syntax = copy(&tree, grammar, text, |offset| offset);
     if syntax.error.is_none() {
         return Some(syntax);
     }
-    Some(repair(syntax, |insertions| parse_with(grammar, text, prepared, insertions)))
+    Some(repair(syntax, |insertions| parse_with(grammar, text, prepared, insertions, work)))
 }
 
 /// Nodes keep the offsets of `text`; those of the insertions are empty.
@@ -43,6 +61,7 @@ fn parse_with<'t>(
     text: &'t str,
     prepared: &str,
     insertions: &[Insertion],
+    work: &Work,
 ) -> Option<Syntax<'t>> {
     let mut repaired = String::with_capacity(prepared.len());
     let mut copied = 0;
@@ -56,7 +75,7 @@ fn parse_with<'t>(
             offset - offset.saturating_sub(insertion.offset).min(insertion.text.len() as u32)
         })
     };
-    Some(copy(&run(grammar, &repaired, None)?, grammar, text, place))
+    Some(copy(&run(grammar, &repaired, None, work)?, grammar, text, place))
 }
 
 /// Parses a piece of `text` as if it stood between `prefix` and `suffix`, for code that the grammar
@@ -68,7 +87,7 @@ pub(crate) fn parse_fragment<'t>(
     range: TextRange,
     suffix: &str,
 ) -> Option<Syntax<'t>> {
-    let tree = run(grammar, &[prefix, range.slice(text), suffix].concat(), None)?;
+    let tree = run(grammar, &[prefix, range.slice(text), suffix].concat(), None, &Work::default())?;
     let place =
         |offset: u32| (range.start + offset.saturating_sub(prefix.len() as u32)).min(range.end);
     Some(copy(&tree, grammar, text, place))
@@ -76,16 +95,20 @@ pub(crate) fn parse_fragment<'t>(
 
 impl PreviousParse {
     fn reparse(&mut self, grammar: &'static Grammar, text: &str) -> Option<Tree> {
-        let reusable = self.0.take().filter(|(_, tree)| *tree.language() == *grammar.language());
+        let reusable = self.last.take().filter(|(_, tree)| *tree.language() == *grammar.language());
         let incremental = reusable.and_then(|(old_text, mut old_tree)| {
             old_tree.edit(&edit_between(old_text.as_bytes(), text.as_bytes()));
-            run(grammar, text, Some(&old_tree))
+            run(grammar, text, Some(&old_tree), &self.work)
         });
         // Recovery from an error depends on the old tree, and facts must depend on the text alone.
-        let tree = incremental
-            .filter(|tree| !tree.root_node().has_error())
-            .or_else(|| run(grammar, text, None))?;
-        self.0 = Some((text.to_owned(), tree.clone()));
+        let tree = match incremental {
+            Some(tree) if !tree.root_node().has_error() => tree,
+            _ => {
+                self.work = Work::default();
+                run(grammar, text, None, &self.work)?
+            }
+        };
+        self.last = Some((text.to_owned(), tree.clone()));
         Some(tree)
     }
 }
@@ -113,26 +136,32 @@ fn edit_between(old: &[u8], new: &[u8]) -> InputEdit {
     }
 }
 
-fn run(grammar: &'static Grammar, text: &str, old_tree: Option<&Tree>) -> Option<Tree> {
+fn run(
+    grammar: &'static Grammar,
+    text: &str,
+    old_tree: Option<&Tree>,
+    work: &Work,
+) -> Option<Tree> {
     thread_local! {
         static PARSER: RefCell<Parser> = RefCell::new(Parser::new());
     }
     PARSER.with_borrow_mut(|parser| {
-        parser.set_language(grammar.language()).ok()?;
-        let started = Instant::now();
-        let mut in_time = |_: &_| {
-            if started.elapsed() < MAX_PARSE_TIME {
-                ControlFlow::Continue(())
-            } else {
-                ControlFlow::Break(())
-            }
+        let is_set = parser.set_language(grammar.language());
+        if never!(is_set.is_err(), "a grammar does not suit this tree-sitter: {:?}", is_set) {
+            return None;
+        }
+        let is_spent = || work.0.get() > grammar.max_work;
+        let mut report = |_: &_| {
+            work.spend(WORK_PER_REPORT);
+            if is_spent() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
-        let mut read = |offset: usize, _| text.as_bytes().get(offset..).unwrap_or_default();
-        parser.parse_with_options(
-            &mut read,
-            old_tree,
-            Some(ParseOptions::new().progress_callback(&mut in_time)),
-        )
+        let mut read = |offset: usize, _| {
+            work.spend(1);
+            let rest = text.as_bytes().get(offset..).unwrap_or_default();
+            &rest[..rest.len().min(PIECE_BYTES)]
+        };
+        let options = ParseOptions::new().progress_callback(&mut report);
+        parser.parse_with_options(&mut read, old_tree, Some(options))
     })
 }
 

@@ -29,27 +29,25 @@ pub(super) fn repair<'t>(
     broken: Syntax<'t>,
     parse: impl Fn(&[Insertion]) -> Option<Syntax<'t>>,
 ) -> Syntax<'t> {
-    let trials = MAX_TRIALS.min(MAX_TRIAL_BYTES / broken.text.len().max(1));
-    let mut search = Search { parse, trials };
+    let left = MAX_TRIALS.min(MAX_TRIAL_BYTES / broken.text.len().max(1));
+    let mut trials = Trials { parse, left };
     let error = broken.error;
     let mut best = Attempt::new(broken, Vec::new());
-    for closed in quote_fixes(&best.syntax)
-        .into_iter()
-        .filter_map(|fix| search.attempt(&[], fix))
-        .collect::<Vec<_>>()
-    {
-        let closed = search.close_brackets(closed);
+    let fixes = quote_fixes(&best.syntax).into_iter();
+    let attempts: Vec<_> = fixes.filter_map(|fix| trials.attempt(&[], fix)).collect();
+    for closed in attempts {
+        let closed = trials.close_brackets(closed);
         if closed.damage < best.damage {
             best = closed;
         }
     }
-    let Attempt { syntax, insertions, .. } = search.close_brackets(best);
+    let Attempt { syntax, insertions, .. } = trials.close_brackets(best);
     Syntax { error: insertions.first().map(|insertion| insertion.offset).or(error), ..syntax }
 }
 
-struct Search<Parse> {
+struct Trials<Parse> {
     parse: Parse,
-    trials: usize,
+    left: usize,
 }
 
 struct Attempt<'t> {
@@ -65,9 +63,9 @@ impl<'t> Attempt<'t> {
     }
 }
 
-impl<'t, Parse: Fn(&[Insertion]) -> Option<Syntax<'t>>> Search<Parse> {
+impl<'t, Parse: Fn(&[Insertion]) -> Option<Syntax<'t>>> Trials<Parse> {
     fn attempt(&mut self, earlier: &[Insertion], insertion: Insertion) -> Option<Attempt<'t>> {
-        self.trials = self.trials.checked_sub(1)?;
+        self.left = self.left.checked_sub(1)?;
         let mut insertions = [earlier, &[insertion]].concat();
         insertions.sort_by_key(|insertion| insertion.offset);
         Some(Attempt::new((self.parse)(&insertions)?, insertions))
@@ -142,11 +140,9 @@ fn open_quote(line: &str) -> Option<(usize, &'static str)> {
                 // After these an apostrophe starts a lifetime.
                 let is_lifetime =
                     rest[0] == b'\'' && at > 0 && matches!(line.as_bytes()[at - 1], b'&' | b'<');
-                open = QUOTES
-                    .into_iter()
-                    .find(starts)
-                    .filter(|_| !is_lifetime)
-                    .map(|quote| (at, quote));
+                if !is_lifetime {
+                    open = QUOTES.into_iter().find(starts).map(|quote| (at, quote));
+                }
                 open.map_or(1, |(_, quote)| quote.len())
             }
             _ => 1,
@@ -155,14 +151,19 @@ fn open_quote(line: &str) -> Option<(usize, &'static str)> {
     open
 }
 
-/// Which bracket a token is, and whether it opens. An interpolation such as `${` opens one too.
-fn bracket(token: Node<'_>) -> Option<(usize, bool)> {
+/// With an index into [`BRACKETS`].
+#[derive(Clone, Copy)]
+enum Bracket {
+    Opens(usize),
+    Closes(usize),
+}
+
+/// An interpolation such as `${` opens one too.
+fn bracket(token: Node<'_>) -> Option<Bracket> {
     let kind = token.kind();
-    let opens =
-        BRACKETS.iter().position(|(open, _)| kind.ends_with(open)).map(|which| (which, true));
-    opens.or_else(|| {
-        BRACKETS.iter().position(|(_, close)| kind == *close).map(|which| (which, false))
-    })
+    let opens = BRACKETS.iter().position(|(open, _)| kind.ends_with(open));
+    let closes = || BRACKETS.iter().position(|(_, close)| kind == *close);
+    opens.map(Bracket::Opens).or_else(|| closes().map(Bracket::Closes))
 }
 
 fn tokens<'s>(syntax: &'s Syntax<'_>) -> impl Iterator<Item = Node<'s>> + Clone {
@@ -172,8 +173,11 @@ fn tokens<'s>(syntax: &'s Syntax<'_>) -> impl Iterator<Item = Node<'s>> + Clone 
 /// For each kind of bracket, how many more open than close.
 fn imbalance(syntax: &Syntax<'_>) -> [isize; BRACKETS.len()] {
     let mut counts = [0; BRACKETS.len()];
-    for (which, opens) in tokens(syntax).filter_map(bracket) {
-        counts[which] += if opens { 1 } else { -1 };
+    for bracket in tokens(syntax).filter_map(bracket) {
+        match bracket {
+            Bracket::Opens(which) => counts[which] += 1,
+            Bracket::Closes(which) => counts[which] -= 1,
+        }
     }
     counts
 }
@@ -238,8 +242,8 @@ fn first_unclosed(
         let mut indent = line.indent;
         for (position, &token) in line.tokens.iter().enumerate() {
             match (bracket(token), open.last().copied()) {
-                (Some((which, true)), _) => open.push((which, (number, indent))),
-                (Some((which, false)), Some((opened, place))) => {
+                (Some(Bracket::Opens(which)), _) => open.push((which, (number, indent))),
+                (Some(Bracket::Closes(which)), Some((opened, place))) => {
                     let is_outer = which != opened || (position == 0 && line.indent < place.1);
                     if is_outer && imbalance[opened] > 0 {
                         return Some(place);
@@ -258,19 +262,18 @@ fn first_unclosed(
 /// Closes, after the last of the tokens, the unbalanced brackets that they leave open.
 fn closing(tokens: &[Node<'_>], imbalance: [isize; BRACKETS.len()]) -> Option<Insertion> {
     let mut open = Vec::new();
-    for (which, opens) in tokens.iter().copied().filter_map(bracket) {
-        if opens {
-            open.push(which);
-        } else if let Some(opened) = open.iter().rposition(|&opened| opened == which) {
-            open.remove(opened);
+    for bracket in tokens.iter().copied().filter_map(bracket) {
+        match bracket {
+            Bracket::Opens(which) => open.push(which),
+            Bracket::Closes(which) => {
+                if let Some(opened) = open.iter().rposition(|&opened| opened == which) {
+                    open.remove(opened);
+                }
+            }
         }
     }
-    let text: String = open
-        .into_iter()
-        .rev()
-        .filter(|&which| imbalance[which] > 0)
-        .map(|which| BRACKETS[which].1)
-        .collect();
+    open.retain(|&which| imbalance[which] > 0);
+    let text: String = open.into_iter().rev().map(|which| BRACKETS[which].1).collect();
     // Inside the statement that a semicolon ends, unless what is open is a block.
     let last = tokens.last()?;
     let offset = if last.kind() == ";" && !text.starts_with('}') {

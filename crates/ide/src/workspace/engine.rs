@@ -164,7 +164,7 @@ impl Engine {
         let WorkspaceOptions { watch, threads, .. } = self.options;
         let (root, cache) = (self.root.clone(), Arc::clone(&self.cache));
         let workers = Workers::new(threads);
-        let mut vfs = Vfs::new(root.clone(), cache.clone(), LANGUAGES, workers, watch);
+        let mut vfs = Vfs::new(root.clone(), cache.clone(), LANGUAGES, workers.clone(), watch);
         for (path, text) in &self.overlays.lock().open {
             vfs.set_overlay(path.clone(), Some(Arc::clone(text)));
         }

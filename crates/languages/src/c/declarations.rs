@@ -4,10 +4,10 @@ use hir_lite::facts::{ExprId, Flags, Kind, Origin, Reach, TextRange, TypeRef};
 use hir_lite::lower::Builder;
 use hir_lite::syntax::{Node, Token};
 
-use super::Unit;
+use super::TranslationUnit;
 use super::types::{Declarator, QualifiedName};
 
-impl Unit<'_> {
+impl TranslationUnit<'_> {
     pub(super) fn define<'n>(
         &self,
         b: &mut Builder<'_>,
@@ -17,8 +17,8 @@ impl Unit<'_> {
     ) {
         let range = with_leading_macros(b.text(), node.range());
         b.define(kind, name, range, |b| {
-            b.flag(Flags::FALLBACK, self.fallbacks.contains(range.start));
-            b.flag(Flags::INTERNAL, has_storage(node, "static") && !is_in_type(node));
+            b.flag_if(Flags::FALLBACK, self.fallbacks.contains(range.start));
+            b.flag_if(Flags::INTERNAL, has_storage(node, "static") && !is_in_type(node));
             self.generics(b, node);
             lower(b);
         });
@@ -47,12 +47,12 @@ impl Unit<'_> {
         let define = |b: &mut Builder<'_>| {
             self.define(b, (kind, path.name), extent, |b| {
                 b.body_opens(body);
-                b.flag(
+                b.flag_if(
                     Flags::TRANSPARENT,
                     kind == Kind::Enum && !node.has("class") && !node.has("struct"),
                 );
                 // A specialisation is for arguments that are not known here.
-                b.flag(Flags::FALLBACK, path.arguments.is_some());
+                b.flag_if(Flags::FALLBACK, path.arguments.is_some());
                 for base in node.child("base_class_clause").into_iter().flat_map(Node::children) {
                     let base = self.ty(b, base);
                     b.supertype(base);
@@ -88,7 +88,7 @@ impl Unit<'_> {
     ) -> TypeRef {
         let in_type = b.kind().is_type();
         self.define(b, (kind, Token::implied("", node)), node, |b| {
-            b.flag(Flags::TRANSPARENT, kind == Kind::Enum || in_type);
+            b.flag_if(Flags::TRANSPARENT, kind == Kind::Enum || in_type);
             self.children(b, body);
         });
         if in_type { TypeRef::SelfType } else { TypeRef::Unknown }
@@ -140,7 +140,7 @@ impl Unit<'_> {
                 node,
                 |b| {
                     self.attach(b, &name);
-                    b.flag(
+                    b.flag_if(
                         Flags::DECLARATION,
                         has_storage(node, "extern") && declarator.value.is_none(),
                     );

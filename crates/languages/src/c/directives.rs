@@ -3,11 +3,11 @@
 use hir_lite::facts::{Arg, ExprId, Flags, Kind, Origin, Param, Reach, Want};
 use hir_lite::lower::Builder;
 
-use super::Unit;
+use super::TranslationUnit;
 use super::lexer::Lexeme;
 use super::repair::is_keyword;
 
-impl Unit<'_> {
+impl TranslationUnit<'_> {
     pub(super) fn directive(&self, b: &mut Builder<'_>, directive: Lexeme<'_>) {
         let mut contents = directive.contents();
         match (contents.next().map(|keyword| keyword.text), contents.next()) {
@@ -38,10 +38,10 @@ impl Unit<'_> {
             name,
             directive.range(),
             |b| {
-                b.flag(Flags::INTERNAL, true);
+                b.flag(Flags::INTERNAL);
                 // A macro is not expanded within itself.
                 b.bind(name.text, ExprId::UNKNOWN);
-                b.flag(Flags::FALLBACK, self.fallbacks.contains(directive.start));
+                b.flag_if(Flags::FALLBACK, self.fallbacks.contains(directive.start));
                 if has_parameters {
                     // Commas in template arguments split a macro's arguments, so any number fits.
                     b.param(Param { variadic: true, ..Param::default() });

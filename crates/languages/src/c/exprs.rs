@@ -1,10 +1,10 @@
 //! Expressions. Pointers and arrays are erased, so only a class's own operators change a type.
 
-use hir_lite::facts::{Arg, ExprId, Role, TypeRef, Want};
+use hir_lite::facts::{Arg, ExprId, SiteRole, TypeRef, Want};
 use hir_lite::lower::Builder;
 use hir_lite::syntax::Node;
 
-use super::Unit;
+use super::TranslationUnit;
 use super::statements::is_braced_call;
 use super::types::QualifiedName;
 
@@ -12,7 +12,7 @@ const CASTS: [&str; 4] = ["static_cast", "dynamic_cast", "const_cast", "reinterp
 /// Each passes its arguments to a constructor of its template argument, and is named with what it gives.
 const FACTORIES: [(&str, &str); 2] = [("make_unique", "unique_ptr"), ("make_shared", "shared_ptr")];
 
-impl Unit<'_> {
+impl TranslationUnit<'_> {
     pub(super) fn expr(&self, b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
         match node.kind() {
             "identifier" => b.name(node),
@@ -204,7 +204,7 @@ impl Unit<'_> {
         };
         let args = self.arguments(b, node.field("arguments"));
         b.site_for_local(callee, function);
-        b.call_as(Role::Call, callee, args, type_args)
+        b.call_as(SiteRole::Call, callee, args, type_args)
     }
 
     /// An object of the written type, with a call of its constructor.
@@ -223,7 +223,7 @@ impl Unit<'_> {
         let class = b.path(&path.segments(), Want::Type);
         let (type_args, args) =
             (self.template_arguments(b, path.arguments), self.arguments(b, arguments));
-        b.call_as(Role::Call, class, args, type_args)
+        b.call_as(SiteRole::Call, class, args, type_args)
     }
 
     fn arguments(&self, b: &mut Builder<'_>, list: Option<Node<'_>>) -> Vec<Arg> {

@@ -4,11 +4,11 @@ use hir_lite::facts::{ExprId, Flags, Kind, LambdaInput, Param, TextRange, TypeRe
 use hir_lite::lower::Builder;
 use hir_lite::syntax::Node;
 
-use super::Unit;
+use super::TranslationUnit;
 use super::declarations::in_namespaces;
 use super::types::{Declarator, QualifiedName};
 
-impl Unit<'_> {
+impl TranslationUnit<'_> {
     pub(super) fn function_definition(&self, b: &mut Builder<'_>, node: Node<'_>) {
         let mut declarator = Declarator::read(node.field("declarator"));
         // The C grammar reads `main(argc) {`, which has no result type, as a type and a name.
@@ -64,12 +64,12 @@ impl Unit<'_> {
             };
             let is_virtual =
                 specifiers().any(|part| matches!(part.kind(), "virtual" | "virtual_specifier"));
-            b.flag(Flags::FINAL, is_in_class && !is_virtual);
-            b.flag(Flags::DECLARATION, body.is_none() && !node.has("default_method_clause"));
-            b.flag(Flags::FALLBACK, name.arguments.is_some());
+            b.flag_if(Flags::FINAL, is_in_class && !is_virtual);
+            b.flag_if(Flags::DECLARATION, body.is_none() && !node.has("default_method_clause"));
+            b.flag_if(Flags::FALLBACK, name.arguments.is_some());
             let defining_macro = node.field("type").filter(|&ty| takes_as_argument(b, ty, name));
-            b.flag(Flags::INTERNAL, defining_macro.is_some());
-            b.flag(Flags::TEST, defining_macro.is_some_and(|name| name.text().contains("TEST")));
+            b.flag_if(Flags::INTERNAL, defining_macro.is_some());
+            b.flag_if(Flags::TEST, defining_macro.is_some_and(|name| name.text().contains("TEST")));
 
             let trailing =
                 declarator.function.and_then(|function| function.child("trailing_return_type"));

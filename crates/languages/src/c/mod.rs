@@ -16,6 +16,7 @@ use std::borrow::Cow;
 
 use base_db::{Db, File};
 use hir_lite::lower::Builder;
+use hir_lite::spec::{Conformance, ImplicitThis, Inheritance, Overloading, Packages, SpecialNames};
 use hir_lite::syntax::{Grammar, Node};
 use hir_lite::{Def, ItemRef, Language, Lowering, Module, Name, Spec, paths};
 
@@ -29,7 +30,7 @@ pub(super) struct Dialect {
 }
 
 pub(super) static C: Dialect =
-    Dialect { spec: &Spec { name: "c", extensions: &["c", "h"], ..FAMILY }, is_cpp: None };
+    Dialect { spec: &Spec { name: "c", extensions: &["c", "h"], ..ECOSYSTEM }, is_cpp: None };
 
 #[cfg(feature = "cpp")]
 pub(super) static CPP: Dialect = Dialect {
@@ -39,18 +40,20 @@ pub(super) static CPP: Dialect = Dialect {
             "cc", "cpp", "cxx", "c++", "hh", "hpp", "hxx", "h++", "inl", "ipp", "tpp", "tcc", "cu",
             "cuh",
         ],
-        ..FAMILY
+        ..ECOSYSTEM
     },
     is_cpp: Some(true),
 };
 
-const FAMILY: Spec = Spec {
-    family: "c",
+const ECOSYSTEM: Spec = Spec {
+    ecosystem: "c",
     prelude: include_str!("prelude.hpp.txt"),
-    implicit_this: true,
-    overloads: true,
-    sees_global_namespace: true,
-    call_operator: Some(Name::known("operator()")),
+    packages: Packages::InsideGlobal,
+    implicit_this: ImplicitThis::EnclosingTypes,
+    overloading: Overloading::ByTypes,
+    inheritance: Inheritance::Direct,
+    conformance: Conformance::Declared,
+    special: SpecialNames { call_operator: Some(Name::known("operator()")), ..SpecialNames::NONE },
     ..crate::DEFAULT_SPEC
 };
 
@@ -90,7 +93,8 @@ impl Lowering for Dialect {
             lex(b.text()).filter(|lexeme| lexeme.kind == LexemeKind::Directive).collect();
         let is_cpp = self.is_cpp(b.text());
         let namespaces = if is_cpp { declarations::known_namespaces(root) } else { Vec::new() };
-        let lowering = Unit { is_cpp, fallbacks: Fallbacks::new(&directives), namespaces };
+        let lowering =
+            TranslationUnit { is_cpp, fallbacks: Fallbacks::new(&directives), namespaces };
         let mut directives = directives.into_iter().peekable();
         for node in root.children() {
             while let Some(directive) =
@@ -123,7 +127,7 @@ impl Language for Dialect {
 
     fn global_module(&self, _db: &dyn Db, _scope: ItemRef<'_>, name: Name) -> Option<Module> {
         (name == Name::new(GLOBAL_SCOPE))
-            .then(|| Module::Namespace { name: FAMILY.global_namespace(), beside: None })
+            .then(|| Module::Namespace { name: ECOSYSTEM.global_namespace(), beside: None })
     }
 
     fn distance(&self, db: &dyn Db, from: File, to: ItemRef<'_>) -> Option<u32> {
@@ -132,7 +136,7 @@ impl Language for Dialect {
 }
 
 /// The lowering of one file. Its methods are in the modules for what they lower.
-struct Unit<'s> {
+struct TranslationUnit<'s> {
     is_cpp: bool,
     fallbacks: Fallbacks,
     /// The names that the file opens or uses as namespaces.

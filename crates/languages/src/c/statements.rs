@@ -6,9 +6,9 @@ use hir_lite::syntax::{Node, Token};
 
 use super::lexer::is_word_byte;
 use super::types::Declarator;
-use super::{Unit, declarations};
+use super::{TranslationUnit, declarations};
 
-impl Unit<'_> {
+impl TranslationUnit<'_> {
     pub(super) fn statement(&self, b: &mut Builder<'_>, node: Node<'_>) {
         match node.kind() {
             "function_definition" => self.function_definition(b, node),

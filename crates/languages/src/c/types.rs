@@ -4,7 +4,7 @@ use hir_lite::facts::{ExprId, TypeRef, Want};
 use hir_lite::lower::Builder;
 use hir_lite::syntax::{Node, Token};
 
-use super::Unit;
+use super::TranslationUnit;
 
 /// What a declarator says, without the pointers, references and array bounds around the name.
 #[derive(Clone, Copy, Default)]
@@ -126,7 +126,7 @@ fn spelling(name: Node<'_>) -> Token<'_> {
     Token { text, range: name.range() }
 }
 
-impl Unit<'_> {
+impl TranslationUnit<'_> {
     /// Also defines the struct or enum whose body is written there.
     pub(super) fn ty(&self, b: &mut Builder<'_>, node: Node<'_>) -> TypeRef {
         match node.kind() {

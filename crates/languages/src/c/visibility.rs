@@ -6,7 +6,7 @@ use hir_lite::index::places;
 use hir_lite::{ItemRef, Name, paths};
 use rustc_hash::FxHashSet;
 
-use super::FAMILY;
+use super::ECOSYSTEM;
 
 /// Of the headers that fit an include equally well, one in such a folder wins.
 const USUAL_FOLDERS: &[&str] = &["linux", "unix", "posix", "x86", "x86_64"];
@@ -74,7 +74,8 @@ fn is_declared_only_elsewhere(db: &dyn Db, from: File, name: Name) -> bool {
 fn namesakes(db: &dyn Db, from: File, name: Name) -> impl Iterator<Item = ItemRef<'_>> {
     let is_header = |file: File| {
         !is_source(file.path(db))
-            && hir_lite::language_of(db, file).is_some_and(|it| it.spec().family == FAMILY.family)
+            && hir_lite::language_of(db, file)
+                .is_some_and(|it| it.spec().ecosystem == ECOSYSTEM.ecosystem)
     };
     let files = hir_lite::defining_files(db, name)
         .into_iter()

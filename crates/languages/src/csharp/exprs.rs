@@ -1,7 +1,7 @@
 //! Expressions.
 
 use hir_lite::Name;
-use hir_lite::facts::{Arg, ExprId, LambdaInput, Role, TypeRef, Want};
+use hir_lite::facts::{Arg, ExprId, LambdaInput, SiteRole, TypeRef, Want};
 use hir_lite::lower::Builder;
 use hir_lite::syntax::{Node, Token};
 
@@ -30,7 +30,7 @@ pub(super) fn lower(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
             let (base, subscript) = (receiver(b, node), node.field("subscript").unwrap_or(node));
             let (callee, args) =
                 (b.member(base, Token::implied(INDEXER, subscript)), arguments(b, Some(subscript)));
-            b.call_as(Role::Implied, callee, args, Vec::new())
+            b.call_as(SiteRole::Implied, callee, args, Vec::new())
         }
         "conditional_access_expression" => b.scoped(|b| {
             let condition = b.optional(lower, node.field("condition"));
@@ -164,7 +164,7 @@ fn invocation(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
         types::arguments(b, function.field("name").unwrap_or(function)),
         arguments(b, node.field("arguments")),
     );
-    let call = b.call_as(Role::Call, callee, args, type_args);
+    let call = b.call_as(SiteRole::Call, callee, args, type_args);
     for (index, argument) in
         node.field("arguments").into_iter().flat_map(Node::children).enumerate()
     {
@@ -194,7 +194,7 @@ fn creation(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
         types::arguments(b, written.field("name").unwrap_or(written)),
         arguments(b, node.field("arguments")),
     );
-    let instance = b.call_as(Role::Call, callee, args, type_args);
+    let instance = b.call_as(SiteRole::Call, callee, args, type_args);
     initializer(b, node, instance);
     instance
 }

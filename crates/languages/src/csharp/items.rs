@@ -41,7 +41,7 @@ pub(super) fn declaration(b: &mut Builder<'_>, node: Node<'_>) -> bool {
         "field_declaration" | "event_field_declaration" => fields(b, node),
         "enum_member_declaration" => {
             b.define(Kind::Variant, name_of(node), node, |b| {
-                b.flag(Flags::STATIC, true);
+                b.flag(Flags::STATIC);
                 b.optional(exprs::lower, node.field("value"));
             });
         }
@@ -158,9 +158,9 @@ fn callable(b: &mut Builder<'_>, node: Node<'_>, kind: Kind) {
         modifiers(b, node);
         let is_virtual =
             ["virtual", "abstract", "override"].iter().any(|keyword| has_modifier(node, keyword));
-        b.flag(Flags::FINAL, !is_virtual && !in_interface);
+        b.flag_if(Flags::FINAL, !is_virtual && !in_interface);
         // An explicit implementation is reached through its interface.
-        b.flag(Flags::FALLBACK, node.has("explicit_interface_specifier"));
+        b.flag_if(Flags::FALLBACK, node.has("explicit_interface_specifier"));
         types::generics(b, node);
         b.item().ty = types::declared(b, node);
         node.field("parameters").inspect(|&list| params(b, list));
@@ -175,7 +175,7 @@ fn callable(b: &mut Builder<'_>, node: Node<'_>, kind: Kind) {
             .filter_map(|it| it.field("body"))
             .chain(node.field("body"))
             .chain(node.field("value"));
-        b.flag(Flags::DECLARATION, kind != Kind::Field && bodies.clone().next().is_none());
+        b.flag_if(Flags::DECLARATION, kind != Kind::Field && bodies.clone().next().is_none());
         if let Some(accessors) = node.field("accessors") {
             let ty = b.item().ty.clone();
             let value = b.typed(ty);
@@ -191,7 +191,7 @@ fn params(b: &mut Builder<'_>, list: Node<'_>) {
     for parameter in list.children_of("parameter") {
         if has_modifier(parameter, "this") {
             attach(b, parameter);
-            b.flag(Flags::SCOPED_EXTENSION, true);
+            b.flag(Flags::SCOPED_EXTENSION);
             // An extension method is in scope wherever the namespace of its class is.
             let class = b.item().parent;
             b.item_at(class).flags |= Flags::TRANSPARENT;
@@ -239,14 +239,14 @@ fn modifiers(b: &mut Builder<'_>, declaration: Node<'_>) {
     let in_partial_type = b.item_at(parent).flags.contains(Flags::PARTIAL);
     for modifier in declaration.children() {
         match (modifier.kind(), modifier.text()) {
-            ("modifier", "static" | "const") => b.flag(Flags::STATIC, true),
-            ("modifier", "sealed") => b.flag(Flags::FINAL, true),
-            ("modifier", "file") => b.flag(Flags::FILE_PRIVATE, true),
+            ("modifier", "static" | "const") => b.flag(Flags::STATIC),
+            ("modifier", "sealed") => b.flag(Flags::FINAL),
+            ("modifier", "file") => b.flag(Flags::FILE_PRIVATE),
             ("modifier", "private") => {
                 let is_shared = in_partial_type
                     || has_modifier(declaration, "protected")
                     || has_modifier(declaration, "partial");
-                b.flag(Flags::FILE_PRIVATE, !is_shared);
+                b.flag_if(Flags::FILE_PRIVATE, !is_shared);
             }
             ("attribute_list", _) => {
                 modifier.children_of("attribute").for_each(|it| attribute(b, it))

@@ -8,6 +8,10 @@ mod types;
 
 use base_db::{Db, File};
 use hir_lite::lower::Builder;
+use hir_lite::spec::{
+    AddedMethods, Conformance, ImplicitThis, Inheritance, MemberNames, Overloading, Packages,
+    SpecialNames,
+};
 use hir_lite::syntax::{Grammar, Node, Token};
 use hir_lite::{Language, Lowering, Module, Name, Spec, paths};
 
@@ -17,17 +21,22 @@ static GRAMMAR: Grammar = Grammar::new(|| tree_sitter_c_sharp::LANGUAGE.into());
 
 static SPEC: Spec = Spec {
     name: "csharp",
-    family: "csharp",
+    ecosystem: "csharp",
     extensions: &["cs", "csx"],
     prelude: include_str!("prelude.cs"),
-    implicit_this: true,
-    methods_apart_from_fields: true,
-    methods_are_values: true,
-    overloads: true,
-    sees_global_namespace: true,
-    variadic_array: Some(Name::known("Array")),
-    top_type: Some(Name::known("Object")),
-    invoke_method: Some(Name::known("Invoke")),
+    packages: Packages::InsideGlobal,
+    implicit_this: ImplicitThis::EnclosingTypes,
+    member_names: MemberNames::MethodsApartOrValues,
+    overloading: Overloading::ByTypes,
+    inheritance: Inheritance::Direct,
+    conformance: Conformance::Declared,
+    added_methods: AddedMethods::WhereInScope,
+    special: SpecialNames {
+        top_type: Some(Name::known("Object")),
+        variadic_array: Some(Name::known("Array")),
+        invoke_method: Some(Name::known("Invoke")),
+        ..SpecialNames::NONE
+    },
     ..crate::DEFAULT_SPEC
 };
 

@@ -1,6 +1,6 @@
 //! Go's expressions. Operators become calls of the prelude's methods.
 
-use hir_lite::facts::{Arg, ExprId, Role, TypeRef};
+use hir_lite::facts::{Arg, ExprId, SiteRole, TypeRef};
 use hir_lite::lower::Builder;
 use hir_lite::syntax::Node;
 
@@ -97,7 +97,7 @@ fn call(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
     };
     let args = arguments.map(arg).collect();
     b.site_for_local(callee, function);
-    b.call_as(Role::Call, callee, args, type_args)
+    b.call_as(SiteRole::Call, callee, args, type_args)
 }
 
 /// The grammar reads `f[T](x)` as a conversion.
@@ -110,7 +110,7 @@ fn generic_call(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
         return b.call(element, args);
     }
     let type_args = types::arguments(b, generic);
-    b.call_as(Role::Call, callee, args, type_args)
+    b.call_as(SiteRole::Call, callee, args, type_args)
 }
 
 /// In `x[y](..)`, what starts with a local is a table of functions and not a generic function.

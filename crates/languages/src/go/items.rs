@@ -10,7 +10,7 @@ pub(super) fn lower_file(b: &mut Builder<'_>, root: Node<'_>) {
     let clause = root.child("package_clause");
     b.package(clause.and_then(Node::first).map(Node::text));
     let header = TextRange { start: 0, end: clause.map_or(0, |clause| clause.range().start) };
-    b.flag(Flags::FALLBACK, !constraints::is_built(header.slice(b.text())));
+    b.flag_if(Flags::FALLBACK, !constraints::is_built(header.slice(b.text())));
     root.children().for_each(|node| statements::lower(b, node));
 }
 
@@ -24,7 +24,7 @@ fn define(
 ) {
     let inherited = b.item().flags & Flags::FALLBACK;
     b.define(kind, name, node, |b| {
-        b.flag(inherited, true);
+        b.flag(inherited);
         lower(b);
     });
 }
@@ -71,7 +71,7 @@ pub(super) fn function(b: &mut Builder<'_>, node: Node<'_>) {
                 b.body_opens(body);
                 statements::lower(b, body);
             }
-            None => b.flag(Flags::DECLARATION, true),
+            None => b.flag(Flags::DECLARATION),
         }
     });
 }

@@ -9,6 +9,7 @@ mod types;
 
 use base_db::{Db, File};
 use hir_lite::lower::Builder;
+use hir_lite::spec::{Conformance, Inheritance, Packages, SpecialNames};
 use hir_lite::syntax::{Grammar, Node};
 use hir_lite::{ItemRef, Language, Lowering, Module, Name, Spec};
 
@@ -18,13 +19,13 @@ static GRAMMAR: Grammar = Grammar::new(|| tree_sitter_go::LANGUAGE.into());
 
 static SPEC: Spec = Spec {
     name: "go",
-    family: "go",
+    ecosystem: "go",
     extensions: &["go"],
     prelude: include_str!("prelude.go.txt"),
-    virtual_methods: false,
-    structural_interfaces: true,
-    package_per_folder: true,
-    call_operator: Some(Name::known("__call")),
+    packages: Packages::PerFolder,
+    inheritance: Inheritance::Embedding,
+    conformance: Conformance::ByMethods,
+    special: SpecialNames { call_operator: Some(Name::known("__call")), ..SpecialNames::NONE },
     ..crate::DEFAULT_SPEC
 };
 

@@ -1,6 +1,6 @@
 //! Expressions and statements.
 
-use hir_lite::facts::{Arg, ExprId, LambdaInput, Role, TypeRef, Want};
+use hir_lite::facts::{Arg, ExprId, LambdaInput, SiteRole, TypeRef, Want};
 use hir_lite::lower::Builder;
 use hir_lite::syntax::{Node, Token};
 
@@ -244,7 +244,7 @@ fn invocation(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
     };
     let (type_args, args) =
         (types::all_within(b, node.field("type_arguments")), arguments(b, node));
-    b.call_as(Role::Call, callee, args, type_args)
+    b.call_as(SiteRole::Call, callee, args, type_args)
 }
 
 fn arguments(b: &mut Builder<'_>, call: Node<'_>) -> Vec<Arg> {
@@ -262,7 +262,7 @@ fn creation(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
     let callee = b.path(&types::segments(written), Want::Type);
     let (type_args, args) =
         (types::all_within(b, written.child("type_arguments")), arguments(b, node));
-    let instance = b.call_as(Role::Call, callee, args, type_args);
+    let instance = b.call_as(SiteRole::Call, callee, args, type_args);
     let Some(body) = node.child("class_body") else { return instance };
     let base = b.without_sites(|b| types::lower(b, written));
     let object = items::anonymous_class(b, body, base);

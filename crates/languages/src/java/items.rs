@@ -108,7 +108,7 @@ fn enum_constant(b: &mut Builder<'_>, node: Node<'_>) {
     let Some(name) = node.field("name") else { return };
     let own_type = TypeRef::named(&b.item().text, []);
     b.define(Kind::Variant, name, node, |b| {
-        b.flag(Flags::STATIC, true);
+        b.flag(Flags::STATIC);
         b.optional(exprs::lower, node.field("arguments"));
         b.item().ty = own_type.clone();
         if let Some(body) = node.field("body") {
@@ -134,7 +134,7 @@ fn method(b: &mut Builder<'_>, node: Node<'_>, kind: Kind) {
         }
         types::all_within(b, node.child("throws"));
         let body = node.field("body");
-        b.flag(Flags::DECLARATION, body.is_none());
+        b.flag_if(Flags::DECLARATION, body.is_none());
         body.inspect(|&body| b.body_opens(body));
         b.optional(exprs::lower, body);
     });
@@ -160,7 +160,7 @@ fn fields(b: &mut Builder<'_>, node: Node<'_>) {
         let Some(name) = declarator.field("name") else { continue };
         b.define(Kind::Field, name, node, |b| {
             modifiers(b, node);
-            b.flag(Flags::STATIC | Flags::FINAL, node.kind() == "constant_declaration");
+            b.flag_if(Flags::STATIC | Flags::FINAL, node.kind() == "constant_declaration");
             if b.item().flags.contains(Flags::STATIC | Flags::FINAL) {
                 b.item().kind = Kind::Constant;
             }
@@ -178,15 +178,15 @@ fn modifiers(b: &mut Builder<'_>, declaration: Node<'_>) {
     for modifier in declaration.child("modifiers").into_iter().flat_map(Node::all_children) {
         match modifier.kind() {
             "static" => {
-                b.flag(Flags::STATIC, true);
+                b.flag(Flags::STATIC);
                 // A static method of a subclass hides this one, and never runs in its place.
-                b.flag(Flags::FINAL, b.kind() == Kind::Method);
+                b.flag_if(Flags::FINAL, b.kind() == Kind::Method);
             }
-            "final" => b.flag(Flags::FINAL, true),
+            "final" => b.flag(Flags::FINAL),
             "private" => {
                 let is_field = b.kind().is_value();
-                b.flag(Flags::FILE_PRIVATE, true);
-                b.flag(Flags::FINAL, !is_field);
+                b.flag(Flags::FILE_PRIVATE);
+                b.flag_if(Flags::FINAL, !is_field);
             }
             _ => _ = exprs::lower(b, modifier),
         }

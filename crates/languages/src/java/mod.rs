@@ -6,6 +6,9 @@ mod types;
 
 use base_db::{Db, File};
 use hir_lite::lower::Builder;
+use hir_lite::spec::{
+    AddedMethods, Conformance, ImplicitThis, Inheritance, MemberNames, Overloading, SpecialNames,
+};
 use hir_lite::syntax::{Grammar, Node};
 use hir_lite::{ItemRef, Language, Lowering, Name, Spec};
 
@@ -17,14 +20,20 @@ static GRAMMAR: Grammar = Grammar::new(|| tree_sitter_java::LANGUAGE.into());
 
 static SPEC: Spec = Spec {
     name: "java",
-    family: jvm::FAMILY,
+    ecosystem: jvm::ECOSYSTEM,
     extensions: &["java"],
     prelude: include_str!("prelude.java"),
-    implicit_this: true,
-    methods_apart_from_fields: true,
-    overloads: true,
-    variadic_array: Some(Name::known("Array")),
-    top_type: Some(Name::known("Object")),
+    implicit_this: ImplicitThis::EnclosingTypes,
+    member_names: MemberNames::MethodsApart,
+    overloading: Overloading::ByTypes,
+    inheritance: Inheritance::Direct,
+    conformance: Conformance::Declared,
+    added_methods: AddedMethods::WhereInScope,
+    special: SpecialNames {
+        top_type: Some(Name::known("Object")),
+        variadic_array: Some(Name::known("Array")),
+        ..SpecialNames::NONE
+    },
     ..crate::DEFAULT_SPEC
 };
 

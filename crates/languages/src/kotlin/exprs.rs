@@ -1,7 +1,7 @@
 //! Expressions.
 
 use hir_lite::Name;
-use hir_lite::facts::{Arg, ExprId, LambdaInput, Role, TextRange, TypeRef, Want};
+use hir_lite::facts::{Arg, ExprId, LambdaInput, SiteRole, TextRange, TypeRef, Want};
 use hir_lite::lower::Builder;
 use hir_lite::syntax::{Node, Token};
 
@@ -109,7 +109,7 @@ fn suffixes(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
                 args.extend(is_store.then_some(Arg::from(ExprId::UNKNOWN)));
                 let callee =
                     b.member(value, Token::implied(if is_store { "set" } else { "get" }, suffix));
-                b.call_as(Role::Implied, callee, args, Vec::new())
+                b.call_as(SiteRole::Implied, callee, args, Vec::new())
             }
             (_, Some(name)) if suffix.has("::") => {
                 b.member_wanting(value, identifier(name), Want::Function)
@@ -150,7 +150,7 @@ fn call(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
         // The prelude's `copy` serves every data class, so it knows none of their names.
         args.iter_mut().for_each(|arg| arg.label = None);
     }
-    let result = b.call_as(Role::Call, callee, args, type_args);
+    let result = b.call_as(SiteRole::Call, callee, args, type_args);
     if let ("require" | "check" | "assert", Some(list)) =
         (function.text(), inner.unwrap_or(suffix).child("value_arguments"))
     {

@@ -68,7 +68,7 @@ pub(super) fn class(b: &mut Builder<'_>, node: Node<'_>) -> ItemId {
     let is_local = b.in_code();
     b.define(kind, node.child("type_identifier").map_or(unnamed, identifier), node, |b| {
         modifiers(b, node);
-        b.flag(Flags::TRANSPARENT | Flags::STATIC, is_companion);
+        b.flag_if(Flags::TRANSPARENT | Flags::STATIC, is_companion);
         types::generics(b, node);
         let inputs = node
             .child("primary_constructor")
@@ -158,7 +158,7 @@ fn enum_entry(b: &mut Builder<'_>, node: Node<'_>) {
     let body = node.child("class_body");
     // An entry with a body is an object that extends its enum, and can override its methods.
     b.define(if body.is_some() { Kind::Object } else { Kind::Variant }, name, node, |b| {
-        b.flag(Flags::STATIC, true);
+        b.flag(Flags::STATIC);
         exprs::arguments(b, node);
         let Some(body) = body else { return b.item().ty = own_type };
         b.supertype(own_type);
@@ -177,7 +177,7 @@ pub(super) fn function(b: &mut Builder<'_>, node: Node<'_>) -> ItemId {
         params(b, node);
         b.item().ty = types::within(b, node);
         let body = node.child("function_body");
-        b.flag(Flags::DECLARATION, body.is_none());
+        b.flag_if(Flags::DECLARATION, body.is_none());
         if !b.item().ty.is_known() && !body.is_some_and(|body| body.has("=")) {
             b.item().ty = TypeRef::builtin("Unit", []);
         }
@@ -192,7 +192,7 @@ fn extension_receiver(b: &mut Builder<'_>, declaration: Node<'_>) {
     if let Some(receiver) = declaration.field("receiver") {
         let ty = types::within(b, receiver);
         b.receiver(ty, types::bare_name(receiver));
-        b.flag(Flags::SCOPED_EXTENSION, true);
+        b.flag(Flags::SCOPED_EXTENSION);
     }
 }
 
@@ -299,12 +299,12 @@ pub(super) fn type_alias(b: &mut Builder<'_>, node: Node<'_>) {
 fn modifiers(b: &mut Builder<'_>, declaration: Node<'_>) {
     let parent = b.item().parent;
     let in_companion = b.item_at(parent).flags.contains(Flags::TRANSPARENT);
-    b.flag(Flags::STATIC, in_companion && declaration.field("receiver").is_none());
+    b.flag_if(Flags::STATIC, in_companion && declaration.field("receiver").is_none());
     for modifier in declaration.child("modifiers").into_iter().flat_map(Node::children) {
         match modifier.text() {
-            "private" => b.flag(Flags::FILE_PRIVATE | Flags::FINAL, true),
-            "final" => b.flag(Flags::FINAL, true),
-            "expect" => b.flag(Flags::DECLARATION, true),
+            "private" => b.flag(Flags::FILE_PRIVATE | Flags::FINAL),
+            "final" => b.flag(Flags::FINAL),
+            "expect" => b.flag(Flags::DECLARATION),
             _ if modifier.kind() == "annotation" => _ = exprs::lower(b, modifier),
             _ => {}
         }

@@ -9,6 +9,9 @@ use std::borrow::Cow;
 
 use base_db::{Db, File};
 use hir_lite::lower::Builder;
+use hir_lite::spec::{
+    AddedMethods, Conformance, ImplicitThis, Inheritance, MemberNames, Overloading, SpecialNames,
+};
 use hir_lite::syntax::{Grammar, Node, Token};
 use hir_lite::{ItemRef, Language, Lowering, Name, Spec};
 
@@ -20,16 +23,22 @@ static GRAMMAR: Grammar = Grammar::new(|| tree_sitter_kotlin_sg::LANGUAGE.into()
 
 static SPEC: Spec = Spec {
     name: "kotlin",
-    family: jvm::FAMILY,
+    ecosystem: jvm::ECOSYSTEM,
     extensions: &["kt", "kts"],
     prelude: include_str!("prelude.kt"),
-    implicit_this: true,
-    methods_apart_from_fields: true,
-    overloads: true,
-    variadic_array: Some(Name::known("Array")),
-    top_type: Some(Name::known("Any")),
-    call_operator: Some(Name::known("invoke")),
-    invoke_method: Some(Name::known("invoke")),
+    implicit_this: ImplicitThis::EnclosingTypes,
+    member_names: MemberNames::MethodsApart,
+    overloading: Overloading::ByTypes,
+    inheritance: Inheritance::Direct,
+    conformance: Conformance::Declared,
+    added_methods: AddedMethods::WhereInScope,
+    special: SpecialNames {
+        top_type: Some(Name::known("Any")),
+        variadic_array: Some(Name::known("Array")),
+        call_operator: Some(Name::known("invoke")),
+        invoke_method: Some(Name::known("invoke")),
+        ..SpecialNames::NONE
+    },
     ..crate::DEFAULT_SPEC
 };
 

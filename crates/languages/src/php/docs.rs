@@ -58,7 +58,7 @@ impl<'t> Doc<'t> {
         for (ty, rest) in self.typed("property").chain(self.typed("property-read")) {
             if let Some(name) = variable_in(rest).and_then(|variable| variable.strip_prefix("$")) {
                 b.define(Kind::Field, name, name.range, |b| {
-                    b.flag(Flags::FALLBACK, true);
+                    b.flag(Flags::FALLBACK);
                     b.item().ty = parse(ty.text, 0);
                 });
             }

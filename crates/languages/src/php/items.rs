@@ -2,7 +2,7 @@
 
 use hir_lite::Name;
 use hir_lite::facts::{
-    ExprId, Flags, ItemId, Kind, Origin, Param, Reach, Role, TextRange, TypeRef, Want,
+    ExprId, Flags, ItemId, Kind, Origin, Param, Reach, SiteRole, TextRange, TypeRef, Want,
 };
 use hir_lite::lower::Builder;
 use hir_lite::syntax::{Node, Token};
@@ -67,7 +67,7 @@ pub(super) fn definition(b: &mut Builder<'_>, node: Node<'_>) -> bool {
     let is_guarded = kind == Kind::Function
         && node.parent().and_then(Node::parent).is_some_and(|it| it.kind() == "if_statement");
     b.define(kind, name, node, |b| {
-        b.flag(Flags::FALLBACK, is_guarded);
+        b.flag_if(Flags::FALLBACK, is_guarded);
         attributes(b, node);
         match kind {
             Kind::Variant => _ = b.optional(expr, node.field("value")),
@@ -160,7 +160,7 @@ pub(super) fn values(b: &mut Builder<'_>, node: Node<'_>) {
         };
         let Some(name) = name else { continue };
         b.define(kind, name, node, |b| {
-            b.flag(
+            b.flag_if(
                 Flags::STATIC,
                 node.has("static_modifier") || (in_class && kind == Kind::Constant),
             );
@@ -178,10 +178,10 @@ pub(super) fn values(b: &mut Builder<'_>, node: Node<'_>) {
 fn function(b: &mut Builder<'_>, node: Node<'_>) {
     let doc = Doc::above(b, node);
     doc.generics(b);
-    b.flag(Flags::STATIC, node.has("static_modifier"));
+    b.flag_if(Flags::STATIC, node.has("static_modifier"));
     let is_private =
         node.child("visibility_modifier").is_some_and(|access| access.text() == "private");
-    b.flag(Flags::FINAL, is_private || node.has("final_modifier"));
+    b.flag_if(Flags::FINAL, is_private || node.has("final_modifier"));
     let class = b.item().parent;
     for parameter in node.fields("parameters").flat_map(Node::children) {
         let Some(variable) = parameter_name(parameter) else { continue };
@@ -218,7 +218,7 @@ fn function(b: &mut Builder<'_>, node: Node<'_>) {
             }
             statement(b, body);
         }
-        None => b.flag(Flags::DECLARATION, true),
+        None => b.flag(Flags::DECLARATION),
     }
 }
 
@@ -231,6 +231,6 @@ fn attributes(b: &mut Builder<'_>, node: Node<'_>) {
         let class =
             attribute.first().map_or(ExprId::UNKNOWN, |name| super::exprs::class_value(b, name));
         let args = arguments(b, attribute.field("parameters"));
-        b.call_as(Role::Decorator, class, args, Vec::new());
+        b.call_as(SiteRole::Decorator, class, args, Vec::new());
     }
 }

@@ -8,6 +8,7 @@ mod types;
 
 use base_db::{Db, File};
 use hir_lite::lower::Builder;
+use hir_lite::spec::{MemberNames, Packages, SpecialNames};
 use hir_lite::syntax::{Grammar, Node};
 use hir_lite::{ItemRef, Language, Lowering, Module, Name, Spec, paths};
 
@@ -28,13 +29,16 @@ impl Lowering for Php {
     fn spec(&self) -> &'static Spec {
         const SPEC: Spec = Spec {
             name: "php",
-            family: "php",
+            ecosystem: "php",
             extensions: &["php", "phtml"],
             interpreters: &["php"],
             prelude: include_str!("prelude.php"),
-            methods_apart_from_fields: true,
-            sees_global_namespace: true,
-            call_operator: Some(Name::known("__invoke")),
+            packages: Packages::InsideGlobal,
+            member_names: MemberNames::MethodsApart,
+            special: SpecialNames {
+                call_operator: Some(Name::known("__invoke")),
+                ..SpecialNames::NONE
+            },
             ..crate::DEFAULT_SPEC
         };
         &SPEC

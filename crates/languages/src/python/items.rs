@@ -1,7 +1,7 @@
 //! Functions and classes.
 
 use hir_lite::Name;
-use hir_lite::facts::{ExprId, Flags, Kind, Param, Role, TypeRef};
+use hir_lite::facts::{ExprId, Flags, Kind, Param, SiteRole, TypeRef};
 use hir_lite::lower::Builder;
 use hir_lite::syntax::Node;
 
@@ -32,9 +32,9 @@ pub(super) fn definition(b: &mut Builder<'_>, outer: Node<'_>) {
         let is_static = decorated(|name| name == "staticmethod");
         let on_class = decorated(|name| matches!(name, "classmethod" | "classproperty"))
             || matches!(name.text(), "__new__" | "__init_subclass__");
-        b.flag(Flags::STATIC, is_static || on_class);
-        b.flag(Flags::SETTER, decorated(|name| name == "setter"));
-        b.flag(Flags::DECLARATION, decorated(|name| name == "overload"));
+        b.flag_if(Flags::STATIC, is_static || on_class);
+        b.flag_if(Flags::SETTER, decorated(|name| name == "setter"));
+        b.flag_if(Flags::DECLARATION, decorated(|name| name == "overload"));
         match kind {
             Kind::Class => bases(b, node),
             _ => signature(b, node, kind != Kind::Function && !is_static),
@@ -66,7 +66,7 @@ fn decorate(b: &mut Builder<'_>, decorator: Node<'_>) {
         expr(b, decorator);
     } else {
         let callee = expr(b, decorator);
-        b.call_as(Role::Decorator, callee, vec![ExprId::UNKNOWN.into()], Vec::new());
+        b.call_as(SiteRole::Decorator, callee, vec![ExprId::UNKNOWN.into()], Vec::new());
     }
 }
 

@@ -10,6 +10,7 @@ mod types;
 
 use base_db::Db;
 use hir_lite::lower::Builder;
+use hir_lite::spec::SpecialNames;
 use hir_lite::syntax::{Grammar, Node};
 use hir_lite::{ItemRef, Language, Lowering, Module, Name, Spec, paths};
 
@@ -19,11 +20,11 @@ static GRAMMAR: Grammar = Grammar::new(|| tree_sitter_python::LANGUAGE.into());
 
 static SPEC: Spec = Spec {
     name: "python",
-    family: "python",
+    ecosystem: "python",
     extensions: &["py", "pyi", "pyw"],
     interpreters: &["python", "pypy"],
     prelude: include_str!("prelude.pyi"),
-    call_operator: Some(Name::known("__call__")),
+    special: SpecialNames { call_operator: Some(Name::known("__call__")), ..SpecialNames::NONE },
     ..crate::DEFAULT_SPEC
 };
 

@@ -1,6 +1,6 @@
 //! Statements, and the names that they bind.
 
-use hir_lite::facts::{ExprId, Flags, Kind, Role, TypeRef};
+use hir_lite::facts::{ExprId, Flags, Kind, SiteRole, TypeRef};
 use hir_lite::lower::Builder;
 use hir_lite::syntax::{Node, Token};
 
@@ -83,7 +83,7 @@ pub(super) fn protocol_call(
         return receiver;
     }
     let callee = b.member(receiver, Token::implied(method, at));
-    b.call_as(Role::Implied, callee, Vec::new(), Vec::new())
+    b.call_as(SiteRole::Implied, callee, Vec::new(), Vec::new())
 }
 
 fn except_clause(b: &mut Builder<'_>, node: Node<'_>) {
@@ -135,7 +135,7 @@ fn variable(b: &mut Builder<'_>, assignment: Node<'_>, name: Node<'_>) -> ExprId
     let value_node = assignment.field("right");
     if let Some(bound) = value_node.and_then(|value| types::type_variable(b, value)) {
         b.define(Kind::TypeAlias, name, assignment, |b| {
-            b.flag(types::TYPE_VARIABLE, true);
+            b.flag(types::TYPE_VARIABLE);
             b.item().ty = bound;
         });
         return ExprId::UNKNOWN;

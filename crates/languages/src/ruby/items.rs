@@ -115,8 +115,8 @@ pub(super) fn define_method(
     let is_private = owner.is_none() && b.in_code();
     let method = b.add_item(owner.unwrap_or(ItemId::ROOT), kind, name, range);
     b.within(method, |b| {
-        b.flag(Flags::STATIC, is_static);
-        b.flag(Flags::FILE_PRIVATE, is_private);
+        b.flag_if(Flags::STATIC, is_static);
+        b.flag_if(Flags::FILE_PRIVATE, is_private);
         lower(b);
     });
 }
@@ -128,7 +128,7 @@ pub(super) fn method(b: &mut Builder<'_>, node: Node<'_>) {
     };
     define_method(b, name.into(), node.range(), |b| {
         if let Some(object) = node.field("object") {
-            b.flag(Flags::STATIC, true);
+            b.flag(Flags::STATIC);
             let own_class = b.item().parent;
             if object.kind() == "constant" && b.item_at(own_class).text != object.text() {
                 let ty = types::path(b, object);
@@ -195,7 +195,7 @@ pub(super) fn constant(
         Some(("Module", "new")) => open(b, Kind::Interface, name, assignment, None, body),
         _ => {
             b.define(Kind::Constant, name.field("name").unwrap_or(name), assignment, |b| {
-                b.flag(Flags::STATIC, true);
+                b.flag(Flags::STATIC);
                 let value = b.optional(expr, value);
                 b.returns(value);
             });

@@ -9,6 +9,7 @@ mod types;
 
 use base_db::{Db, File};
 use hir_lite::lower::Builder;
+use hir_lite::spec::{ImplicitThis, Packages};
 use hir_lite::syntax::{Grammar, Node};
 use hir_lite::{ItemRef, Language, Lowering, Spec, paths};
 
@@ -26,13 +27,12 @@ impl Lowering for Ruby {
     fn spec(&self) -> &'static Spec {
         &Spec {
             name: "ruby",
-            family: "ruby",
+            ecosystem: "ruby",
             extensions: &["rb", "rake", "ru"],
             interpreters: &["ruby"],
             prelude: include_str!("prelude.rb"),
-            implicit_this: true,
-            sees_outer_methods: false,
-            sees_global_namespace: true,
+            packages: Packages::InsideGlobal,
+            implicit_this: ImplicitThis::InnermostMethods,
             ..crate::DEFAULT_SPEC
         }
     }

@@ -1,7 +1,7 @@
 //! Rust's expressions. Operators become calls of the prelude's methods.
 
 use hir_lite::Name;
-use hir_lite::facts::{Arg, ExprId, Flags, LambdaInput, Role, TypeRef, Want};
+use hir_lite::facts::{Arg, ExprId, Flags, LambdaInput, SiteRole, TypeRef, Want};
 use hir_lite::lower::Builder;
 use hir_lite::syntax::Node;
 
@@ -172,7 +172,7 @@ fn call(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
     }
     note_push(b, function, &args);
     b.site_for_local(callee, function);
-    let result = b.call_as(Role::Call, callee, args, type_args);
+    let result = b.call_as(SiteRole::Call, callee, args, type_args);
     b.or(result, same_type)
 }
 

@@ -18,7 +18,7 @@ pub(super) fn lower_items(b: &mut Builder<'_>, list: Node<'_>, inherited: Flags)
             "inner_attribute_item" => {
                 let mut inner = Attributes::default();
                 inner.add(node);
-                b.flag(inner.flags & Flags::TEST, true);
+                b.flag(inner.flags & Flags::TEST);
             }
             _ => {
                 value = lower_item(
@@ -45,7 +45,7 @@ fn lower_item(b: &mut Builder<'_>, node: Node<'_>, attributes: Attributes<'_>) -
         "enum_item" => define(b, Kind::Enum, node, attributes, |b| body(b, node, flags)),
         "enum_variant" => define(b, Kind::Variant, node, attributes, |b| {
             // A pattern looks for the fields in the enum, which has the type arguments.
-            b.flag(Flags::TRANSPARENT, true);
+            b.flag(Flags::TRANSPARENT);
             body(b, node, flags);
             exprs::lower_field(b, node, "value");
         }),
@@ -66,7 +66,7 @@ fn lower_item(b: &mut Builder<'_>, node: Node<'_>, attributes: Attributes<'_>) -
             define(b, Kind::TypeAlias, node, attributes, |b| declare_type(b, node, "type"))
         }
         "associated_type" => define(b, Kind::TypeAlias, node, attributes, |b| {
-            b.flag(Flags::DECLARATION, true);
+            b.flag(Flags::DECLARATION);
             declare_type(b, node, "bounds");
         }),
         "const_item" => define(b, Kind::Constant, node, attributes, |b| value(b, node)),
@@ -116,7 +116,7 @@ fn define(
 }
 
 fn header(b: &mut Builder<'_>, node: Node<'_>, attributes: Attributes<'_>) {
-    b.flag(attributes.flags, true);
+    b.flag(attributes.flags);
     b.cover(attributes.start.unwrap_or(node.range()));
     if let Some(body) = node.field("body") {
         b.body_opens(body);
@@ -144,7 +144,7 @@ fn declare_type(b: &mut Builder<'_>, node: Node<'_>, field: &'static str) {
 }
 
 fn value(b: &mut Builder<'_>, node: Node<'_>) {
-    b.flag(Flags::STATIC, true);
+    b.flag(Flags::STATIC);
     declare_type(b, node, "type");
     let value = exprs::lower_field(b, node, "value");
     b.returns(value);
@@ -171,8 +171,8 @@ fn function(b: &mut Builder<'_>, node: Node<'_>) {
             }
         }
     }
-    b.flag(Flags::STATIC, !has_self && b.kind() == Kind::Method);
-    b.flag(Flags::DECLARATION, node.field("body").is_none());
+    b.flag_if(Flags::STATIC, !has_self && b.kind() == Kind::Method);
+    b.flag_if(Flags::DECLARATION, node.field("body").is_none());
     b.item().ty = match node.field("return_type") {
         Some(ty) => types::lower(b, ty),
         None => TypeRef::Tuple(Box::default()),
@@ -223,7 +223,7 @@ fn macro_definition(b: &mut Builder<'_>, node: Node<'_>, attributes: Attributes<
     }
     // Whether other files see the macro is decided where its module is declared, so all may.
     b.define(Kind::Namespace, Token::implied("", node), node, |b| {
-        b.flag(Flags::TRANSPARENT, true);
+        b.flag(Flags::TRANSPARENT);
         b.cover(attributes.start.unwrap_or(node.range()));
         lower(b);
     });

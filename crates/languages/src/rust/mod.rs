@@ -12,6 +12,7 @@ mod types;
 use base_db::{Db, File};
 use hir_lite::facts::{Flags, Origin, Reach};
 use hir_lite::lower::Builder;
+use hir_lite::spec::{AddedMethods, Inheritance, MemberNames, SpecialNames};
 use hir_lite::syntax::{Grammar, Node};
 use hir_lite::{ItemRef, Language, Lowering, Module, Name, Spec, paths};
 
@@ -21,14 +22,17 @@ static GRAMMAR: Grammar = Grammar::new(|| tree_sitter_rust::LANGUAGE.into());
 
 static SPEC: Spec = Spec {
     name: "rust",
-    family: "rust",
+    ecosystem: "rust",
     extensions: &["rs"],
     prelude: include_str!("prelude.rs.txt"),
-    methods_apart_from_fields: true,
-    virtual_methods: false,
-    interfaces_need_import: true,
-    top_type: Some(Name::known("AnyValue")),
-    see_through: Some(Name::known("Target")),
+    member_names: MemberNames::MethodsApart,
+    inheritance: Inheritance::Interfaces,
+    added_methods: AddedMethods::WithTheirInterface,
+    special: SpecialNames {
+        top_type: Some(Name::known("AnyValue")),
+        see_through: Some(Name::known("Target")),
+        ..SpecialNames::NONE
+    },
     ..crate::DEFAULT_SPEC
 };
 

@@ -19,7 +19,7 @@ impl Lowering for Svelte {
             name: "svelte",
             files_are_components: true,
             extensions: &["svelte"],
-            ..typescript::FAMILY
+            ..typescript::ECOSYSTEM
         }
     }
 

@@ -1,7 +1,7 @@
 //! Expressions.
 
 use hir_lite::Name;
-use hir_lite::facts::{Arg, ExprId, Flags, LambdaInput, Role, TypeRef, Want};
+use hir_lite::facts::{Arg, ExprId, Flags, LambdaInput, SiteRole, TypeRef, Want};
 use hir_lite::lower::Builder;
 use hir_lite::syntax::{Node, Token};
 use smol_str::format_smolstr;
@@ -58,7 +58,7 @@ pub(super) fn expecting(b: &mut Builder<'_>, node: Node<'_>, expected: ExprId) -
         "macro_invocation" => {
             let callee =
                 node.first().map_or(ExprId::UNKNOWN, |name| b.free_name(name, Want::Macro));
-            apply(b, Role::Call, callee, node.child("call_suffix").as_slice(), Vec::new())
+            apply(b, SiteRole::Call, callee, node.child("call_suffix").as_slice(), Vec::new())
         }
         "lambda_literal" => {
             let closure = closure(b, node, ExprId::UNKNOWN);
@@ -219,7 +219,7 @@ fn call(b: &mut Builder<'_>, node: Node<'_>, expected: ExprId) -> ExprId {
     if is_subscript(suffix) {
         let base = operand(b, function, expected);
         let callee = b.member(base, Token::implied("subscript", suffix));
-        return apply(b, Role::Implied, callee, &[suffix], Vec::new());
+        return apply(b, SiteRole::Implied, callee, &[suffix], Vec::new());
     }
     // `f(x) { .. }` is sometimes parsed as a call of `f(x)`.
     let inner = function.child("call_suffix").filter(|&inner| {
@@ -258,7 +258,8 @@ fn call(b: &mut Builder<'_>, node: Node<'_>, expected: ExprId) -> ExprId {
         return callee;
     }
     b.site_for_local(callee, function);
-    let result = apply(b, Role::Call, callee, &[inner.as_slice(), &[suffix]].concat(), Vec::new());
+    let result =
+        apply(b, SiteRole::Call, callee, &[inner.as_slice(), &[suffix]].concat(), Vec::new());
     b.or_constructed(result, function)
 }
 
@@ -274,7 +275,7 @@ fn construction(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
     let written = ty.children_of("type_arguments").last().into_iter().flat_map(Node::children);
     let type_args = written.map(|argument| types::lower(b, argument)).collect();
     let instance =
-        apply(b, Role::Call, callee, node.child("constructor_suffix").as_slice(), type_args);
+        apply(b, SiteRole::Call, callee, node.child("constructor_suffix").as_slice(), type_args);
     if !segments.is_empty() {
         return instance;
     }
@@ -286,7 +287,7 @@ fn construction(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
 /// says what type they have.
 fn apply(
     b: &mut Builder<'_>,
-    role: Role,
+    role: SiteRole,
     callee: ExprId,
     suffixes: &[Node<'_>],
     type_args: Vec<TypeRef>,

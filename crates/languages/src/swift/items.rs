@@ -112,7 +112,7 @@ fn function(b: &mut Builder<'_>, node: Node<'_>, flags: Flags) {
             b.item().ty = TypeRef::builtin("Void", []);
         }
         let body = node.field("body").or(node.child("computed_property"));
-        b.flag(
+        b.flag_if(
             Flags::DECLARATION,
             body.is_none() || node.parent().is_some_and(|it| it.kind() == "protocol_body"),
         );
@@ -210,7 +210,7 @@ fn properties(b: &mut Builder<'_>, node: Node<'_>, flags: Flags) {
         };
         b.define(kind, name, node, |b| {
             modifiers(b, node, flags);
-            b.flag(Flags::DECLARATION, is_requirement);
+            b.flag_if(Flags::DECLARATION, is_requirement);
             b.item().ty = binding
                 .annotation
                 .map(|annotation| types::within(b, annotation))
@@ -260,7 +260,7 @@ fn alias(b: &mut Builder<'_>, node: Node<'_>, flags: Flags) {
     let Some(name) = node.child("type_identifier") else { return };
     b.define(Kind::TypeAlias, identifier(name), node, |b| {
         modifiers(b, node, flags);
-        b.flag(Flags::DECLARATION, node.kind() == "associatedtype_declaration");
+        b.flag_if(Flags::DECLARATION, node.kind() == "associatedtype_declaration");
         types::generics(b, node);
         b.item().ty = types::within(b, node);
     });
@@ -271,7 +271,7 @@ fn cases(b: &mut Builder<'_>, node: Node<'_>) {
     while let Some(name) = parts.find(|part| part.field_name() == "name") {
         let payload = parts.next_if(|next| next.kind() == "enum_type_parameters");
         b.define(Kind::Variant, identifier(name), node, |b| {
-            b.flag(Flags::STATIC, true);
+            b.flag(Flags::STATIC);
 
             let mut parts = payload.into_iter().flat_map(Node::all_children).peekable();
             let mut label = None;
@@ -310,13 +310,13 @@ fn modifiers(b: &mut Builder<'_>, declaration: Node<'_>, flags: Flags) {
     let parent = b.item_at(parent);
     let inherited = if parent.kind == Kind::Extension { parent.flags } else { Flags::empty() };
     b.item_at(current).flags |= flags | inherited;
-    b.flag(Flags::STATIC, declaration.has("class") && !b.kind().is_type());
+    b.flag_if(Flags::STATIC, declaration.has("class") && !b.kind().is_type());
     for modifier in declaration.child("modifiers").into_iter().flat_map(Node::children) {
         match modifier.text() {
-            "private" => b.flag(Flags::FILE_PRIVATE | Flags::FINAL, true),
-            "fileprivate" => b.flag(Flags::FILE_PRIVATE, true),
-            "static" | "class" => b.flag(Flags::STATIC, true),
-            "final" => b.flag(Flags::FINAL, true),
+            "private" => b.flag(Flags::FILE_PRIVATE | Flags::FINAL),
+            "fileprivate" => b.flag(Flags::FILE_PRIVATE),
+            "static" | "class" => b.flag(Flags::STATIC),
+            "final" => b.flag(Flags::FINAL),
             // A property wrapper, a result builder or a macro; the built-in ones are in lower case.
             text if text
                 .strip_prefix('@')

@@ -10,6 +10,9 @@ use std::borrow::Cow;
 
 use base_db::{Db, File};
 use hir_lite::lower::Builder;
+use hir_lite::spec::{
+    Conformance, ImplicitThis, Inheritance, MemberNames, Overloading, Packages, SpecialNames,
+};
 use hir_lite::syntax::{Grammar, Node, Token};
 use hir_lite::{ItemRef, Language, Lowering, Module, Name, Spec};
 
@@ -29,18 +32,21 @@ const STUMBLING_BLOCKS: &[(&str, &str)] = &[
 
 static SPEC: Spec = Spec {
     name: "swift",
-    family: "swift",
+    ecosystem: "swift",
     extensions: &["swift"],
     interpreters: &["swift"],
     prelude: include_str!("prelude.swift"),
-    implicit_this: true,
-    methods_apart_from_fields: true,
-    methods_are_values: true,
-    overloads: true,
-    labels_required: true,
-    sees_global_namespace: true,
-    top_type: Some(Name::known("Any")),
-    call_operator: Some(Name::known("callAsFunction")),
+    packages: Packages::InsideGlobal,
+    implicit_this: ImplicitThis::EnclosingTypes,
+    member_names: MemberNames::MethodsApartOrValues,
+    overloading: Overloading::ByLabels,
+    inheritance: Inheritance::Direct,
+    conformance: Conformance::Declared,
+    special: SpecialNames {
+        top_type: Some(Name::known("Any")),
+        call_operator: Some(Name::known("callAsFunction")),
+        ..SpecialNames::NONE
+    },
     ..crate::DEFAULT_SPEC
 };
 

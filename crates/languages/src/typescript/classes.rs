@@ -1,6 +1,6 @@
 //! Classes, interfaces and their members.
 
-use hir_lite::facts::{ExprId, Flags, ItemId, Kind, Role, TextRange, TypeRef};
+use hir_lite::facts::{ExprId, Flags, ItemId, Kind, SiteRole, TextRange, TypeRef};
 use hir_lite::syntax::Node;
 
 use super::functions::{Expected, Parameter};
@@ -138,10 +138,10 @@ impl Script<'_, '_> {
     }
 
     fn member_body(&mut self, member: Node<'_>, instance: ExprId) {
-        self.flag(Flags::STATIC, member.has("static") || member.has("static get"));
+        self.flag_if(Flags::STATIC, member.has("static") || member.has("static get"));
         let is_private =
             member.child("accessibility_modifier").is_some_and(|access| access.text() == "private");
-        self.flag(Flags::FINAL, is_private || member.has("private_property_identifier"));
+        self.flag_if(Flags::FINAL, is_private || member.has("private_property_identifier"));
         let (kind, value) = (self.kind(), member.field("value"));
         // An object is a type of its own, but the arrow functions in it keep the class's `this`.
         let this = if kind == Kind::Object { instance } else { self.this() };
@@ -169,7 +169,7 @@ impl Script<'_, '_> {
 
     pub(super) fn method(&mut self, node: Node<'_>, expected: Expected) {
         // Reading a property is the commoner use, so its name means the getter.
-        self.flag(Flags::FALLBACK | Flags::SETTER, node.has("set"));
+        self.flag_if(Flags::FALLBACK | Flags::SETTER, node.has("set"));
         self.named_function(node, expected);
     }
 
@@ -216,7 +216,7 @@ impl Script<'_, '_> {
         let Some(expression) = decorator.first() else { return };
         let callee = self.expr(expression.field("function").unwrap_or(expression));
         let args = self.arguments(callee, expression.field("arguments"));
-        self.call_as(Role::Decorator, callee, args, Vec::new());
+        self.call_as(SiteRole::Decorator, callee, args, Vec::new());
     }
 }
 

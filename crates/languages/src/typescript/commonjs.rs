@@ -182,7 +182,7 @@ impl Script<'_, '_> {
     fn exported_function(&mut self, name: Token<'_>, function: Node<'_>, statement: Node<'_>) {
         let this = self.item_value(ItemId::ROOT);
         self.define(Kind::Function, name, statement, |it| {
-            it.flag(Flags::UNBOUND, true);
+            it.flag(Flags::UNBOUND);
             it.named_function(function, Expected { this, ..Expected::default() });
         });
     }
@@ -327,7 +327,7 @@ impl Script<'_, '_> {
         self.within(method, |it| {
             let ty = it.type_path(&path, Vec::new());
             it.receiver(ty, bare_name);
-            it.flag(Flags::STATIC, class.is_none() && defined == Some(Kind::Class));
+            it.flag_if(Flags::STATIC, class.is_none() && defined == Some(Kind::Class));
         });
         Some(method)
     }

@@ -1,6 +1,6 @@
 //! Expressions.
 
-use hir_lite::facts::{Arg, ExprId, ItemId, Kind, Role, Want};
+use hir_lite::facts::{Arg, ExprId, ItemId, Kind, SiteRole, Want};
 use hir_lite::syntax::{Node, Token};
 
 use super::classes::CONSTRUCTOR;
@@ -219,7 +219,7 @@ impl Script<'_, '_> {
         callee_node.inspect(|&written| self.site_for_local(callee, written));
         let type_args = self.type_arguments(node.field("type_arguments"));
         let args = self.arguments(callee, node.field("arguments"));
-        self.call_as(Role::Call, callee, args, type_args)
+        self.call_as(SiteRole::Call, callee, args, type_args)
     }
 
     pub(super) fn arguments(&mut self, callee: ExprId, list: Option<Node<'_>>) -> Vec<Arg> {

@@ -138,7 +138,7 @@ impl Script<'_, '_> {
         self.item().ty = result.clone();
         match node.field("body") {
             Some(body) => self.body_opens(body),
-            None => self.flag(Flags::DECLARATION, true),
+            None => self.flag(Flags::DECLARATION),
         }
         self.code(node, result, class);
     }

@@ -1,6 +1,6 @@
 //! JSX: an element that names a component calls it.
 
-use hir_lite::facts::{ExprId, Role};
+use hir_lite::facts::{ExprId, SiteRole};
 use hir_lite::syntax::Node;
 
 use super::script::Script;
@@ -22,7 +22,7 @@ impl Script<'_, '_> {
         }
         if let Some(name) = name {
             self.site_for_local(component, name);
-            self.call_as(Role::Component, component, Vec::new(), Vec::new());
+            self.call_as(SiteRole::Component, component, Vec::new(), Vec::new());
         }
         ExprId::UNKNOWN
     }

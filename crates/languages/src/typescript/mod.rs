@@ -29,6 +29,7 @@ pub(super) use self::{markup::*, template::MAX_SCOPE_DEPTH};
 pub(super) use self::{nuxt::auto_imports, script::Script};
 use hir_lite::Module;
 use hir_lite::lower::Builder;
+use hir_lite::spec::{MemberNames, Packages, SpecialNames};
 use hir_lite::syntax::{Grammar, Node};
 use hir_lite::{ItemRef, Name, paths};
 use hir_lite::{Language, Lowering, Spec};
@@ -43,12 +44,15 @@ static JAVASCRIPT_GRAMMAR: Grammar = Grammar::new(|| tree_sitter_javascript::LAN
 pub(super) const DEFAULT: &str = "default";
 
 /// What every language of the family has in common.
-pub(super) const FAMILY: Spec = Spec {
-    family: "typescript",
-    sees_global_namespace: true,
-    statics_apart: true,
-    any_key: Some(Name::known("$keyed")),
-    default_export: Some(Name::known(DEFAULT)),
+pub(super) const ECOSYSTEM: Spec = Spec {
+    ecosystem: "typescript",
+    packages: Packages::InsideGlobal,
+    member_names: MemberNames::StaticsApart,
+    special: SpecialNames {
+        any_key: Some(Name::known("$keyed")),
+        default_export: Some(Name::known(DEFAULT)),
+        ..SpecialNames::NONE
+    },
     ..crate::DEFAULT_SPEC
 };
 
@@ -66,14 +70,14 @@ impl Lowering for Dialect {
                 extensions: &["ts", "mts", "cts"],
                 interpreters: &["deno", "bun", "ts-node", "tsx"],
                 prelude: include_str!("prelude.d.ts"),
-                ..FAMILY
+                ..ECOSYSTEM
             },
-            Dialect::Tsx => &Spec { name: "tsx", extensions: &["tsx"], ..FAMILY },
+            Dialect::Tsx => &Spec { name: "tsx", extensions: &["tsx"], ..ECOSYSTEM },
             Dialect::JavaScript => &Spec {
                 name: "javascript",
                 extensions: &["js", "jsx", "mjs", "cjs"],
                 interpreters: &["node", "nodejs"],
-                ..FAMILY
+                ..ECOSYSTEM
             },
         }
     }

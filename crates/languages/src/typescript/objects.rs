@@ -145,7 +145,10 @@ impl Script<'_, '_> {
         let object = self.add_item(outer, Kind::Object, name, member.range());
         self.within(object, |it| {
             // A watcher is named after what it watches, and must not hide that.
-            it.flag(Flags::TRANSPARENT, OPTION_GROUPS.contains(&name.text) && name.text != "watch");
+            it.flag_if(
+                Flags::TRANSPARENT,
+                OPTION_GROUPS.contains(&name.text) && name.text != "watch",
+            );
             member.fields("value").for_each(|value| it.object_members(bare(value), expected));
         });
     }

@@ -1,6 +1,6 @@
 //! The pieces of script that stand in a component's markup.
 
-use hir_lite::facts::{ExprId, Role};
+use hir_lite::facts::{ExprId, SiteRole};
 use hir_lite::syntax::{Node, Token};
 
 use super::patterns::Binding;
@@ -52,6 +52,6 @@ impl Script<'_, '_> {
             Some(_) => self.template_expr(name),
             None => self.name(name),
         };
-        self.call_as(Role::Component, component, Vec::new(), Vec::new());
+        self.call_as(SiteRole::Component, component, Vec::new(), Vec::new());
     }
 }

@@ -23,7 +23,7 @@ impl Lowering for Vue {
             name: "vue",
             files_are_components: true,
             extensions: &["vue"],
-            ..typescript::FAMILY
+            ..typescript::ECOSYSTEM
         }
     }
 

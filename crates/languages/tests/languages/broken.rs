@@ -146,6 +146,7 @@ proptest! {
         }
         text.truncate(cut.map_or(text.len(), |cut| cut.index(text.len() + 1)));
         let db = &single(&path, &String::from_iter(text)).db;
+        crate::agreement::assert_agreement(db);
         for &file in all_files(db) {
             prop_assert_ne!(problem(db, file), Some(Problem::Crashed));
             for edge in file_edges(db, file) {

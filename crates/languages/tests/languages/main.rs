@@ -1,5 +1,6 @@
 //! Each test is a small workspace, and a snapshot of what the engine makes of it.
 
+mod agreement;
 #[cfg(feature = "default")]
 mod broken;
 #[cfg(feature = "c")]
@@ -8,8 +9,12 @@ mod c;
 mod cpp;
 #[cfg(feature = "csharp")]
 mod csharp;
+#[cfg(feature = "default")]
+mod extraction;
 #[cfg(feature = "go")]
 mod go;
+#[cfg(feature = "default")]
+mod grammars;
 mod incremental;
 #[cfg(feature = "java")]
 mod java;
@@ -47,6 +52,7 @@ use hir_lite::{
 #[track_caller]
 fn check_edges(fixture: &str, expect: Expect) {
     let db = &Fixture::new(fixture).db;
+    agreement::assert_agreement(db);
     let mut text = String::new();
     for &file in all_files(db) {
         let mut calls: Vec<Edge> =
@@ -69,6 +75,7 @@ fn check_edges(fixture: &str, expect: Expect) {
 #[track_caller]
 fn check_callers(names: &[&str], fixture: &str, expect: Expect) {
     let db = &Fixture::new(fixture).db;
+    agreement::assert_agreement(db);
     let mut text = String::new();
     for &def in names.iter().flat_map(|name| definitions(db, Name::new(name))) {
         for edge in uses_of(db, def).iter().filter(|edge| edge.kind.is_call()) {
@@ -84,6 +91,7 @@ fn check_callers(names: &[&str], fixture: &str, expect: Expect) {
 #[track_caller]
 fn check_outline(fixture: &str, expect: Expect) {
     let db = &Fixture::new(fixture).db;
+    agreement::assert_agreement(db);
     let mut text = String::new();
     for &file in all_files(db) {
         for item in ItemRef::root(db, file).file_items().filter(|item| item.is_definition()) {

@@ -1,34 +1,32 @@
-//! The resolver's answers about types and overriding, for the queries of `crate::hierarchy`.
+//! Which type a member belongs to, and which members override it, for the hierarchy's queries.
 
 use super::scopes::Scope;
 use super::ty::{Head, Ty};
-use super::{Candidate, Found, Query, Resolver};
+use super::{Lookup, Resolver};
 use crate::facts::Want;
-use crate::{Flags, ItemRef, Kind, Name};
+use crate::spec::{Conformance, MemberNames};
+use crate::{Flags, ItemRef, Kind};
 
 impl<'db> Resolver<'db> {
     /// The type that a member belongs to, or that a part or an extension adds to.
     pub(crate) fn owner(&mut self, item: ItemRef<'db>) -> Option<ItemRef<'db>> {
-        self.refuel();
         let holder =
             if item.receiver.is_some() || item.kind.is_type() { item } else { item.parent()? };
         if holder.receiver.is_none() && !holder.kind.is_type() {
             return None;
         }
-        self.self_type(holder).item().filter(|&owner| !self.is_builtin(owner))
+        self.question(|this| this.self_type(holder)).item().filter(|&owner| !self.is_builtin(owner))
     }
 
     /// The direct supertypes of a type that are in the workspace.
     pub(crate) fn supertypes(&mut self, item: ItemRef<'db>) -> Vec<ItemRef<'db>> {
-        self.refuel();
-        let supertypes = self.declared_supertypes(Head::Item(item));
+        let supertypes = self.question(|this| this.declared_supertypes(Head::Item(item)));
         self.in_workspace(&supertypes)
     }
 
     /// The supertypes that this very item lists.
     pub(crate) fn listed(&mut self, holder: ItemRef<'db>) -> Vec<ItemRef<'db>> {
-        self.refuel();
-        let supertypes = self.listed_supertypes(holder);
+        let supertypes = self.question(|this| this.listed_supertypes(holder));
         self.in_workspace(&supertypes)
     }
 
@@ -44,10 +42,8 @@ impl<'db> Resolver<'db> {
 
     /// What a type, its parts and its extensions define.
     pub(crate) fn declared_members(&mut self, item: ItemRef<'db>) -> Vec<ItemRef<'db>> {
-        self.refuel();
-        let holders =
-            self.holders(&Ty::generic(item), None, |_| true).into_iter().map(|(holder, _)| holder);
-        let members = holders.flat_map(|holder| {
+        let holders = self.question(|this| this.holders(&Ty::generic(item), None, |_| true));
+        let members = holders.into_iter().flat_map(|(holder, _)| {
             if holder.kind.is_callable() { vec![holder] } else { holder.children().collect() }
         });
         members.filter(|member| member.is_definition()).collect()
@@ -59,35 +55,37 @@ impl<'db> Resolver<'db> {
         ty: ItemRef<'db>,
         method: ItemRef<'db>,
     ) -> Option<ItemRef<'db>> {
-        self.refuel();
-        let instance =
-            if ty.kind == Kind::Extension { self.self_type(ty) } else { Ty::generic(ty) };
-        let in_block = ty.named_children(method.name).filter(|_| ty.kind == Kind::Extension);
-        let mut members: Vec<_> = in_block.collect();
-        for ancestor in self.lineage(&instance) {
-            members.extend(
-                self.own_members(&ancestor, &instance, Some(method.name))
-                    .iter()
-                    .map(|member| member.item),
-            );
-            members.retain(|&member| self.corresponds(member, method));
-            if !members.is_empty() {
-                break;
-            }
-        }
+        let members = self.question(|this| this.corresponding_members(ty, method));
         // Of overloads with equal arity, the one whose parameter types are spelled alike.
         let differing = |member: &ItemRef<'_>| {
-            member
-                .params
-                .iter()
-                .zip(&method.params)
-                .filter(|(a, b)| a.ty.name() != b.ty.name())
-                .count()
+            let pairs = member.params.iter().zip(&method.params);
+            pairs.filter(|(a, b)| a.ty.name() != b.ty.name()).count()
         };
         let best = members
             .into_iter()
             .min_by_key(|member| (differing(member), member.flags.contains(Flags::DECLARATION)));
         best.filter(|&member| !self.is_builtin(member))
+    }
+
+    /// Those of the nearest type that has any.
+    fn corresponding_members(
+        &mut self,
+        ty: ItemRef<'db>,
+        method: ItemRef<'db>,
+    ) -> Vec<ItemRef<'db>> {
+        let (instance, mut members) = match ty.kind {
+            Kind::Extension => (self.self_type(ty), ty.named_children(method.name).collect()),
+            _ => (Ty::generic(ty), Vec::new()),
+        };
+        for ancestor in self.lineage(&instance) {
+            let own = self.own_members(&ancestor, &instance, Some(method.name));
+            members.extend(own.iter().map(|member| member.item));
+            members.retain(|&member| self.corresponds(member, method));
+            if !members.is_empty() {
+                break;
+            }
+        }
+        members
     }
 
     fn corresponds(&mut self, a: ItemRef<'db>, b: ItemRef<'db>) -> bool {
@@ -96,7 +94,7 @@ impl<'db> Resolver<'db> {
                 && !item.flags.contains(Flags::SCOPED_EXTENSION)
         };
         let same_shape = a.params.len() == b.params.len()
-            && (!self.spec.labels_required
+            && (!self.spec.requires_labels()
                 || a.params.iter().zip(&b.params).all(|(a, b)| a.label == b.label));
         let is_static = |item: ItemRef<'_>| {
             item.flags.contains(Flags::STATIC)
@@ -104,15 +102,15 @@ impl<'db> Resolver<'db> {
         };
         // A field stands for both halves of a property.
         let same_half = a.kind != b.kind || (a.flags & Flags::SETTER) == (b.flags & Flags::SETTER);
-        let must_match = self.spec.overloads || self.spec.structural_interfaces;
+        let must_match = self.spec.overloads() || self.spec.conformance == Conformance::ByMethods;
         is_overridable(a)
             && (same_shape || !must_match)
             && same_half
-            && (!self.spec.statics_apart || is_static(a) == is_static(b))
-            && (!self.spec.methods_apart_from_fields
+            && (self.spec.member_names != MemberNames::StaticsApart || is_static(a) == is_static(b))
+            && (!self.spec.keeps_methods_apart()
                 || (a.kind == Kind::Method) == (b.kind == Kind::Method))
-            && (!self.spec.overloads || self.may_take_same_types(a, b))
-            && (self.spec.virtual_methods
+            && (!self.spec.overloads() || self.may_take_same_types(a, b))
+            && (self.spec.has_virtual_methods()
                 || (self.is_for_interface(a, b) && self.is_for_interface(b, a)))
     }
 
@@ -132,13 +130,17 @@ impl<'db> Resolver<'db> {
         };
         block.kind != Kind::Extension
             || interface.kind != Kind::Interface
-            || self.listed(block).contains(&interface)
+            || self.lists(block, interface)
+    }
+
+    fn lists(&mut self, holder: ItemRef<'db>, supertype: ItemRef<'db>) -> bool {
+        let listed = self.listed_supertypes(holder);
+        self.in_workspace(&listed).contains(&supertype)
     }
 
     /// The methods that a type must have to implement an interface.
     pub(crate) fn required_methods(&mut self, interface: ItemRef<'db>) -> Vec<ItemRef<'db>> {
-        self.refuel();
-        let lineage = self.lineage(&Ty::generic(interface));
+        let lineage = self.question(|this| this.lineage(&Ty::generic(interface)));
         lineage
             .iter()
             .filter_map(Ty::item)
@@ -149,25 +151,25 @@ impl<'db> Resolver<'db> {
 
     /// Whether a type has all of these methods.
     pub(crate) fn has_methods(&mut self, ty: ItemRef<'db>, methods: &[ItemRef<'db>]) -> bool {
-        self.refuel();
+        methods.iter().all(|&method| self.question(|this| this.has_method(ty, method)))
+    }
+
+    fn has_method(&mut self, ty: ItemRef<'db>, method: ItemRef<'db>) -> bool {
         let instance = Ty::generic(ty);
-        methods.iter().all(|&method| {
-            let found = self.inherited_members(
-                &instance,
-                &instance,
-                Query::new(method.name, Want::Function, method),
-            );
-            found.iter().any(|own| self.may_have_same_signature(own.item, method))
-                // A supertype from outside the workspace may have what the prelude asks for.
-                || (found.is_empty() && self.is_builtin(method) && !ty.supertypes.is_empty())
-        })
+        let lookup = Lookup::new(method.name, Want::Function, method);
+        let found = self.inherited_members(&instance, &instance, lookup);
+        if found.is_empty() {
+            // A supertype from outside the workspace may have what the prelude asks for.
+            return self.is_builtin(method) && !ty.supertypes.is_empty();
+        }
+        found.iter().any(|own| self.may_have_same_signature(own.item, method))
     }
 
     fn may_have_same_signature(&mut self, a: ItemRef<'db>, b: ItemRef<'db>) -> bool {
         let mut signature = |method: ItemRef<'db>| {
             let mut types: Vec<_> =
                 (0..method.params.len()).map(|index| self.param_type(method, index)).collect();
-            types.push(self.lower(&method.data().ty, Scope::Header(method)));
+            types.push(self.written_type(&method.data().ty, Scope::Header(method)));
             types
         };
         let (ours, theirs) = (signature(a), signature(b));
@@ -193,54 +195,5 @@ impl<'db> Resolver<'db> {
             (Ty::Instance(..) | Ty::Tuple(_), Ty::Instance(..) | Ty::Tuple(_)) => true,
             _ => false,
         })
-    }
-
-    /// The names that the resolver's file gives to `target` by renaming `name`.
-    pub(crate) fn aliases(&mut self, name: Name, target: ItemRef<'db>) -> Vec<Name> {
-        let root = ItemRef::root(self.db, self.file);
-        let want = if target.kind.is_type() { Want::Type } else { Want::Function };
-        let mut aliases = Vec::new();
-        for (index, import) in root
-            .tree
-            .imports
-            .iter()
-            .enumerate()
-            .filter(|(_, import)| import.renamed() == Some(name))
-        {
-            self.refuel();
-            let found = self.import(root, index, Query::new(name, want, root.at(import.scope)));
-            let value = self.type_of_found(&found);
-            let is_target = |candidate: &Candidate<'db>| candidate.item == target;
-            if stands_for(&value, target)
-                || matches!(found, Found::Items(found) if found.iter().any(is_target))
-            {
-                aliases.extend(import.binding);
-            }
-        }
-        for alias in root.file_items().filter(|item| item.aliased_name() == Some(name)) {
-            self.refuel();
-            if self.item_type(alias).item() == Some(target) {
-                aliases.push(alias.name);
-            }
-        }
-        let bodies = self.code(root).bodies;
-        for alias in
-            root.file_items().filter(|item| bodies.original_name(item.id, root.tree) == Some(name))
-        {
-            self.refuel();
-            if stands_for(&self.item_type(alias), target) {
-                aliases.push(alias.name);
-            }
-        }
-        aliases
-    }
-}
-
-/// Whether a value of this type is the function or the type `target`.
-fn stands_for<'db>(value: &Ty<'db>, target: ItemRef<'db>) -> bool {
-    match value {
-        Ty::Callables(functions) => functions.iter().any(|function| function.item == target),
-        Ty::Static(instance) => instance.item() == Some(target),
-        _ => false,
     }
 }

@@ -81,8 +81,11 @@ impl<'db> Resolver<'db> {
         /// With fewer, ranking them all is cheap.
         const MIN_FILES: usize = 16;
         let files = index::count_files(self.db, Key::Contributes { namespace, name });
-        let parts = (files >= MIN_FILES).then(|| partial_type(self.db, namespace, name))?;
-        self.first_seen(parts, from).filter(|_| parts.len() >= files)
+        if files < MIN_FILES {
+            return None;
+        }
+        let parts = partial_type(self.db, namespace, name);
+        if parts.len() < files { None } else { self.first_seen(parts, from) }
     }
 
     fn all_parts(&self, item: ItemRef<'db>) -> &'db [Def] {

@@ -4,7 +4,7 @@ use super::calls::{Callee, is_function};
 use super::ty::Ty;
 use super::{Candidate, Code, Found, Module, Resolver};
 use crate::edge::Uses;
-use crate::facts::{Expr, ExprId, Role, Site, SiteId};
+use crate::facts::{Expr, ExprId, Site, SiteId, SiteRole};
 use crate::{Def, Edge, EdgeKind, Flags, ItemRef, Kind, Name, Resolution};
 
 /// An unknown receiver's method is guessed only if this few files define the name.
@@ -23,37 +23,37 @@ impl<'db> Resolver<'db> {
         let code = self.code(ItemRef::root(self.db, self.file));
         let mut uses = Uses::default();
         for id in sites {
-            self.refuel();
             let site = code.bodies.site(id);
-            let from = code.root.at(site.owner).def();
-            let (targets, named) = match code.bodies[site.expr] {
-                Expr::Call { callee, .. } => (self.call_targets(code, site, callee), callee),
-                _ => (self.use_target(code, site).into_iter().collect(), site.expr),
-            };
-            let is_certain = |target: &Target<'_>| target.resolution != Resolution::Guess;
-            if site.role == Role::Call
-                && !targets.iter().any(is_certain)
-                && !self.callee(code, site.expr).outside
-            {
-                uses.unresolved.push((from, id));
+            let (edges, is_outside) = self.question(|this| this.site_edges(code, id));
+            let is_certain = edges.iter().any(|edge| edge.resolution != Resolution::Guess);
+            if site.role == SiteRole::Call && !is_certain && !is_outside {
+                uses.unresolved.push((code.root.at(site.owner).def(), id));
             }
-            for Target { to, kind, resolution } in targets {
-                if !self.is_builtin(to.item)
-                    && (to.item.is_definition() || to.item.kind == Kind::File)
-                {
-                    let receiver = self.dispatch_receiver(code, named, &to).map(ItemRef::def);
-                    uses.edges.push(Edge {
-                        from,
-                        site: id,
-                        to: to.item.def(),
-                        kind,
-                        resolution,
-                        receiver,
-                    });
-                }
-            }
+            uses.edges.extend(edges);
         }
         uses
+    }
+
+    /// With whether the site is known to lead to no definition of the workspace.
+    fn site_edges(&mut self, code: Code<'db>, id: SiteId) -> (Vec<Edge>, bool) {
+        let site = code.bodies.site(id);
+        let from = code.root.at(site.owner).def();
+        let (targets, named) = match code.bodies[site.expr] {
+            Expr::Call { callee, .. } => (self.call_targets(code, site, callee), callee),
+            _ => (self.use_target(code, site).into_iter().collect(), site.expr),
+        };
+        let mut is_outside = self.callee(code, site.expr).outside;
+        let mut edges = Vec::new();
+        for Target { to, kind, resolution } in targets {
+            if self.is_builtin(to.item) || !(to.item.is_definition() || to.item.kind == Kind::File)
+            {
+                is_outside = true;
+                continue;
+            }
+            let receiver = self.dispatch_receiver(code, named, &to).map(ItemRef::def);
+            edges.push(Edge { from, site: id, to: to.item.def(), kind, resolution, receiver });
+        }
+        (edges, is_outside)
     }
 
     /// Each field of this name that the resolver's file stores a function in, with the function.
@@ -65,9 +65,8 @@ impl<'db> Resolver<'db> {
             .iter()
             .filter(|&&site| code.bodies.site_name(site, code.root.tree) == Some(name));
         let store = |site: &Site| {
-            let Role::Store(value) = site.role else { return None };
-            self.refuel();
-            match (self.meaning(code, site.expr), self.meaning(code, value)) {
+            let SiteRole::Store(value) = site.role else { return None };
+            match self.question(|this| (this.meaning(code, site.expr), this.meaning(code, value))) {
                 (Found::Items(field), Found::Items(value))
                     if is_function(value[0].item) && !self.is_builtin(value[0].item) =>
                 {
@@ -82,11 +81,14 @@ impl<'db> Resolver<'db> {
     fn use_target(&mut self, code: Code<'db>, site: Site) -> Option<Target<'db>> {
         let Found::Items(mut candidates) = self.meaning(code, site.expr) else { return None };
         let is_setter = |it: &Candidate<'_>| it.item.flags.contains(Flags::SETTER);
-        let setter = candidates.iter().position(is_setter).filter(|_| site.role == Role::Write);
+        let setter = match site.role {
+            SiteRole::Write => candidates.iter().position(is_setter),
+            _ => None,
+        };
         let to = candidates.swap_remove(setter.unwrap_or(0));
         let kind = match (site.role, to.item.kind) {
-            (Role::Import, _) => EdgeKind::Import,
-            (Role::Write, _) if setter.is_none() => EdgeKind::Reference,
+            (SiteRole::Import, _) => EdgeKind::Import,
+            (SiteRole::Write, _) if setter.is_none() => EdgeKind::Reference,
             (_, Kind::Property) => EdgeKind::Implied,
             (_, Kind::Macro) => EdgeKind::Reference,
             _ if is_function(to.item) && !code.bodies[site.expr].wants_type() => EdgeKind::Callback,
@@ -102,9 +104,9 @@ impl<'db> Resolver<'db> {
         let Callee { named: meaning, runs, value, outside, .. } = &*callee;
         let constructs = matches!(value, Ty::Static(_));
         let (kind, resolution) = match site.role {
-            Role::Component => (EdgeKind::Component, Resolution::Dispatch),
-            Role::Decorator => (EdgeKind::Decorator, Resolution::Dispatch),
-            Role::Implied => (EdgeKind::Implied, Resolution::Dispatch),
+            SiteRole::Component => (EdgeKind::Component, Resolution::Dispatch),
+            SiteRole::Decorator => (EdgeKind::Decorator, Resolution::Dispatch),
+            SiteRole::Implied => (EdgeKind::Implied, Resolution::Dispatch),
             _ => (EdgeKind::Call, self.resolution_of(code, named)),
         };
         let mut targets = Vec::new();
@@ -132,9 +134,8 @@ impl<'db> Resolver<'db> {
             };
             targets.push(Target { to: to.clone(), kind, resolution });
         }
-        if let (true, false, Role::Call, &Expr::Member { base, name, .. }) =
-            (targets.is_empty(), outside, site.role, &code.bodies[named])
-        {
+        let is_open = targets.is_empty() && !outside && site.role == SiteRole::Call;
+        if is_open && let Expr::Member { base, name, .. } = code.bodies[named] {
             let base = self.infer(code, base);
             if matches!(base, Ty::This(_)) || !self.upper_bound(&base).is_known() {
                 targets = self.guesses(name);
@@ -145,8 +146,7 @@ impl<'db> Resolver<'db> {
 
     fn guesses(&self, name: Name) -> Vec<Target<'db>> {
         let db = self.db;
-        let is_standard =
-            self.prelude().is_some_and(|prelude| prelude.file_items_named(name).next().is_some());
+        let is_standard = self.prelude_items_named(name).next().is_some();
         if is_standard
             || crate::defining_file_count(db, name) > MAX_GUESSED_FILES
             || !crate::is_unique(db, name)
@@ -154,7 +154,8 @@ impl<'db> Resolver<'db> {
             return Vec::new();
         }
         let items = crate::definitions(db, name).iter().map(|def| def.item(db));
-        let methods = items.filter(|item| item.kind == Kind::Method && self.in_family(item.file));
+        let methods =
+            items.filter(|item| item.kind == Kind::Method && self.in_ecosystem(item.file));
         methods
             .map(|item| Target {
                 to: Candidate::plain(item),
@@ -198,6 +199,6 @@ impl<'db> Resolver<'db> {
             }
         }
         let receiver = receiver.or_else(|| self.enclosing_self(to.item).item())?;
-        (self.spec.virtual_methods || receiver.kind == Kind::Interface).then_some(receiver)
+        (self.spec.has_virtual_methods() || receiver.kind == Kind::Interface).then_some(receiver)
     }
 }

@@ -4,50 +4,50 @@ use std::rc::Rc;
 
 use super::scopes::Scope;
 use super::ty::{Env, GenericParam, Head, Signature, Ty};
-use super::{Candidate, Found, Module, Query, Resolver};
+use super::{Candidate, Found, Lookup, Module, Resolver};
 use crate::facts::{TypeRef, Want};
 use crate::{Flags, ItemRef, Kind, Name};
 
 impl<'db> Resolver<'db> {
-    pub(super) fn lower(&mut self, written: &'db TypeRef, scope: Scope<'db>) -> Ty<'db> {
+    pub(super) fn written_type(&mut self, written: &'db TypeRef, scope: Scope<'db>) -> Ty<'db> {
         if !written.is_known() {
             return Ty::Unknown;
         }
         self.step(|this| match written {
             TypeRef::Unknown => Ty::Unknown,
             TypeRef::Path { segments, args } => {
-                let found = this.lookup_path(segments, Want::Type, scope);
-                let args = this.lower_all(args, scope);
+                let found = this.find_path(segments, Want::Type, scope);
+                let args = this.written_types(args, scope);
                 this.instantiate(&found, args)
             }
             TypeRef::Builtin(name, args) => {
-                let args = this.lower_all(args, scope);
+                let args = this.written_types(args, scope);
                 this.builtin_type(*name, args)
             }
             TypeRef::SelfType => this.enclosing_self(scope.item()),
             TypeRef::Function(function) => Ty::Function(Rc::new(Signature {
-                receiver: this.lower(&function.receiver, scope),
-                params: this.lower_all(&function.params, scope),
-                result: this.lower(&function.result, scope),
+                receiver: this.written_type(&function.receiver, scope),
+                params: this.written_types(&function.params, scope),
+                result: this.written_type(&function.result, scope),
             })),
-            TypeRef::Tuple(elements) => Ty::Tuple(this.lower_all(elements, scope).into()),
-            TypeRef::AnyOf(alternatives) => Ty::any_of(this.lower_all(alternatives, scope)),
+            TypeRef::Tuple(elements) => Ty::Tuple(this.written_types(elements, scope).into()),
+            TypeRef::AnyOf(alternatives) => Ty::any_of(this.written_types(alternatives, scope)),
             TypeRef::Record(members) => Ty::Record(
-                members.iter().map(|(name, ty)| (*name, this.lower(ty, scope))).collect(),
+                members.iter().map(|(name, ty)| (*name, this.written_type(ty, scope))).collect(),
             ),
             TypeRef::Member(base, name) => {
                 this.own_associated_type(base, *name, scope).or_else(|| {
-                    let base = this.lower(base, scope);
+                    let base = this.written_type(base, scope);
                     this.project(base, *name)
                 })
             }
             TypeRef::ValueOf(path) => {
-                let found = this.lookup_path(path, Want::Value, scope);
+                let found = this.find_path(path, Want::Value, scope);
                 this.type_of_found(&found)
             }
-            TypeRef::Static(instance) => this.lower(instance, scope).into_static(),
+            TypeRef::Static(instance) => this.written_type(instance, scope).into_static(),
             TypeRef::Returned(function) => {
-                let function = this.lower(function, scope);
+                let function = this.written_type(function, scope);
                 match &function {
                     Ty::Static(instance) => Ty::clone(instance),
                     _ => this
@@ -59,19 +59,20 @@ impl<'db> Resolver<'db> {
         })
     }
 
-    fn lower_all(&mut self, written: &'db [TypeRef], scope: Scope<'db>) -> Vec<Ty<'db>> {
-        written.iter().map(|ty| self.lower(ty, scope)).collect()
+    fn written_types(&mut self, written: &'db [TypeRef], scope: Scope<'db>) -> Vec<Ty<'db>> {
+        written.iter().map(|ty| self.written_type(ty, scope)).collect()
     }
 
-    fn lookup_path(&mut self, segments: &[Name], want: Want, scope: Scope<'db>) -> Found<'db> {
-        let query = |name| Query::new(name, want, scope.item());
+    fn find_path(&mut self, segments: &[Name], want: Want, scope: Scope<'db>) -> Found<'db> {
+        let lookup = |name| Lookup::new(name, want, scope.item());
         let Some((&first, rest)) = segments.split_first() else { return Found::Nothing };
-        let first = self.lookup(scope, query(first)).or_else(|| Found::Value(Ty::outside(first)));
+        let first =
+            self.find_in_scope(scope, lookup(first)).or_else(|| Found::Value(Ty::outside(first)));
         rest.iter().fold(first, |found, &name| match self.type_of_found(&found) {
             Ty::Static(base) if matches!(*base, Ty::Param(_)) => {
                 Found::Value(Ty::Projection(base, name).into_static())
             }
-            base => self.member(&base, query(name)).or_else(|| self.outside(query(name))),
+            base => self.member(&base, lookup(name)).or_else(|| self.outside(lookup(name))),
         })
     }
 
@@ -80,7 +81,7 @@ impl<'db> Resolver<'db> {
         if let Found::Items(candidates) = found {
             // Types may share a name and differ in how many parameters they have.
             let same_arity =
-                |it: &&Candidate<'_>| self.spec.overloads && it.item.generics.len() == args.len();
+                |it: &&Candidate<'_>| self.spec.overloads() && it.item.generics.len() == args.len();
             let Candidate { item, env } =
                 candidates.iter().find(same_arity).unwrap_or(&candidates[0]);
             if item.kind == Kind::TypeAlias {
@@ -103,7 +104,7 @@ impl<'db> Resolver<'db> {
             Ty::Module(module) => self.step(|this| {
                 let from = ItemRef::root(this.db, this.file);
                 let exported =
-                    this.default_export(module, Query::new(Name::default(), Want::Type, from));
+                    this.default_export(module, Lookup::new(Name::default(), Want::Type, from));
                 this.instantiate(&exported, args)
             }),
             _ => Ty::Unknown,
@@ -148,8 +149,8 @@ impl<'db> Resolver<'db> {
                         other => other,
                     }
                 }
-                Kind::TypeAlias => this.lower(&item.data().ty, Scope::Header(item)),
-                _ => this.lower(&item.data().ty, Scope::Header(item)).or_else(|| {
+                Kind::TypeAlias => this.written_type(&item.data().ty, Scope::Header(item)),
+                _ => this.written_type(&item.data().ty, Scope::Header(item)).or_else(|| {
                     let code = this.code(item);
                     this.infer(code, code.bodies.value_of(item.id))
                 }),
@@ -162,7 +163,7 @@ impl<'db> Resolver<'db> {
             .data()
             .params
             .get(index)
-            .map_or(Ty::Unknown, |param| self.lower(&param.ty, Scope::Header(callable)))
+            .map_or(Ty::Unknown, |param| self.written_type(&param.ty, Scope::Header(callable)))
     }
 
     /// The receiver inside a type, an extension or a callable that is attached to a type.
@@ -171,7 +172,7 @@ impl<'db> Resolver<'db> {
             Some(receiver) => self.cached(
                 |this| &mut this.receivers,
                 item,
-                |this| this.lower(&receiver.ty, Scope::Header(item)),
+                |this| this.written_type(&receiver.ty, Scope::Header(item)),
             ),
             None => Ty::This(self.first_part(item)),
         }
@@ -228,7 +229,7 @@ impl<'db> Resolver<'db> {
 
     pub(super) fn associated(&mut self, base: &Ty<'db>, name: Name) -> Ty<'db> {
         let found =
-            self.member(base, Query::new(name, Want::Type, ItemRef::root(self.db, self.file)));
+            self.member(base, Lookup::new(name, Want::Type, ItemRef::root(self.db, self.file)));
         self.type_or_value(&found)
     }
 
@@ -243,7 +244,10 @@ impl<'db> Resolver<'db> {
     }
 
     pub(super) fn bound(&mut self, param: GenericParam<'db>) -> Ty<'db> {
-        self.lower(&param.owner.data().generics[param.index].bound, Scope::Header(param.owner))
+        self.written_type(
+            &param.owner.data().generics[param.index].bound,
+            Scope::Header(param.owner),
+        )
     }
 
     /// The nearest thing to a generic type that has members.
@@ -262,7 +266,7 @@ impl<'db> Resolver<'db> {
 
     /// An instance of a prelude type, or of a foreign one if the prelude does not declare it.
     pub(super) fn builtin_type(&mut self, name: Name, args: Vec<Ty<'db>>) -> Ty<'db> {
-        let found = self.outside(Query::new(name, Want::Type, ItemRef::root(self.db, self.file)));
+        let found = self.outside(Lookup::new(name, Want::Type, ItemRef::root(self.db, self.file)));
         self.instantiate(&found, args)
     }
 

@@ -1,0 +1,44 @@
+//! The other names that a file gives to a definition.
+
+use super::ty::Ty;
+use super::{Found, Lookup, Resolver};
+use crate::facts::Want;
+use crate::{ItemRef, Name};
+
+impl<'db> Resolver<'db> {
+    /// The names that the resolver's file gives to `target` by renaming `name`.
+    pub(crate) fn aliases(&mut self, name: Name, target: ItemRef<'db>) -> Vec<Name> {
+        let root = ItemRef::root(self.db, self.file);
+        let want = if target.kind.is_type() { Want::Type } else { Want::Function };
+        let mut aliases = Vec::new();
+        for (index, import) in root.tree.imports.iter().enumerate() {
+            let imports_target = |this: &mut Self| {
+                let found = this.import(root, index, Lookup::new(name, want, root));
+                stands_for(&this.type_of_found(&found), target)
+                    || matches!(found, Found::Items(found) if found.iter().any(|it| it.item == target))
+            };
+            if import.renamed() == Some(name) && self.question(imports_target) {
+                aliases.extend(import.binding);
+            }
+        }
+        let bodies = self.code(root).bodies;
+        for alias in root.file_items() {
+            let mut ty = || self.question(|this| this.item_type(alias));
+            let is_type_alias = alias.aliased_name() == Some(name) && ty().item() == Some(target);
+            let is_copy = bodies.original_name(alias.id, root.tree) == Some(name);
+            if is_type_alias || (is_copy && stands_for(&ty(), target)) {
+                aliases.push(alias.name);
+            }
+        }
+        aliases
+    }
+}
+
+/// Whether a value of this type is the function or the type `target`.
+fn stands_for<'db>(value: &Ty<'db>, target: ItemRef<'db>) -> bool {
+    match value {
+        Ty::Callables(functions) => functions.iter().any(|function| function.item == target),
+        Ty::Static(instance) => instance.item() == Some(target),
+        _ => false,
+    }
+}
