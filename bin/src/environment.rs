@@ -72,9 +72,10 @@ pub(crate) fn start_logging() {
 /// Under `ulimit -f`, a write past the limit then fails as on a full disk, which the cache outlives.
 #[cfg(unix)]
 pub(crate) fn survive_file_size_limit() {
-    if let Err(error) =
-        signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Default::default())
-    {
+    use std::sync::{Arc, atomic::AtomicBool};
+
+    let ignored = Arc::new(AtomicBool::default());
+    if let Err(error) = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, ignored) {
         tracing::warn!("a limit on file size would end this process: {error}");
     }
 }

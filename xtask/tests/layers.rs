@@ -5,14 +5,21 @@ use std::process::Command;
 use serde_json::Value;
 
 /// Each crate, with the crates of this workspace that it uses.
-const LAYERS: [(&str, &[&str]); 8] = [
+const LAYERS: [(&str, &[&str]); 9] = [
     ("codegraph-base-db", &[]),
     ("codegraph-hir-lite", &["codegraph-base-db"]),
+    ("codegraph-text-search", &["codegraph-base-db", "codegraph-hir-lite"]),
     ("codegraph-explore", &["codegraph-base-db", "codegraph-hir-lite"]),
     ("codegraph-languages", &["codegraph-base-db", "codegraph-hir-lite"]),
     (
         "codegraph-ide",
-        &["codegraph-base-db", "codegraph-explore", "codegraph-hir-lite", "codegraph-languages"],
+        &[
+            "codegraph-base-db",
+            "codegraph-explore",
+            "codegraph-hir-lite",
+            "codegraph-languages",
+            "codegraph-text-search",
+        ],
     ),
     ("codegraph-lsp", &["codegraph-ide"]),
     ("codegraph-mcp", &["codegraph-ide"]),
@@ -20,7 +27,7 @@ const LAYERS: [(&str, &[&str]); 8] = [
 ];
 
 /// Libraries, by the start of their names, with the only crates that know them.
-const CONFINED: [(&str, &[&str]); 5] = [
+const CONFINED: [(&str, &[&str]); 6] = [
     ("tree-sitter", &["codegraph-hir-lite", "codegraph-languages"]),
     ("tree-sitter-", &["codegraph-languages"]),
     (
@@ -29,10 +36,12 @@ const CONFINED: [(&str, &[&str]); 5] = [
             "codegraph-base-db",
             "codegraph-hir-lite",
             "codegraph-languages",
+            "codegraph-text-search",
             "codegraph-explore",
             "codegraph-ide",
         ],
     ),
+    ("grep-", &["codegraph-text-search"]),
     ("lsp-", &["codegraph-lsp"]),
     ("rusqlite", &["codegraph-base-db"]),
 ];

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use salsa::Setter;
 
-use crate::{ConfigProblem, FactCache, SkipReason, Workers};
+use crate::{ConfigProblem, FactCache, LeftOut, SkipReason, Workers, text_files};
 
 /// What queries may ask of the database beyond their inputs.
 #[salsa::db]
@@ -44,18 +44,23 @@ impl RootDatabase {
         workers: Workers,
     ) -> RootDatabase {
         let db = RootDatabase { storage, root: root.map(Arc::from), cache, workers };
-        Survey::new(&db, Vec::new(), Vec::new());
+        Survey::new(&db, Vec::new(), Vec::new(), Vec::new());
+        text_files::create_list(&db);
         db
     }
 
     /// Records what discovery has to report. What is unchanged starts no new revision.
-    pub fn set_survey(&mut self, problems: &[ConfigProblem], skipped: Vec<(String, SkipReason)>) {
+    pub fn set_survey(&mut self, problems: &[ConfigProblem], folders: LeftOut) {
+        let LeftOut { skipped, ignored } = folders;
         let survey = Survey::get(self);
         if survey.config_problems(self) != problems {
             survey.set_config_problems(self).to(problems.to_vec());
         }
         if *survey.skipped_folders(self) != skipped {
             survey.set_skipped_folders(self).to(skipped);
+        }
+        if *survey.ignored_folders(self) != ignored {
+            survey.set_ignored_folders(self).to(ignored);
         }
     }
 
@@ -105,6 +110,7 @@ impl Db for RootDatabase {
 struct Survey {
     config_problems: Vec<ConfigProblem>,
     skipped_folders: Vec<(String, SkipReason)>,
+    ignored_folders: Vec<String>,
 }
 
 /// The mistakes in `codegraph.json`, by line.
@@ -115,6 +121,10 @@ pub fn config_problems(db: &dyn Db) -> &[ConfigProblem] {
 /// The folders that are not indexed although the project does not ignore them, by path.
 pub fn skipped_folders(db: &dyn Db) -> &[(String, SkipReason)] {
     Survey::get(db).skipped_folders(db)
+}
+
+pub(crate) fn ignored_folders(db: &dyn Db) -> &[String] {
+    Survey::get(db).ignored_folders(db)
 }
 
 /// The queries that salsa has executed.

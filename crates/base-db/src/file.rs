@@ -1,10 +1,11 @@
 //! The `File` input, and the one way to read its text.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::sync::Arc;
 
 use crate::vfs::read_text;
-use crate::{Db, LineIndex, MAX_FILE_BYTES, text};
+use crate::{Db, Format, LineIndex, MAX_FILE_BYTES, secrets, text};
 
 /// One path of the workspace. Salsa never frees an input, so deletion is [`Content::Absent`].
 #[salsa::input(debug)]
@@ -12,7 +13,7 @@ pub struct File {
     /// Relative to the root, with `/` between components.
     #[returns(deref)]
     pub path: Box<str>,
-    /// `None` for a manifest, which is read but never parsed as source.
+    /// `None` for a manifest or a text file, which is read but never parsed as source.
     #[returns(copy)]
     pub language: Option<LanguageTag>,
     pub content: Content,
@@ -31,19 +32,21 @@ pub enum Role {
     Source(LanguageTag),
     /// It says how modules are laid out, as `go.mod` does.
     Manifest,
+    /// Anything else. It is searched and shown, and means nothing to the resolver.
+    Text,
 }
 
 impl Role {
     pub fn language(self) -> Option<LanguageTag> {
         match self {
             Role::Source(language) => Some(language),
-            Role::Manifest => None,
+            Role::Manifest | Role::Text => None,
         }
     }
 
     pub(crate) fn accept(self, text: String) -> Result<Arc<str>, SkipReason> {
         match self {
-            Role::Source(_) if text::is_minified(&text) => Err(SkipReason::Minified),
+            Role::Source(_) | Role::Text if text::is_minified(&text) => Err(SkipReason::Minified),
             _ => Ok(text.into()),
         }
     }
@@ -116,6 +119,8 @@ pub enum SkipReason {
     Dependencies,
     BuildOutput,
     Worktree,
+    /// By `.gitignore`, which the user need not be told.
+    Ignored,
     /// Analysing the file panicked, with this message.
     Crashed(String),
 }
@@ -135,6 +140,7 @@ impl fmt::Display for SkipReason {
             SkipReason::Dependencies => "installed dependencies",
             SkipReason::BuildOutput => "build output",
             SkipReason::Worktree => "a nested git worktree",
+            SkipReason::Ignored => "ignored by .gitignore",
         })
     }
 }
@@ -166,8 +172,20 @@ pub fn file_text(db: &dyn Db, file: File) -> Arc<str> {
     }
 }
 
-/// The lines of [`file_text`]. It holds the text, so few are kept.
+/// What an answer may show: [`file_text`], with secrets masked unless the file is source.
+pub fn shown_text(db: &dyn Db, file: File) -> Arc<str> {
+    let text = file_text(db, file);
+    if file.language(db).is_some() {
+        return text;
+    }
+    match secrets::masked(&text, Format::of(file.path(db)).genre) {
+        Cow::Borrowed(_) => text,
+        Cow::Owned(masked) => masked.into(),
+    }
+}
+
+/// The lines of [`shown_text`]. It holds the text, so few are kept.
 #[salsa::tracked(returns(clone), lru = 64)]
 pub fn line_index(db: &dyn Db, file: File) -> Arc<LineIndex> {
-    Arc::new(LineIndex::new(file_text(db, file)))
+    Arc::new(LineIndex::new(shown_text(db, file)))
 }

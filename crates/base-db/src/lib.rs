@@ -6,9 +6,12 @@ mod cache;
 mod config;
 mod database;
 mod file;
+mod format;
 mod lines;
 mod prefetch;
+mod secrets;
 mod text;
+mod text_files;
 mod vfs;
 mod workers;
 
@@ -19,11 +22,15 @@ pub use crate::config::ConfigProblem;
 pub use crate::database::{Db, EventLog, RootDatabase, config_problems, skipped_folders};
 pub use crate::file::{
     Content, ContentHash, File, LanguageTag, Role, SkipReason, StaleFile, file_text, line_index,
+    shown_text,
 };
+pub use crate::format::{Format, Genre, Layout};
 pub use crate::lines::{ColumnUnit, LineCol, LineIndex};
 pub use crate::prefetch::with_prefetch;
 pub use crate::text::{MAX_FILE_BYTES, fence_for, printable};
+pub use crate::text_files::{TextWriter, text_files};
 pub use crate::vfs::{
-    Analyzer, FileChange, FileState, Languages, Refresh, RootError, Vfs, clean_path, resolve_root,
+    Analyzer, FileChange, FileState, Languages, LeftOut, Refresh, RootError, Vfs, clean_path,
+    hidden_repositories, resolve_root, skip_by_file_name,
 };
 pub use crate::workers::Workers;

@@ -155,6 +155,12 @@ pub fn unresolved_calls(db: &dyn Db, name: Name) -> Vec<(Def, SiteSpan)> {
     calls.map(|&(from, site)| (from, site_span(db, from.file, site))).collect()
 }
 
+/// The edges of a name's sites in one file, and its calls there whose target is not known.
+pub fn sites_named(db: &dyn Db, file: File, name: Name) -> (&[Edge], Vec<SiteSpan>) {
+    let uses = uses_named(db, file, name);
+    (&uses.edges, uses.unresolved.iter().map(|&(_, site)| site_span(db, file, site)).collect())
+}
+
 /// The sites of a name that lead to no known definition, calls or not, by path. Once a definition
 /// is deleted, its uses are among these.
 pub fn unbound_uses(db: &dyn Db, name: Name) -> Vec<(Def, SiteSpan)> {

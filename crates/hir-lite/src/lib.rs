@@ -38,7 +38,7 @@ pub use crate::extract::{Extractor, Lowering, Summary};
 pub use crate::facts::{Flags, Item, ItemSpan, Kind, Problem, SiteId, SiteSpan, TextRange};
 pub use crate::graph::{
     calls, dispatch_targets, edges_at, file_edges, mention_count, mentioning_files, references,
-    unbound_uses, unresolved_calls, uses_in, uses_of,
+    sites_named, unbound_uses, unresolved_calls, uses_in, uses_of,
 };
 pub use crate::hierarchy::{
     family, implementations, implementers, implementing_file_count, overridden, supertypes,
@@ -46,6 +46,7 @@ pub use crate::hierarchy::{
 pub use crate::index::{FileUpdate, IndexWriter, all_files, places, source_count, spellings};
 pub use crate::language::{
     Language, LanguageSet, Module, is_component, is_test_file, is_test_folder, language_of,
+    reads_manifest,
 };
 pub use crate::name::Name;
 pub use crate::spec::Spec;

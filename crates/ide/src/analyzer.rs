@@ -58,6 +58,12 @@ impl base_db::Analyzer for Analyzer {
         Summary::cached(self.cache.for_content(content), language, content.hash()?)
     }
 
+    fn skim(&self, content: &Content, text: &str) {
+        if let Some(hash) = content.hash() {
+            text_search::store_sieve(self.cache.for_content(content), hash, text);
+        }
+    }
+
     fn analyze(
         &self,
         path: &str,

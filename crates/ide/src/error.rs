@@ -66,11 +66,11 @@ pub enum Error {
         /// The symbols that it may have meant, the likeliest first.
         suggestions: Vec<String>,
     },
-    /// A glob does not parse.
-    #[error("{pattern:?} is not a valid pattern: {reason}")]
+    /// A glob or a regular expression does not parse, or is too large.
+    #[error("{:?} is not a valid pattern: {reason}", start_of(pattern))]
     #[non_exhaustive]
     BadPattern {
-        /// The glob.
+        /// The pattern.
         pattern: String,
         /// What is wrong with it.
         reason: String,
@@ -107,6 +107,15 @@ pub enum Error {
 
 fn inside(place: &Option<impl std::fmt::Debug>) -> String {
     place.as_ref().map(|place| format!(" in {place:?}")).unwrap_or_default()
+}
+
+/// As much of a pattern as tells which one is meant.
+fn start_of(pattern: &str) -> String {
+    const MAX_CHARS: usize = 100;
+    match pattern.char_indices().nth(MAX_CHARS) {
+        Some((end, _)) => format!("{}…", &pattern[..end]),
+        None => pattern.to_owned(),
+    }
 }
 
 fn did_you_mean(suggestions: &[String]) -> String {

@@ -4,7 +4,9 @@ use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use base_db::{Content, Db, FactCache, FileChange, FileState, Role, RootDatabase, Workers};
+use base_db::{
+    Content, Db, FactCache, FileChange, FileState, Role, RootDatabase, TextWriter, Workers,
+};
 use hir_lite::{FileUpdate, IndexWriter, Summary};
 use salsa::Database;
 
@@ -25,6 +27,7 @@ pub struct Host {
     pub(crate) db: RootDatabase,
     pub(crate) analyzer: Analyzer,
     writer: IndexWriter,
+    text_writer: TextWriter,
 }
 
 impl Host {
@@ -41,12 +44,13 @@ impl Host {
         let db = RootDatabase::new(root, Arc::clone(&cache), workers);
         languages::ALL.install(&db);
         explore::create_slots(&db);
-        Host { writer: IndexWriter::new(&db), analyzer: Analyzer::new(cache), db }
+        let (writer, text_writer) = (IndexWriter::new(&db), TextWriter::default());
+        Host { writer, text_writer, analyzer: Analyzer::new(cache), db }
     }
 
     /// Applies a change, once every snapshot has been dropped.
     ///
-    /// A file that is neither source nor a manifest is passed over. Ignore files and
+    /// A file that is neither source nor a manifest is searched as text. Ignore files and
     /// `codegraph.json` mean nothing here: the caller chooses the files.
     pub fn apply(&mut self, change: Change) {
         let analyzer = &self.analyzer;
@@ -68,11 +72,12 @@ impl Host {
         let update = |FileChange { path, state, summary }: FileChange<Summary>| FileUpdate {
             path,
             language: state.role.language(),
-            content: state.content,
+            content: if state.role == Role::Text { Content::Absent } else { state.content },
             deprioritized: state.deprioritized,
             summary: summary.unwrap_or_default(),
         };
         if !changes.is_empty() {
+            self.text_writer.apply(&mut self.db, changes.iter().map(|it| (&*it.path, &it.state)));
             self.writer.apply(&mut self.db, changes.into_iter().map(update).collect());
             self.analyzer.expect_edits();
         }
@@ -90,9 +95,11 @@ impl Host {
 
 fn state_of(path: &str, text: Option<&str>) -> FileState {
     let first_line = text.and_then(|text| text.trim_start_matches('\u{feff}').lines().next());
-    let (role, content) = match ((LANGUAGES.classify)(path, first_line), text) {
-        (Some(role), Some(text)) => (role, Content::from_buffer(text.to_owned(), role)),
-        _ => (Role::Manifest, Content::Absent),
+    let role = (LANGUAGES.classify)(path, first_line).unwrap_or(Role::Text);
+    let content = match (text, base_db::skip_by_file_name(path)) {
+        (None, _) => Content::Absent,
+        (Some(_), Some(reason)) if role == Role::Text => Content::Skipped(reason),
+        (Some(text), _) => Content::from_buffer(text.to_owned(), role),
     };
     FileState { role, content, deprioritized: false }
 }

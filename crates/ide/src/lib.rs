@@ -44,6 +44,7 @@ mod workspace;
 #[doc(hidden)]
 pub use base_db::fence_for;
 pub use base_db::{ColumnUnit, ConfigProblem, LineCol, LineIndex};
+pub use text_search::{FileKind, FileLines, FoundLine, Listing, Section};
 
 pub use crate::cache::{CacheInfo, CacheLocation};
 pub use crate::error::Error;

@@ -53,10 +53,11 @@ impl Snapshot {
     }
 
     /// The text of an indexed file as the engine sees it, with its lines. It is UTF-8, has `\n`
-    /// line ends, and has no byte order mark and no control character but tabs.
+    /// line ends, and has no byte order mark and no control character but tabs. In a file
+    /// that is not source, secrets are masked.
     pub fn line_index(&self, path: &str) -> Result<Arc<LineIndex>, Error> {
         let lines = self.with_db(|db| {
-            let file = hir_lite::places::file_at(db, path)?;
+            let file = text_search::file_at(db, path)?;
             file.content(db).hash().map(|_| base_db::line_index(db, file))
         });
         lines?.ok_or_else(|| Error::UnknownFile(path.to_owned()))

@@ -3,10 +3,6 @@
 use base_db::{Db, File, line_index};
 use hir_lite::{ItemRef, Kind, SiteSpan, TextRange};
 
-/// Enough for any line written for people to read, while a generated one cannot flood an answer.
-const MAX_LINE_CHARS: usize = 200;
-/// How much of a longer line stays before the name that it is shown for.
-const LEAD_IN_BYTES: usize = 60;
 /// Enough for a dozen typed parameters.
 const MAX_SIGNATURE_CHARS: usize = 400;
 
@@ -21,12 +17,7 @@ pub(crate) fn line_around(db: &dyn Db, file: File, site: SiteSpan) -> String {
     let number = lines.line_of(site.name.start);
     let line = lines.line(number);
     let column = (site.name.start - lines.line_range(number).start) as usize;
-    let (before, rest) = line.split_at(match line.trim().chars().nth(MAX_LINE_CHARS) {
-        Some(_) => line.floor_char_boundary(column.saturating_sub(LEAD_IN_BYTES)),
-        None => 0,
-    });
-    let mark = if before.trim().is_empty() { "" } else { "…" };
-    format!("{mark}{}", shortened(&rest.trim().replace('\t', " "), MAX_LINE_CHARS))
+    text_search::line_around(line, column)
 }
 
 /// From the line that names an item to where its body opens, as one line.

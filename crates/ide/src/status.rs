@@ -3,7 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use base_db::{ConfigProblem, Content, Db};
+use base_db::{ConfigProblem, Content, Db, Format, Genre};
+use text_search::gaps::{self, Gap};
 
 use crate::{Error, Snapshot};
 
@@ -15,7 +16,7 @@ pub struct Status {
     pub files: usize,
     /// Those files by language, the most common first.
     pub languages: Vec<LanguageCount>,
-    /// Files and folders that were found and not indexed, by path.
+    /// Source files, manifests and folders that were found and not indexed, by path.
     pub skipped: Vec<SkippedFile>,
     /// Indexed files in which some syntax was not understood, by path.
     pub partly_parsed: Vec<SkippedFile>,
@@ -23,6 +24,17 @@ pub struct Status {
     pub unsaved: Vec<String>,
     /// Mistakes in `codegraph.json`. The rest of that file still applies.
     pub config_problems: Vec<ConfigProblem>,
+    /// Code and templates that are searched as text and not parsed, by language, the most common
+    /// first.
+    pub unread_languages: Vec<LanguageCount>,
+    /// All other files that are searched as text, by format, the most common first.
+    pub text_formats: Vec<LanguageCount>,
+    /// The files that are not source and are not searched either, by path.
+    pub skipped_text: Vec<SkippedFile>,
+    /// Manifests that do not parse, by path, each with its line.
+    pub broken_manifests: Vec<SkippedFile>,
+    /// Repositories inside the project that `.gitignore` hides, by path.
+    pub hidden_repositories: Vec<SkippedFile>,
 }
 
 /// How many files are in one language.
@@ -43,6 +55,12 @@ pub struct SkippedFile {
     pub path: String,
     /// Why, in words for a user.
     pub reason: String,
+}
+
+impl SkippedFile {
+    pub(crate) fn new(Gap { path, reason }: Gap) -> SkippedFile {
+        SkippedFile { path, reason }
+    }
 }
 
 impl Snapshot {
@@ -66,7 +84,6 @@ fn status(db: &dyn Db) -> Status {
         } else if let Some(language) = file.language(db) {
             *languages.entry(language.0).or_default() += 1;
         }
-        status.unsaved.extend(content.is_unsaved().then(|| path.to_owned()));
     }
     for (path, reason) in base_db::skipped_folders(db) {
         status.skipped.push(SkippedFile { path: format!("{path}/"), reason: reason.to_string() });
@@ -76,8 +93,37 @@ fn status(db: &dyn Db) -> Status {
         status.partly_parsed.push(SkippedFile { path, reason: problem.to_string() });
     }
     status.skipped.sort_by(|a, b| a.path.cmp(&b.path));
-    let count = |(language, files): (&str, _)| LanguageCount { language: language.into(), files };
-    status.languages = languages.into_iter().map(count).collect();
-    status.languages.sort_by_key(|count| Reverse(count.files));
+    status.languages = most_common_first(languages);
+    add_text(db, &mut status);
     status
+}
+
+fn add_text(db: &dyn Db, status: &mut Status) {
+    let (mut code, mut other) = (BTreeMap::new(), BTreeMap::new());
+    for &file in text_search::all_files(db) {
+        let (path, content) = (file.path(db), file.content(db));
+        status.unsaved.extend(content.is_unsaved().then(|| path.to_owned()));
+        if file.language(db).is_none() && content.hash().is_some() {
+            let Format { name, genre, .. } = Format::of(path);
+            let is_code = matches!(genre, Genre::Code | Genre::Script | Genre::Template);
+            let counts = if is_code { &mut code } else { &mut other };
+            *counts.entry(name).or_default() += 1;
+        }
+    }
+    status.unread_languages = most_common_first(code);
+    status.text_formats = most_common_first(other);
+
+    let skipped = base_db::text_files(db).iter().filter_map(|&file| gaps::skipped(db, file));
+    status.skipped_text = skipped.map(SkippedFile::new).collect();
+    let broken = gaps::broken_manifests(db).iter().map(|(_, gap)| gap.clone());
+    status.broken_manifests = broken.map(SkippedFile::new).collect();
+    let hidden = gaps::hidden_repositories(db).into_iter();
+    status.hidden_repositories = hidden.map(SkippedFile::new).collect();
+}
+
+fn most_common_first(files: BTreeMap<&str, usize>) -> Vec<LanguageCount> {
+    let count = |(language, files): (&str, _)| LanguageCount { language: language.into(), files };
+    let mut counts: Vec<_> = files.into_iter().map(count).collect();
+    counts.sort_by_key(|count| Reverse(count.files));
+    counts
 }

@@ -26,7 +26,7 @@ impl Fixture {
         let language = match crate::ALL.classify(path, text.lines().next()) {
             Some(Role::Source(language)) => Some(language),
             Some(Role::Manifest) => None,
-            None => return,
+            Some(Role::Text) | None => return,
         };
         // The facts are not kept, so that the event log shows the parse that a query needs.
         let summary = match (language.and_then(|tag| crate::ALL.get(tag)), content.hash()) {

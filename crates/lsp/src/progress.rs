@@ -37,7 +37,7 @@ struct Run {
 
 pub(crate) enum Report {
     Advanced(Progress),
-    Ended(Result<Status, ide::Error>),
+    Ended(Box<Result<Status, ide::Error>>),
 }
 
 impl Indexing {
@@ -61,7 +61,8 @@ impl Indexing {
         let thread = thread::Builder::new().name("lsp progress".into()).spawn(move || {
             let advance = send.clone();
             let options = options.with_progress(move |it| advance(Report::Advanced(it)));
-            send(Report::Ended(workspace.request(&options, |snapshot| snapshot.status())));
+            let status = workspace.request(&options, |snapshot| snapshot.status());
+            send(Report::Ended(Box::new(status)));
         });
         if let Err(error) = thread {
             return tracing::warn!(%error, "cannot report progress");

@@ -10,6 +10,7 @@ pub(crate) mod export;
 mod json;
 mod project;
 mod symbols;
+mod text;
 
 use ide::Error;
 use serde::{Deserialize, Serialize};
@@ -46,10 +47,16 @@ pub enum Question {
     #[command(name = "query", alias = "search")]
     Search(symbols::Search),
 
+    /// Find every line that has a text or matches a regex, in code, templates, settings and docs
+    ///
+    /// Use this instead of grep. Lines come under the function, heading or key that encloses them,
+    /// product code first, and unsaved editor buffers are searched too.
+    Text(text::Text),
+
     /// Show one symbol with what it calls and what calls it, or a file's outline or lines
     Node(symbols::Node),
 
-    /// List every call of a symbol with its line, also those through a supertype
+    /// List every call of a symbol with its line, and where else its name stands
     Callers(symbols::Calls),
 
     /// List every call that a symbol makes, with its line
@@ -88,6 +95,7 @@ impl Question {
     /// The arguments that are paths: absolute, or relative to the project's root.
     pub fn paths_mut(&mut self) -> &mut [String] {
         match self {
+            Question::Text(it) => &mut it.paths,
             Question::Node(it) => it.paths_mut(),
             Question::Callers(it) | Question::Callees(it) => it.subject.file.as_mut_slice(),
             Question::Impact(it) => it.subject.file.as_mut_slice(),
@@ -101,6 +109,7 @@ impl Question {
         match self {
             Question::Explore(it) => it.answer(context),
             Question::Search(it) => it.answer(context),
+            Question::Text(it) => it.answer(context),
             Question::Node(it) => it.answer(context),
             Question::Callers(it) => it.callers(context),
             Question::Callees(it) => it.callees(context),

@@ -2,11 +2,11 @@
 
 use crate::SkipReason;
 
-/// Folders that hold no source, and are not worth a mention.
+/// Entries that hold no source, and are not worth a mention.
 #[rustfmt::skip]
 const TOOL_STATE: &[&str] = &[
     ".git", ".hg", ".svn", ".jj", ".idea", ".vs", ".history", "__pycache__", ".mypy_cache",
-    ".pytest_cache", ".ruff_cache", ".ipynb_checkpoints",
+    ".pytest_cache", ".ruff_cache", ".ipynb_checkpoints", ".DS_Store",
 ];
 #[rustfmt::skip]
 const DEPENDENCIES: &[&str] = &[
@@ -54,10 +54,22 @@ const EMITTED: &[&str] = &[".js", ".mjs", ".cjs", ".d.ts", ".d.mts", ".d.cts", "
 #[rustfmt::skip]
 const SECRET_NAMES: &[&str] = &[
     ".envrc", ".netrc", ".npmrc", ".pypirc", ".pgpass", ".htpasswd", ".git-credentials",
-    "credentials", "id_rsa", "id_dsa", "id_ecdsa", "id_ed25519",
+    "credentials", "id_rsa", "id_dsa", "id_ecdsa", "id_ed25519", "_netrc", ".dockercfg",
+    ".dev.vars", ".vault-token", "kubeconfig",
 ];
-const SECRET_ENDINGS: &[&str] =
-    &[".env", ".pem", ".key", ".p12", ".pfx", ".jks", ".keystore", ".tfvars"];
+#[rustfmt::skip]
+const SECRET_ENDINGS: &[&str] = &[
+    ".env", ".pem", ".key", ".p8", ".p12", ".pfx", ".ppk", ".jks", ".keystore", ".tfvars",
+    ".tfvars.json", ".tfstate", ".tfstate.backup",
+];
+/// These need not be opened, and some start with enough text to pass for it.
+#[rustfmt::skip]
+const BINARY_ENDINGS: &[&str] = &[
+    ".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".ico", ".icns", ".bmp", ".tiff", ".psd",
+    ".pdf", ".woff", ".woff2", ".ttf", ".otf", ".eot", ".mp3", ".mp4", ".ogg", ".wav", ".webm",
+    ".zip", ".gz", ".xz", ".tar", ".jar", ".wasm", ".exe", ".dll", ".so", ".o", ".a", ".class",
+    ".pyc", ".sqlite", ".sqlite3",
+];
 
 pub(super) fn is_tool_state(name: &str) -> bool {
     TOOL_STATE.contains(&name)
@@ -124,8 +136,14 @@ pub(super) fn is_secret(name: &str) -> bool {
         || SECRET_ENDINGS.iter().any(|ending| ends_with_any_case(name, ending))
 }
 
+pub(super) fn is_named_binary(name: &str) -> bool {
+    BINARY_ENDINGS.iter().any(|ending| ends_with_any_case(name, ending))
+}
+
 pub(super) fn is_named_minified(name: &str) -> bool {
-    [".min.js", ".min.mjs", ".min.cjs"].iter().any(|ending| ends_with_any_case(name, ending))
+    [".min.js", ".min.mjs", ".min.cjs", ".min.css"]
+        .iter()
+        .any(|ending| ends_with_any_case(name, ending))
 }
 
 fn ends_with_any_case(name: &str, ending: &str) -> bool {

@@ -9,7 +9,7 @@ use super::stamp::Stamp;
 use super::walk::{OnDisk, Sighting};
 use crate::{Content, ContentHash, LanguageTag, Role, SkipReason};
 
-/// Turns source text into what the index needs. Both methods run on many threads at once.
+/// Turns source text into what the index needs. Its methods run on many threads at once.
 pub trait Analyzer: Sync {
     type Summary: Send;
 
@@ -23,6 +23,9 @@ pub trait Analyzer: Sync {
         content: &Content,
         text: &str,
     ) -> Result<Self::Summary, SkipReason>;
+
+    /// Is shown each text that has changed, whatever its role, while that is in memory anyway.
+    fn skim(&self, _content: &Content, _text: &str) {}
 }
 
 /// What the database is told about a file.
@@ -37,7 +40,7 @@ pub struct FileState {
 pub struct FileChange<S> {
     pub path: String,
     pub state: FileState,
-    /// `None` for a manifest, and for a file that is absent or skipped.
+    /// `None` for a file that is not source, or is absent or skipped.
     pub summary: Option<S>,
 }
 
@@ -55,6 +58,9 @@ impl<S> FileChange<S> {
             Content::OnDisk(_) => disk_text,
             Content::Absent | Content::Skipped(_) => None,
         };
+        if let Some(text) = text {
+            analyzer.skim(content, text);
+        }
         let summary = state.role.language().zip(text).map(|(language, text)| {
             let recalled = analyzer.recall(language, content);
             recalled.map_or_else(|| analyzer.analyze(&path, language, content, text), Ok)

@@ -6,6 +6,7 @@
 
 mod conventions;
 mod gitignore;
+mod hidden;
 mod load;
 mod path;
 mod policy;
@@ -23,11 +24,12 @@ use std::{fs, io, mem};
 
 use rustc_hash::FxHashSet;
 
+pub use self::hidden::hidden_repositories;
 pub use self::load::{Analyzer, FileChange, FileState};
 use self::load::{Entry, Load};
 pub use self::path::{RootError, clean_path, resolve_root};
 use self::path::{folders_above, split, subtree};
-pub use self::policy::Languages;
+pub use self::policy::{Languages, skip_by_file_name};
 use self::policy::{Policy, PolicySources, Verdict};
 pub(crate) use self::read::read_text;
 use self::stamp::SavedStamps;
@@ -63,8 +65,16 @@ pub struct Vfs {
 pub struct Refresh<S> {
     /// By path.
     pub changes: Vec<FileChange<S>>,
-    /// All skipped folders by path, if they or the configuration may have changed.
-    pub skipped_folders: Option<Vec<(String, SkipReason)>>,
+    /// All the folders that are left out, if they or the configuration may have changed.
+    pub left_out: Option<LeftOut>,
+}
+
+/// The folders that are not indexed, by path.
+#[derive(Default)]
+pub struct LeftOut {
+    pub skipped: Vec<(String, SkipReason)>,
+    /// By `.gitignore` alone, but for what `include` names in them.
+    pub ignored: Vec<String>,
 }
 
 impl Vfs {
@@ -139,12 +149,20 @@ impl Vfs {
         };
         changes.extend(self.load(sightings, &written, &saved, analyzer, proceed));
         changes.sort_by(|a, b| a.path.cmp(&b.path));
-        let skipped = |(path, folder): (&String, &Folder)| {
-            Some((path.clone(), folder.scope.as_ref().err()?.clone()))
-        };
-        let skipped_folders =
-            folders_changed.then(|| self.folders.iter().filter_map(skipped).collect());
-        Ok(Refresh { changes, skipped_folders })
+        Ok(Refresh { changes, left_out: folders_changed.then(|| self.left_out()) })
+    }
+
+    fn left_out(&self) -> LeftOut {
+        let mut left_out = LeftOut::default();
+        for (path, folder) in &self.folders {
+            match &folder.scope {
+                Err(SkipReason::Ignored) => left_out.ignored.push(path.clone()),
+                Err(reason) => left_out.skipped.push((path.clone(), reason.clone())),
+                Ok(scope) if scope.included_only => left_out.ignored.push(path.clone()),
+                Ok(_) => {}
+            }
+        }
+        left_out
     }
 
     /// Tells the next process what the files hold, if at least `min_news` of them are news to it.

@@ -12,7 +12,7 @@ use crate::{LanguageTag, Role, SkipReason};
 /// What this crate has to be told about languages.
 #[derive(Clone, Copy)]
 pub struct Languages {
-    /// The role of a path. The second argument is the first line of a file with no extension.
+    /// The role of source or a manifest. The second argument is the first line of a file with no extension.
     pub classify: fn(&str, Option<&str>) -> Option<Role>,
     pub named: fn(&str) -> Option<LanguageTag>,
 }
@@ -48,7 +48,7 @@ pub(super) struct Policy {
 pub(super) struct Scope {
     ignores: Ignores,
     /// The folder is left out, and is entered only for what `include` names in it.
-    included_only: bool,
+    pub(super) included_only: bool,
     in_repository: bool,
     at_project_top: bool,
     /// At the root: any entry that comes or goes may change what its `.gitignore` means.
@@ -58,9 +58,9 @@ pub(super) struct Scope {
 /// What becomes of a folder.
 pub(super) enum Verdict {
     Enter(Scope),
-    /// Left out with a reason that the user is told.
+    /// Left out, with the reason.
     Skip(SkipReason),
-    /// Left out because the project says so.
+    /// Left out, and not worth a mention.
     Ignore,
 }
 
@@ -94,7 +94,8 @@ impl Policy {
         }
         let is_ignored = parent.included_only || parent.ignores.ignores(path, PathKind::Folder);
         if is_ignored && !include.covers(path, PathKind::Folder) && !include.may_match_in(path) {
-            return Verdict::Ignore;
+            let is_of_a_tool = conventions::skip_by_name(name).is_some();
+            return if is_of_a_tool { Verdict::Ignore } else { Verdict::Skip(SkipReason::Ignored) };
         }
         let scope = Scope { included_only: is_ignored, ..parent.clone() };
         match self.overrule(conventions::skip_by_name(name), scope, path) {
@@ -168,14 +169,11 @@ impl Policy {
         path: &str,
         start: impl FnOnce() -> Option<String>,
     ) -> Option<Role> {
-        let is_wanted = || {
-            let is_ignored = || scope.included_only || scope.ignores.ignores(path, PathKind::File);
-            !self.config.exclude.names(path, PathKind::File)
-                && (self.config.include.covers(path, PathKind::File) || !is_ignored())
-        };
-        // Patterns cost more than a look at the name, and less than reading the file.
-        let role = self.role(path, || if is_wanted() { start() } else { None })?;
-        is_wanted().then_some(role)
+        let is_ignored = || scope.included_only || scope.ignores.ignores(path, PathKind::File);
+        let is_wanted = !conventions::is_tool_state(split(path).1)
+            && !self.config.exclude.names(path, PathKind::File)
+            && (self.config.include.covers(path, PathKind::File) || !is_ignored());
+        is_wanted.then(|| self.role(path, start).unwrap_or(Role::Text))
     }
 
     fn role(&self, path: &str, start: impl FnOnce() -> Option<String>) -> Option<Role> {
@@ -191,10 +189,13 @@ impl Policy {
 }
 
 /// Why a file is not to be read, whatever is in it.
-pub(super) fn skip_by_file_name(path: &str) -> Option<SkipReason> {
+pub fn skip_by_file_name(path: &str) -> Option<SkipReason> {
     let (_, name) = split(path);
     if conventions::is_secret(name) {
         return Some(SkipReason::Secret);
+    }
+    if conventions::is_named_binary(name) {
+        return Some(SkipReason::Binary);
     }
     conventions::is_named_minified(name).then_some(SkipReason::Minified)
 }

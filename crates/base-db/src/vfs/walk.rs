@@ -151,7 +151,8 @@ impl Walk<'_> {
         found: &mut Findings,
     ) {
         if kind.is_folder() {
-            if !matches!(self.policy.judge_path(scope, &path), Verdict::Ignore) {
+            let verdict = self.policy.judge_path(scope, &path);
+            if !matches!(verdict, Verdict::Ignore | Verdict::Skip(SkipReason::Ignored)) {
                 found.skip_folder(path, reason);
             }
         } else if let Some(role) = self.policy.judge_file(scope, &path, || None) {

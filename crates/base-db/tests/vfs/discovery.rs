@@ -258,3 +258,26 @@ fn a_catch_all_pattern_counts_only_while_it_leaves_something() {
     project.write("debian/rules.py", "");
     assert_eq!(project.listing(), "debian/rules.py\n");
 }
+
+#[test]
+fn every_other_file_is_text_under_the_same_rules() {
+    let mut project = Project::new(&[(".gitignore", "*.log\nclones/\nnode_modules/")]).with_text();
+    let paths =
+        "a.sql Dockerfile run.log clones/a.md node_modules/a.md .env.example logo.PNG a.min.css";
+    paths.split(' ').for_each(|path| project.write(path, "x"));
+    project.write("sub/.git", "gitdir: ../.git/modules/sub");
+    project.write("blob", [0, 1, 2, 3].repeat(100));
+    fs::File::create(project.path("dump.sql")).unwrap().set_len(MAX_FILE_BYTES + 1).unwrap();
+    expect![[r#"
+        .env.example (may hold secrets) (text)
+        .gitignore (text)
+        Dockerfile (text)
+        a.min.css (minified) (text)
+        a.sql (text)
+        blob (binary) (text)
+        dump.sql (larger than 16 MiB) (text)
+        logo.PNG (binary) (text)
+        clones/ (ignored)
+    "#]]
+    .assert_eq(&project.listing());
+}

@@ -151,7 +151,7 @@ fn with_a_watcher_an_edit_looks_at_one_file() {
     let count = |_| looked_at.fetch_add(1, Ordering::Relaxed) < usize::MAX;
     let refresh = project.vfs.refresh(&Echo { recalls: false }, &count).unwrap();
     assert_eq!(looked_at.into_inner(), 1);
-    assert!(refresh.skipped_folders.is_none(), "no folder is listed again");
+    assert!(refresh.left_out.is_none(), "no folder is listed again");
 }
 
 #[derive(Clone, Debug)]
@@ -171,7 +171,7 @@ fn step() -> impl Strategy<Value = Step> {
     #[rustfmt::skip]
     const NAMES: &[&str] = &[
         "x.py", "x.py", "y.js", "run", "a", "b", "build", ".gitignore", "Cargo.toml", "pyvenv.cfg",
-        "codegraph.json",
+        "codegraph.json", "notes.md", ".env",
     ];
     const TEXTS: &[&str] = &[
         "1",
@@ -204,7 +204,7 @@ proptest! {
 
     #[test]
     fn a_watched_tree_never_drifts_from_a_fresh_walk(steps in prop::collection::vec(step(), 0..80)) {
-        let mut live = Project::new(&[]);
+        let mut live = Project::new(&[]).with_text();
         let mut in_memory = Vec::new();
         let tell = |project: &mut Project, step: &Step| match step {
             Step::Overlay(path, text) => project.vfs.set_overlay(path.clone(), text.map(Arc::from)),
@@ -228,7 +228,7 @@ proptest! {
                     in_memory.push(step);
                 }
                 Step::Refresh => {
-                    let mut fresh = live.reopen(Arc::default(), false);
+                    let mut fresh = live.reopen(Arc::default(), false).with_text();
                     in_memory.iter().for_each(|step| tell(&mut fresh, step));
                     prop_assert_eq!(live.listing(), fresh.listing());
                 }

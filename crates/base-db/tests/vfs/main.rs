@@ -59,6 +59,9 @@ struct Project {
     vfs: Vfs,
     files: BTreeMap<String, (FileState, Option<String>)>,
     skipped_folders: Vec<(String, SkipReason)>,
+    ignored_folders: Vec<String>,
+    /// Whether text files and ignored folders are described. Most tests are about source.
+    has_text: bool,
 }
 
 impl Project {
@@ -73,7 +76,12 @@ impl Project {
 
     fn at(outside: Arc<TempDir>, root: PathBuf, cache: Arc<FactCache>, watch: bool) -> Project {
         let vfs = Vfs::new(root.clone(), cache, LANGUAGES, Workers::new(None), watch);
-        Project { outside, root, vfs, files: BTreeMap::new(), skipped_folders: Vec::new() }
+        let (files, skipped_folders, ignored_folders) = Default::default();
+        Project { outside, root, vfs, files, skipped_folders, ignored_folders, has_text: false }
+    }
+
+    fn with_text(self) -> Project {
+        Project { has_text: true, ..self }
     }
 
     /// The same folder, as another process would open it.
@@ -100,9 +108,13 @@ impl Project {
     }
 
     fn changes_with(&mut self, analyzer: &Echo) -> Vec<String> {
-        let refresh = self.vfs.refresh(analyzer, &|_| true).unwrap();
-        if let Some(skipped) = refresh.skipped_folders {
-            self.skipped_folders = skipped;
+        let mut refresh = self.vfs.refresh(analyzer, &|_| true).unwrap();
+        refresh.changes.retain(|change| self.has_text || change.state.role != Role::Text);
+        if let Some(left_out) = refresh.left_out {
+            self.skipped_folders = left_out.skipped;
+            if self.has_text {
+                self.ignored_folders = left_out.ignored;
+            }
         }
         let apply = |FileChange { path, state, summary }| {
             let line = describe(&path, &state, &summary);
@@ -124,7 +136,8 @@ impl Project {
         let folders =
             self.skipped_folders.iter().map(|(path, reason)| format!("{path}/ ({reason})"));
         let problems = self.vfs.config_problems().iter().map(ToString::to_string);
-        files.chain(folders).chain(problems).map(|line| line + "\n").collect()
+        let ignored = self.ignored_folders.iter().map(|path| format!("{path}/ (ignored)"));
+        files.chain(folders).chain(ignored).chain(problems).map(|line| line + "\n").collect()
     }
 }
 
@@ -139,6 +152,9 @@ fn describe(path: &str, state: &FileState, summary: &Option<String>) -> String {
         Content::InMemory { unsaved: true, .. } => line += " (unsaved)",
         Content::InMemory { .. } => line += " (in memory)",
         Content::OnDisk(_) => {}
+    }
+    if state.role == Role::Text {
+        line += " (text)";
     }
     if state.deprioritized {
         line += " (low)";

@@ -108,3 +108,11 @@ pub fn language_of(db: &dyn Db, file: File) -> Option<&'static dyn Language> {
 pub fn is_component(db: &dyn Db, file: File) -> bool {
     language_of(db, file).is_some_and(|language| language.spec().files_are_components)
 }
+
+/// Whether the module rules of a file's family of languages read manifests such as this one.
+pub fn reads_manifest(db: &dyn Db, file: File, manifest: File) -> bool {
+    let ecosystem = language_of(db, file).map(|language| language.spec().ecosystem);
+    let mut relatives =
+        LanguageSet::of(db).0.iter().filter(|it| Some(it.spec().ecosystem) == ecosystem);
+    relatives.any(|language| language.is_manifest(paths::file_name(manifest.path(db))))
+}

@@ -3,6 +3,7 @@
 use base_db::{Db, RootDatabase};
 use hir_lite::{Def, Edge, EdgeKind, Name, SiteSpan};
 
+use super::elsewhere::{Beside, Elsewhere};
 use super::page::{self, Page};
 use super::subject::MAX_SUBJECTS;
 use crate::{CallGroup, Error, Location, Snapshot, Symbol, SymbolQuery, source, uses};
@@ -10,7 +11,7 @@ use crate::{CallGroup, Error, Location, Snapshot, Symbol, SymbolQuery, source, u
 /// Unresolved calls are leads to check, and a common name has thousands.
 const MAX_UNRESOLVED_SHOWN: usize = 20;
 /// Beside known callers, a few are enough to show what the rest are like.
-const MAX_UNRESOLVED_BESIDE_CALLERS: usize = 5;
+pub(super) const MAX_UNRESOLVED_BESIDE_CALLERS: usize = 5;
 /// How many overrides of a callee are named. `node` on the callee counts them all.
 const MAX_OVERRIDES_SHOWN: usize = 4;
 
@@ -18,7 +19,8 @@ const MAX_OVERRIDES_SHOWN: usize = 4;
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct CallsOptions {
-    /// The most sites for each definition; by default, all.
+    /// The most sites for each definition; by default, all. It is also how many unresolved calls
+    /// and other lines are rendered, which by default are only the first.
     pub limit: Option<usize>,
 }
 
@@ -46,6 +48,9 @@ pub struct Calls {
     pub results: Vec<CallsOf>,
     /// For callers: calls of this name whose target is not known, any of which may be a caller.
     pub unresolved: Vec<UnresolvedCall>,
+    /// For callers: the other places where the name stands.
+    pub elsewhere: Elsewhere,
+    limit: Option<usize>,
 }
 
 /// The calls of one definition.
@@ -110,19 +115,33 @@ impl Calls {
             (Direction::Callers, Some(def)) => UnresolvedCall::all(db, def.item(db).name),
             _ => Vec::new(),
         };
-        Ok(Calls {
+        let results = subjects.iter().map(|&def| CallsOf::new(db, def, direction, options));
+        let mut calls = Calls {
             name: query.name.clone(),
             direction,
-            results: subjects
-                .iter()
-                .map(|&def| CallsOf::new(db, def, direction, options))
-                .collect(),
-            definitions: uses::symbols(db, defs),
+            results: results.collect(),
+            definitions: uses::symbols(db, defs.iter().copied()),
             unresolved,
-        })
+            elsewhere: Elsewhere::default(),
+            limit: options.limit,
+        };
+        if direction == Direction::Callers && !subjects.is_empty() {
+            calls.elsewhere = Elsewhere::of(db, subjects, calls.beside());
+        }
+        Ok(calls)
     }
 
-    /// Whether there is a call to show, or a list of definitions to choose from.
+    fn beside(&self) -> Beside {
+        let any_called = self.results.iter().any(|result| result.total_sites > 0);
+        if any_called { Beside::Uses } else { Beside::Nothing }
+    }
+
+    /// Whether the name stands, or may stand, where it could be a call that is not resolved.
+    fn is_in_doubt(&self) -> bool {
+        !self.unresolved.is_empty() || self.elsewhere.casts_doubt()
+    }
+
+    /// Whether there is a resolved call to show, or a list of definitions to choose from.
     pub fn found(&self) -> bool {
         self.results.is_empty() || self.results.iter().any(|result| result.total_sites > 0)
     }
@@ -134,18 +153,21 @@ impl Calls {
         }
         let all_called = self.results.iter().all(|result| result.total_sites > 0);
         let leads = if all_called { MAX_UNRESOLVED_BESIDE_CALLERS } else { MAX_UNRESOLVED_SHOWN };
+        let leads = self.limit.unwrap_or(leads).min(self.unresolved.len());
         let most = self.results.iter().map(CallsOf::site_count).fold(leads, usize::max);
+        let most = most.max(self.elsewhere.entries());
         Page::fit(max_chars, most, |page, shown| {
             if let [first, _, ..] = &self.results[..] {
                 let (name, count) = (&first.symbol.name, self.results.len());
                 page.line(format_args!("{name} has {count} definitions."));
             }
-            self.results.iter().for_each(|result| result.write(page, self.direction, shown));
+            self.results.iter().for_each(|result| result.write(page, self, shown));
             if !self.unresolved.is_empty() {
                 let calls = page::count(self.unresolved.len(), "unresolved call");
                 page.paragraph(format_args!("# {calls} of this name, which may be callers"));
                 page.list(&self.unresolved, shown.min(leads));
             }
+            self.elsewhere.write(page, self.beside(), self.limit, shown);
         })
     }
 }
@@ -177,10 +199,16 @@ impl CallsOf {
         self.groups.iter().map(|group| group.sites.len()).sum()
     }
 
-    fn write(&self, page: &mut Page, direction: Direction, shown: usize) {
+    fn write(&self, page: &mut Page, answer: &Calls, shown: usize) {
+        let direction = answer.direction;
         let symbol = page::described(&self.symbol);
         let sites = page::share(shown.min(self.site_count()), self.total_sites, "call site");
         match (direction, self.total_sites) {
+            (Direction::Callers, 0) if answer.is_in_doubt() => {
+                page.paragraph(format_args!(
+                    "# No resolved call of {symbol}; it may be used as below"
+                ));
+            }
             (Direction::Callers, 0) => page.paragraph(format_args!("# No callers of {symbol}")),
             (Direction::Callers, _) => {
                 page.paragraph(format_args!("# Callers of {symbol}: {sites}"))
@@ -213,7 +241,7 @@ impl CallsOf {
                 ));
             }
         }
-        if self.other_uses > 0 {
+        if self.other_uses > 0 && answer.beside() == Beside::Uses {
             let places = page::count(self.other_uses, "place");
             page.line(format_args!("It is named without a call in {places}: see impact."));
         }
@@ -222,7 +250,7 @@ impl CallsOf {
 
 impl UnresolvedCall {
     /// Product code first, and then by place.
-    fn all(db: &dyn Db, name: Name) -> Vec<UnresolvedCall> {
+    pub(super) fn all(db: &dyn Db, name: Name) -> Vec<UnresolvedCall> {
         let calls = hir_lite::unresolved_calls(db, name).into_iter();
         let mut calls: Vec<_> =
             calls.map(|(def, span)| UnresolvedCall::new(db, def, span)).collect();

@@ -2,7 +2,7 @@
 
 use base_db::{Db, RootDatabase};
 use hir_lite::{Def, SiteSpan};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{Location, Symbol, UseKind, parallel, uses};
 
@@ -85,7 +85,8 @@ impl Hop {
 pub(super) struct Walk {
     /// In the order in which they were reached.
     pub(super) reached: Vec<Reached>,
-    seen: FxHashSet<Def>,
+    /// The index of each in `reached`.
+    seen: FxHashMap<Def, usize>,
     /// How many of `reached` have had their dependents added.
     expanded: usize,
 }
@@ -96,6 +97,8 @@ pub(super) struct Reached {
     /// Whether its dependents were looked for and there is none.
     pub(super) is_dead_end: bool,
     previous: Option<usize>,
+    /// Every definition from which the walk came here, of which `previous` is the first.
+    sources: Vec<usize>,
 }
 
 impl Walk {
@@ -107,10 +110,25 @@ impl Walk {
 
     /// Adds a definition after the one at index `previous`, unless it was reached before.
     pub(super) fn add(&mut self, previous: Option<usize>, hop: Hop) {
-        if self.seen.insert(hop.def) {
+        let index = *self.seen.entry(hop.def).or_insert(self.reached.len());
+        if index == self.reached.len() {
             let distance = previous.map_or(0, |previous| self.reached[previous].distance + 1);
-            self.reached.push(Reached { hop, distance, is_dead_end: false, previous });
+            let sources = Vec::new();
+            self.reached.push(Reached { hop, distance, is_dead_end: false, previous, sources });
         }
+        self.reached[index].sources.extend(previous);
+    }
+
+    /// The definitions from which the walk gets to one that passes a test, and those themselves.
+    pub(super) fn leading_to(&self, is_end: impl Fn(Def) -> bool) -> FxHashSet<Def> {
+        let mut pending: Vec<_> = self.reached.iter().filter(|it| is_end(it.hop.def)).collect();
+        let mut leading = FxHashSet::default();
+        while let Some(reached) = pending.pop() {
+            if leading.insert(reached.hop.def) {
+                pending.extend(reached.sources.iter().map(|&source| &self.reached[source]));
+            }
+        }
+        leading
     }
 
     /// Follows `dependents` until there are no more, or none within `max_distance`.

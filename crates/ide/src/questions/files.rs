@@ -96,7 +96,7 @@ impl Snapshot {
     }
 }
 
-fn glob(pattern: &str) -> Result<GlobMatcher, Error> {
+pub(super) fn glob(pattern: &str) -> Result<GlobMatcher, Error> {
     let glob = GlobBuilder::new(pattern).literal_separator(true).build().map_err(|error| {
         Error::BadPattern { pattern: pattern.to_owned(), reason: error.kind().to_string() }
     })?;

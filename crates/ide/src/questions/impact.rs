@@ -4,10 +4,14 @@ use base_db::RootDatabase;
 use hir_lite::{Def, EdgeKind, Kind};
 
 use super::affected;
+use super::calls::MAX_UNRESOLVED_BESIDE_CALLERS;
 use super::dependents::{Hop, Reached, Walk};
+use super::elsewhere::{Beside, Elsewhere};
 use super::page::{self, Page};
 use super::subject::{MAX_SUBJECTS, with_members};
-use crate::{AffectedTest, Dependent, Error, Link, Snapshot, Symbol, SymbolQuery, uses};
+use crate::{
+    AffectedTest, Dependent, Error, Link, Snapshot, Symbol, SymbolQuery, UnresolvedCall, uses,
+};
 
 /// Callers and their callers: beyond that, most of a project depends on most of it.
 const DEFAULT_DEPTH: usize = 2;
@@ -22,11 +26,13 @@ const MAX_TESTS_SHOWN: usize = 15;
 pub struct ImpactOptions {
     /// The most links between the definition and what depends on it; 2 by default.
     pub depth: usize,
+    /// How many unresolved calls and other lines with the name are rendered; by default, the first.
+    pub limit: Option<usize>,
 }
 
 impl Default for ImpactOptions {
     fn default() -> ImpactOptions {
-        ImpactOptions { depth: DEFAULT_DEPTH }
+        ImpactOptions { depth: DEFAULT_DEPTH, limit: None }
     }
 }
 
@@ -44,8 +50,13 @@ pub struct Impact {
     pub dependents: Vec<Dependent>,
     /// The test files that reach them in at most two links more than the depth, nearest first.
     pub tests: Vec<AffectedTest>,
-    /// How many calls of this name have no known target. [`Snapshot::callers`] lists them.
+    /// How many calls of this name have no known target.
     pub unresolved_calls: usize,
+    /// Those calls.
+    pub unresolved: Vec<UnresolvedCall>,
+    /// The other places where the name stands.
+    pub elsewhere: Elsewhere,
+    limit: Option<usize>,
 }
 
 impl Snapshot {
@@ -66,15 +77,23 @@ impl Snapshot {
             dependents.sort_by(|a, b| a.distance.cmp(&b.distance).then(a.symbol.order(&b.symbol)));
 
             let test_depth = options.depth.saturating_add(EXTRA_TEST_DEPTH);
-            let unresolved = |def: &Def| hir_lite::unresolved_calls(db, def.item(db).name).len();
-            Ok(Impact {
+            let unresolved = |def: &Def| UnresolvedCall::all(db, def.item(db).name);
+            let unresolved = subjects.first().map(unresolved).unwrap_or_default();
+            let mut impact = Impact {
                 name: query.name.clone(),
                 is_ambiguous,
                 dependents,
                 tests: affected::nearest_tests(db, start, test_depth),
-                unresolved_calls: subjects.first().map_or(0, unresolved),
-                definitions: uses::symbols(db, defs),
-            })
+                unresolved_calls: unresolved.len(),
+                unresolved,
+                elsewhere: Elsewhere::default(),
+                limit: options.limit,
+                definitions: uses::symbols(db, defs.iter().copied()),
+            };
+            if !is_ambiguous {
+                impact.elsewhere = Elsewhere::of(db, subjects, impact.beside());
+            }
+            Ok(impact)
         })?
     }
 }
@@ -107,20 +126,24 @@ impl Impact {
         self.is_ambiguous || !self.dependents.is_empty() || !self.tests.is_empty()
     }
 
+    fn beside(&self) -> Beside {
+        if self.found() { Beside::Uses } else { Beside::Nothing }
+    }
+
     /// The answer as plain text of at most `max_chars` characters.
     pub fn render(&self, max_chars: Option<usize>) -> String {
         if self.is_ambiguous {
             return page::ambiguity(&self.name, &self.definitions, max_chars);
         }
-        Page::fit(max_chars, self.dependents.len().max(MAX_TESTS_SHOWN), |page, shown| {
+        let lists = [self.dependents.len(), self.unresolved.len(), self.elsewhere.entries()];
+        Page::fit(max_chars, lists.into_iter().fold(MAX_TESTS_SHOWN, usize::max), |page, shown| {
             let subjects = page::inline(self.definitions.iter().map(page::described), MAX_SUBJECTS);
             page.line(format_args!("# Impact of {subjects}"));
-            if self.dependents.is_empty() {
+            let is_in_doubt = !self.unresolved.is_empty() || self.elsewhere.casts_doubt();
+            if self.dependents.is_empty() && is_in_doubt {
+                page.line("No use outside tests is resolved; it may be used as below.");
+            } else if self.dependents.is_empty() {
                 page.line("Nothing outside tests is known to depend on it.");
-            }
-            if self.unresolved_calls > 0 {
-                let calls = page::count(self.unresolved_calls, "unresolved call");
-                page.line(format_args!("{calls} of this name may depend on it: see callers."));
             }
             let mut room = shown;
             for level in self.dependents.chunk_by(|a, b| a.distance == b.distance) {
@@ -134,10 +157,20 @@ impl Impact {
                 }
             }
             if self.tests.is_empty() {
-                return page.paragraph("No test is near it: see affected for those further away.");
+                page.paragraph("No test is near it: see affected for those further away.");
+            } else {
+                page.paragraph(format_args!("## Tests: {}", page::count(self.tests.len(), "file")));
+                page.list(&self.tests, shown.min(MAX_TESTS_SHOWN));
             }
-            page.paragraph(format_args!("## Tests: {}", page::count(self.tests.len(), "file")));
-            page.list(&self.tests, shown.min(MAX_TESTS_SHOWN));
+            if !self.unresolved.is_empty() {
+                let calls = page::count(self.unresolved.len(), "unresolved call");
+                page.paragraph(format_args!("# {calls} of this name, which may depend on it"));
+                page.list(
+                    &self.unresolved,
+                    shown.min(self.limit.unwrap_or(MAX_UNRESOLVED_BESIDE_CALLERS)),
+                );
+            }
+            self.elsewhere.write(page, self.beside(), self.limit, shown);
         })
     }
 }

@@ -3,6 +3,7 @@
 mod affected;
 mod calls;
 mod dependents;
+mod elsewhere;
 mod files;
 mod impact;
 mod node;
@@ -11,15 +12,18 @@ mod page;
 mod search;
 mod status;
 mod subject;
+mod text;
 mod trace;
 
 pub use self::affected::{Affected, AffectedOptions, AffectedTest};
 pub use self::calls::{Calls, CallsOf, CallsOptions, Direction, UnresolvedCall};
 pub use self::dependents::{Dependent, Link};
+pub use self::elsewhere::Elsewhere;
 pub use self::files::{Files, FilesFormat, FilesOptions, ListedFile};
 pub use self::impact::{Impact, ImpactOptions};
 pub use self::node::{Node, NodeOptions, Nodes};
 pub use self::outline::{Excerpt, ExcerptOptions, Outline, OutlineEntry};
 pub use self::search::{Match, Search, SearchOptions};
 pub use self::subject::SymbolQuery;
+pub use self::text::{TextMatches, TextOptions};
 pub use self::trace::{CallPath, Step, Trace, TraceOptions};

@@ -6,7 +6,7 @@ use base_db::{Db, File};
 use hir_lite::ItemRef;
 
 use super::page::{self, Page};
-use crate::{Error, Snapshot, Symbol, source};
+use crate::{Error, Section, Snapshot, Symbol, source};
 
 /// The answer of [`Snapshot::outline`].
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -16,6 +16,8 @@ pub struct Outline {
     pub path: String,
     /// Its outermost definitions, in source order.
     pub entries: Vec<OutlineEntry>,
+    /// For a file that is not source: its headings, keys or statements, in order.
+    pub sections: Vec<Section>,
     /// Why definitions may be missing: the file was skipped, or only partly parsed.
     pub problem: Option<String>,
 }
@@ -63,9 +65,13 @@ pub struct Excerpt {
 impl Snapshot {
     /// The definitions of a file, nested as they are written.
     pub fn outline(&self, path: &str) -> Result<Outline, Error> {
-        self.in_file(path, |db, file| Outline {
+        self.in_any_file(path, |db, file| Outline {
             path: path.to_owned(),
             entries: entries(db, ItemRef::root(db, file)),
+            sections: match file.language(db) {
+                Some(_) => Vec::new(),
+                None => text_search::Sections::of(db, file).all().to_vec(),
+            },
             problem: skip_reason(db, file)
                 .or_else(|| hir_lite::problem(db, file).map(|problem| problem.to_string())),
         })
@@ -75,7 +81,16 @@ impl Snapshot {
     pub fn excerpt(&self, path: &str, options: &ExcerptOptions) -> Result<Excerpt, Error> {
         let first = options.offset.max(1);
         let last = options.limit.map_or(u32::MAX, |limit| (first - 1).saturating_add(limit));
-        self.in_file(path, |db, file| Excerpt::new(db, file, first..=last))
+        self.in_any_file(path, |db, file| Excerpt::new(db, file, first..=last))
+    }
+
+    fn in_any_file<T>(
+        &self,
+        path: &str,
+        answer: impl FnOnce(&dyn Db, File) -> T,
+    ) -> Result<T, Error> {
+        self.with_db(|db| text_search::file_at(db, path).map(|file| answer(db, file)))?
+            .ok_or_else(|| Error::UnknownFile(path.to_owned()))
     }
 }
 
@@ -101,17 +116,21 @@ pub(super) fn skip_reason(db: &dyn Db, file: File) -> Option<String> {
 }
 
 impl Outline {
-    /// Whether the file defines anything.
+    /// Whether the file defines anything, or has a section.
     pub fn found(&self) -> bool {
-        !self.entries.is_empty()
+        !self.entries.is_empty() || !self.sections.is_empty()
     }
 
     /// The answer as plain text of at most `max_chars` characters.
     pub fn render(&self, max_chars: Option<usize>) -> String {
         let mut lines = Vec::new();
         flatten(&self.entries, 0, &mut lines);
+        for Section { name, first_line, depth, .. } in &self.sections {
+            lines.push(format!("{first_line}\t{}{name}", "  ".repeat(*depth)));
+        }
+        let noun = if self.sections.is_empty() { "symbol" } else { "section" };
         Page::fit(max_chars, lines.len(), |page, shown| {
-            let symbols = page::share(shown, lines.len(), "symbol");
+            let symbols = page::share(shown, lines.len(), noun);
             page.line(format_args!("# {}: {symbols}", self.path));
             self.problem
                 .iter()

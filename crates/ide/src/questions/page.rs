@@ -41,6 +41,11 @@ impl Page {
         _ = writeln!(self.0, "{line}");
     }
 
+    /// Writes lines that have their ends.
+    pub(super) fn text(&mut self, lines: &str) {
+        self.0.push_str(lines);
+    }
+
     /// Starts a paragraph.
     pub(super) fn paragraph(&mut self, line: impl Display) {
         if !self.0.is_empty() {

@@ -135,7 +135,7 @@ fn find_file(db: &dyn Db, typed: &str) -> Result<File, Error> {
 }
 
 /// The file at a path, the files below it, or those whose path ends with it; at least one.
-fn find_files(db: &dyn Db, typed: &str) -> Result<Vec<File>, Error> {
+pub(super) fn find_files(db: &dyn Db, typed: &str) -> Result<Vec<File>, Error> {
     let files = lookup::files(db, typed);
     if files.is_empty() { Err(unknown_path(db, typed)) } else { Ok(files) }
 }

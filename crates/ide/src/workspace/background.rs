@@ -43,6 +43,7 @@ fn run(engine: &Engine, options: &RequestOptions, requests: &Receiver<()>) {
     // The first request meets any error again, and reports it.
     engine.request(options, |_| Ok(())).ok();
     engine.save(1);
+    engine.request(options, |it| it.with_db(|db| text_search::load_sieves(db))).ok();
     while requests.recv().is_ok() {
         if !options.cancellation.is_cancelled() {
             thread::park_timeout(SAVE_DELAY);

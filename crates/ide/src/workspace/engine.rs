@@ -196,8 +196,8 @@ impl Engine {
         let refresh = refresh.map_err(|error| Error::no_folder(&self.root, &error))?;
         let (changed, loaded) = (refresh.changes.len(), started.elapsed());
         host.write(refresh.changes);
-        if let Some(skipped) = refresh.skipped_folders {
-            host.db.set_survey(vfs.config_problems(), skipped);
+        if let Some(left_out) = refresh.left_out {
+            host.db.set_survey(vfs.config_problems(), left_out);
         }
         tracing::debug!(changed, ?loaded, total = ?started.elapsed(), "refreshed");
         if cancellation.is_cancelled() {

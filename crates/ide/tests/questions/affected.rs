@@ -245,16 +245,19 @@ fn since_sees_what_was_removed_or_is_untracked() {
     repository.check(
         "HEAD",
         expect![[r#"
-        # 2 test files affected by 2 changed source files
-        tests/test_new.py: changed
-        tests/test_tips.py:1: top level of test_tips.py depends on a name that was removed
+            # 2 test files affected by 2 changed source files
+            tests/test_new.py: changed
+            tests/test_tips.py:1: top level of test_tips.py depends on a name that was removed
 
-        Not indexed source, so their effect on tests is not known:
-          prices.csv
+            No test is known to reach what changed in:
+              shop/cart.py
 
-        Affected, with no known use; other tests may reach these:
-          gratuity (shop/cart.py:10)
-    "#]],
+            Not indexed source, so their effect on tests is not known:
+              prices.csv
+
+            Affected, with no known use; other tests may reach these:
+              gratuity (shop/cart.py:10)
+        "#]],
     );
 }
 
@@ -265,11 +268,23 @@ fn since_follows_a_deleted_file_to_its_callers() {
     repository.check(
         "HEAD",
         expect![[r#"
-        # 3 test files affected by 1 changed source file
-        tests/test_money.py:1: top level of test_money.py depends on a name that was removed
-        tests/test_cart.py:4: test_checkout calls checkout, which depends on a name that was removed
-        tests/test_tips.py:4: test_tip calls Share.charge, which depends on a name that was removed
-    "#]],
+            # 3 test files affected by 1 changed source file
+            tests/test_money.py:1: top level of test_money.py depends on a name that was removed
+            tests/test_cart.py:4: test_checkout calls checkout, which depends on a name that was removed
+            tests/test_tips.py:4: test_tip calls Share.charge, which depends on a name that was removed
+
+            # These names also stand, unresolved, on 5 lines in 3 files
+            shop/cart.py
+             2	from shop.money import round_up as up
+            shop/fees.py
+             1	from shop.money import RATE, round_up
+             in Flat.charge
+              9	return round_up(RATE)
+            tests/test_money.py
+             1	from shop.money import round_up
+             in test_rounds
+              4	assert round_up(1.5) == 2
+        "#]],
     );
 }
 

@@ -81,9 +81,19 @@ fn types_are_constructed_and_values_are_used() {
         SHOP,
         callers("Fee"),
         expect![[r#"
-        # No callers of Fee (class, shop/fees.py:3)
-        It is named without a call in 3 places: see impact.
-    "#]],
+            # No resolved call of Fee (class, shop/fees.py:3); it may be used as below
+
+            # The name also stands, unresolved, on 4 lines in 2 files
+            shop/cart.py
+             1	from shop.fees import Fee, Flat, Share
+             in total
+              4	def total(fee: Fee, amount):
+            shop/fees.py
+             in Flat
+              7	class Flat(Fee):
+             in Share
+              11	class Share(Fee):
+        "#]],
     );
     check(
         SHOP,
@@ -104,11 +114,11 @@ fn no_callers_comes_with_the_unresolved_calls() {
         fixture,
         callers("retry"),
         expect![[r#"
-        # No callers of Job.retry (method, a.py:2)
+            # No resolved call of Job.retry (method, a.py:2); it may be used as below
 
-        # 1 unresolved call of this name, which may be callers
-          a.py:5: it.retry()
-    "#]],
+            # 1 unresolved call of this name, which may be callers
+              a.py:5: it.retry()
+        "#]],
     );
 }
 
@@ -353,10 +363,12 @@ import Badge from './Badge.vue'
         fixture,
         callers("Badge"),
         expect![[r#"
-        # Callers of top level of Badge.vue (file, Badge.vue:1): 1 call site
-        top level of Page.vue
-          Page.vue:4: <template><Badge/></template>  [component]
-    "#]],
+            # Callers of top level of Badge.vue (file, Badge.vue:1): 1 call site
+            top level of Page.vue
+              Page.vue:4: <template><Badge/></template>  [component]
+
+            Hardly uses: 1 line in 1 file (comments, documents or another sense of the word). A limit lists them.
+        "#]],
     );
 }
 
@@ -376,9 +388,11 @@ int main() { return sum(1); }
         fixture,
         callers("sum"),
         expect![[r#"
-        # Callers of sum (function, sum.c:1): 1 call site
-        main
-          main.c:2: int main() { return sum(1); }
-    "#]],
+            # Callers of sum (function, sum.c:1): 1 call site
+            main
+              main.c:2: int main() { return sum(1); }
+
+            Hardly uses: 1 line in 1 file (comments, documents or another sense of the word). A limit lists them.
+        "#]],
     );
 }

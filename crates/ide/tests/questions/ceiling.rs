@@ -32,6 +32,7 @@ fn every_answer_fits_every_ceiling() {
         it.impact(&to, &Default::default()),
         it.files(&Default::default()),
         it.status(),
+        it.text("round_up", &Default::default()),
         it.trace(&from, &to, &Default::default()),
         it.trace(&to, &from, &Default::default()),
         it.affected(&changed),

@@ -5,10 +5,12 @@
 mod affected;
 mod calls;
 mod ceiling;
+mod elsewhere;
 mod explore;
 mod export;
 mod listings;
 mod navigation;
+mod text;
 mod trace;
 
 use codegraph_ide::{Change, Error, Host, Snapshot};

@@ -3,15 +3,25 @@
 use std::ops::ControlFlow;
 use std::path::Path;
 
-use codegraph_ide::{CacheLocation, Error, ExploreOptions, Snapshot, Workspace, WorkspaceOptions};
+use codegraph_ide::{
+    CacheLocation, Error, ExploreOptions, Snapshot, SymbolQuery, Workspace, WorkspaceOptions,
+};
 
-/// The status, the export and the answers to `queries`, a line for each row.
+/// The status, the export the answers to `queries` and the places of their first words, a line
+/// for each row.
 pub(crate) fn digest(snapshot: &Snapshot, queries: &[&str]) -> Result<Vec<String>, Error> {
     let mut lines = vec![format!("{:?}", snapshot.status()?)];
     snapshot.export(|row| {
         lines.push(format!("{row:?}"));
         ControlFlow::Continue(())
     })?;
+    for word in queries.iter().flat_map(|query| query.split(' ').next()) {
+        lines.push(format!("{:?}", snapshot.text(word, &Default::default())?));
+        match snapshot.callers(&SymbolQuery::new(word), &Default::default()) {
+            Err(Error::UnknownSymbol { .. }) => {}
+            calls => lines.push(format!("{:?}", calls?)),
+        }
+    }
     if snapshot.require_source().is_ok() {
         for query in queries {
             lines.extend(explore(snapshot, query)?.lines().map(str::to_owned));

@@ -13,7 +13,7 @@ use proptest::sample::{Index, select};
 use crate::oracle::{assert_same, digest, fresh};
 use crate::{Project, ask, text};
 
-const QUERIES: &[&str] = &["run load", "Base.step", "Leaf step save", "where is it loaded"];
+const QUERIES: &[&str] = &["run load", "Base.step", "Leaf step save", "where is it loaded", "load"];
 
 /// Few folders and names, so that imports often find their file and steps often meet.
 const FOLDERS: &[&str] = &["", "", "pkg/"];
@@ -62,6 +62,16 @@ const PIECES: &[(&str, &[&str])] = &[
     ),
 ];
 
+/// Beside the source of any language. A file with no extension is source while it starts with `#!`.
+const TEXT_ENDINGS: &[&str] = &[".yml", ".html", ""];
+const TEXT_PIECES: &[&str] = &[
+    "jobs:\n  run: load\n",
+    "{{ leaf.load }}\n",
+    "password: run\n",
+    "#!/usr/bin/python\nload()\n",
+    "\0\0\0\0\0\0\0\0\0\0",
+];
+
 #[derive(Clone, Debug)]
 enum Step {
     Write(String, String),
@@ -75,10 +85,16 @@ enum Step {
 /// A history in one language, since files of different languages do not interact.
 fn history() -> impl Strategy<Value = Vec<Step>> {
     select(PIECES).prop_flat_map(|(extension, pieces)| {
-        let path = (select(FOLDERS), select(STEMS))
-            .prop_map(move |(folder, stem)| format!("{folder}{stem}.{extension}"));
-        let text = prop::collection::vec(select(pieces), 0..6).prop_map(|it| it.concat());
-        let file = (path.clone(), text);
+        let file_of = |endings: Vec<String>, pieces: &'static [&'static str]| {
+            let path = (select(FOLDERS), select(STEMS), select(endings))
+                .prop_map(|(folder, stem, ending)| format!("{folder}{stem}{ending}"));
+            (path, prop::collection::vec(select(pieces), 0..6).prop_map(|it| it.concat()))
+        };
+        let file = prop_oneof![
+            2 => file_of(vec![format!(".{extension}")], pieces),
+            1 => file_of(TEXT_ENDINGS.iter().map(|&it| it.into()).collect(), TEXT_PIECES),
+        ];
+        let path = file.clone().prop_map(|(path, _)| path);
         let step = prop_oneof![
             6 => file.clone().prop_map(|(path, text)| Step::Write(path, text)),
             4 => file.prop_map(|(path, text)| Step::Type(path, text)),
@@ -145,6 +161,28 @@ proptest! {
 
 proptest! {
     #![proptest_config(config(96))]
+
+    #[test]
+    fn a_search_finds_the_lines_that_a_scan_of_every_file_does(fixture: Index, start: Index, length in 1..12usize) {
+        static HOST: LazyLock<std::sync::Mutex<Host>> = LazyLock::new(|| {
+            let mut host = Host::new();
+            host.apply(FIXTURES.iter().cloned().collect());
+            host.into()
+        });
+        let chars: Vec<char> = fixture.get(&FIXTURES).1.chars().filter(|&it| it != '\n').chain(['x']).collect();
+        let wanted: String = chars[start.index(chars.len())..].iter().take(length).collect();
+        let mut expected = Vec::new();
+        for (path, text) in FIXTURES.iter() {
+            let lines = text.lines().zip(1..).filter(|(line, _)| line.contains(&wanted));
+            expected.extend(lines.map(|(_, number)| (path.clone(), number)));
+        }
+        let found = HOST.lock().unwrap().snapshot().text(&wanted, &Default::default())?;
+        let files = found.matches.files.iter();
+        let mut found: Vec<_> =
+            files.flat_map(|file| file.lines.iter().map(|it| (file.path.clone(), it.line))).collect();
+        found.sort();
+        prop_assert_eq!(found, expected);
+    }
 
     #[test]
     fn no_damage_to_a_file_causes_a_panic(

@@ -81,6 +81,16 @@ fn status_says_what_is_missing_and_why() {
                     message: "exclude must be a list of patterns",
                 },
             ],
+            unread_languages: [],
+            text_formats: [
+                LanguageCount {
+                    language: "json",
+                    files: 1,
+                },
+            ],
+            skipped_text: [],
+            broken_manifests: [],
+            hidden_repositories: [],
         }
     "#]]
     .assert_debug_eq(&ask(&workspace, Snapshot::status));
@@ -142,4 +152,37 @@ fn a_host_replaces_and_removes_files() {
     assert_eq!(snapshot.source_files().unwrap(), ["a.py"]);
     assert_eq!(text(&snapshot, "a.py").unwrap(), "3\n");
     assert_eq!(text(&snapshot, "b.py"), Err(Error::UnknownFile("b.py".into())));
+}
+
+#[test]
+fn a_search_sees_each_write_and_buffer_of_a_text_file() {
+    let project = Project::new(&[("app.yml", "first")]);
+    let workspace = project.open();
+    let search = |word| ask(&workspace, |it| Ok(it.text(word, &Default::default())?.render(None)));
+    assert!(search("first").contains("app.yml\n 1\tfirst"));
+    project.write("app.yml", b"\xff\xfe\r\0\n\0l\0a\0t\0e\0r\0");
+    assert!(search("later").contains("app.yml\n 2\tlater"));
+    assert!(search("first").starts_with("# No line"));
+    workspace.set_overlay("app.yml", "typed");
+    assert!(search("typed").contains("app.yml (unsaved)\n 1\ttyped"));
+    workspace.clear_overlay("app.yml");
+    assert!(search("typed").starts_with("# No line"));
+}
+
+#[test]
+fn repositories_that_gitignore_hides_are_named_until_they_are_included() {
+    let files =
+        [(".gitignore", "svc-*/\nclones/\n"), ("svc-a/a.py", ""), ("clones/b/.git/HEAD", "")];
+    let project = Project::new(&files);
+    let workspace = project.open();
+    let hidden = || {
+        let repositories = ask(&workspace, |it| it.status()).hidden_repositories.into_iter();
+        repositories.map(|it| it.path).collect::<Vec<_>>()
+    };
+    assert_eq!(hidden(), ["clones/b/"]);
+    project.write("svc-a/.git/HEAD", "");
+    assert_eq!(hidden(), ["clones/b/", "svc-a/"]);
+    project.write("codegraph.json", r#"{"include": ["/svc-a/"]}"#);
+    assert_eq!(hidden(), ["clones/b/"]);
+    assert_eq!(ask(&workspace, |it| it.source_files()), ["svc-a/a.py"]);
 }

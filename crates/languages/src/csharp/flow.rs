@@ -58,7 +58,6 @@ fn locals(b: &mut Builder<'_>, declaration: Node<'_>) {
         if let Some(name) = declarator.field("name") {
             b.bind(identifier(name).text, if ty.is_known() { declared } else { value });
         }
-        declarator.child("tuple_pattern").inspect(|&list| deconstruct(b, list, value));
     }
 }
 
@@ -124,9 +123,6 @@ pub(super) fn switch(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
 
 /// Binds the names in a pattern or a declaration that matches `subject`.
 pub(super) fn pattern(b: &mut Builder<'_>, node: Node<'_>, subject: ExprId) {
-    if node.kind() == "tuple_pattern" {
-        return deconstruct(b, node, subject);
-    }
     let value = pattern_name(b, node, subject);
     for part in node.children().filter(|part| !matches!(part.field_name(), "name" | "type")) {
         match part.kind() {

@@ -70,8 +70,8 @@ fn mix_in(b: &mut Builder<'_>, module: Node<'_>, is_extension: bool) {
     }
 }
 
-fn accessors(b: &mut Builder<'_>, kind: &str, name: Token<'_>, call: Node<'_>) {
-    if kind != "attr_writer" {
+fn accessors(b: &mut Builder<'_>, called: &str, name: Token<'_>, call: Node<'_>) {
+    if called != "attr_writer" {
         let documented = types::Yard::above(b, call).ty("@return", None);
         define_method(b, name, call.range(), |b| {
             b.item().ty = documented;
@@ -80,7 +80,7 @@ fn accessors(b: &mut Builder<'_>, kind: &str, name: Token<'_>, call: Node<'_>) {
             b.returns(field);
         });
     }
-    if kind != "attr_reader" {
+    if called != "attr_reader" {
         define_method(b, Token { text: &format!("{}=", name.text), ..name }, call.range(), |_| {});
     }
 }
@@ -112,8 +112,8 @@ fn delegate(b: &mut Builder<'_>, method: Token<'_>, target: Token<'_>, call: Nod
 }
 
 /// `has_many :line_items` gives instances of `LineItem`.
-fn association(b: &mut Builder<'_>, kind: &str, name: Token<'_>, call: Node<'_>) {
-    let is_many = kind == "has_many";
+fn association(b: &mut Builder<'_>, called: &str, name: Token<'_>, call: Node<'_>) {
+    let is_many = called == "has_many";
     let class = match (option(call, "class_name").and_then(symbol), name.text.strip_suffix("ies")) {
         (Some(class), _) => class.text.to_owned(),
         (None, Some(stem)) if is_many => camel_case(stem) + "y",

@@ -102,8 +102,8 @@ pub(super) fn package(db: &dyn Db, manifest: File) -> Package {
     let has_subpaths = entries.iter().any(|(key, _)| key.starts_with('.'));
     let fields = ["source", "exports", "svelte", "module", "main", "types"].into_iter();
     let main = fields
-        .filter(|&field| field != "exports" || !has_subpaths)
-        .flat_map(|field| targets(folder, &json[field]));
+        .filter(|&key| key != "exports" || !has_subpaths)
+        .flat_map(|key| targets(folder, &json[key]));
     entries.push((".".to_owned(), main.collect()));
 
     let is_local = |version: &str| {

@@ -70,4 +70,4 @@ macro_rules! render {
     )*};
 }
 
-render!(Affected, Calls, Excerpt, Files, Impact, Nodes, Outline, Search, Trace);
+render!(Affected, Calls, Excerpt, Files, Impact, Nodes, Outline, Search, TextMatches, Trace);

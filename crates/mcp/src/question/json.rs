@@ -32,20 +32,27 @@ objects! {
 
     Search { query, matches, has_more }
 
+    TextMatches { pattern, matches, not_searched }
+    Listing { files, total_lines }
+    FileLines { path, kind, is_unsaved, lines, total_lines }
+    FoundLine { line, text, within }
+    Elsewhere { likely, unlikely, namesake_lines, gaps }
+
     Nodes { name, definitions, nodes }
     Node { symbol, signature, doc, bases, implementations, members, callers, callees, code }
-    Outline { path, entries, problem }
+    Outline { path, entries, problem, sections }
+    Section { name, first_line, last_line, depth }
     OutlineEntry { symbol, signature, children }
     Excerpt { path, first_line, lines, total_lines, is_unsaved, problem }
 
-    Calls { name, definitions, results, unresolved }
+    Calls { name, definitions, results, unresolved, elsewhere }
     CallsOf { symbol, groups, total_sites, other_uses }
     CallGroup { symbol, sites, overrides }
     UnresolvedCall { caller, location, text }
 
-    Impact { name, definitions, is_ambiguous, dependents, tests, unresolved_calls }
+    Impact { name, definitions, is_ambiguous, dependents, tests, unresolved_calls, unresolved, elsewhere }
     Dependent { symbol, distance, link, on, location }
-    Affected { tests, changed_files, unindexed, loose_ends }
+    Affected { tests, changed_files, unindexed, loose_ends, untested, elsewhere }
     AffectedTest { path, chain }
 
     Trace { from, to, paths, trail_ends, unresolved, target_callers, stopped_after }
@@ -55,7 +62,10 @@ objects! {
     Files { folder, files, deeper }
     ListedFile { path, language, is_test }
 
-    Status { files, languages, skipped, partly_parsed, unsaved, config_problems }
+    Status {
+        files, languages, skipped, partly_parsed, unsaved, config_problems, unread_languages,
+        text_formats, skipped_text, broken_manifests, hidden_repositories,
+    }
     LanguageCount { language, files }
     SkippedFile { path, reason }
     ConfigProblem { line, message }
@@ -92,7 +102,8 @@ macro_rules! scalars {
 scalars! {
     bool, u32, u64, usize, String => |it| it;
     std::path::PathBuf => |it| it.to_string_lossy();
-    ide::Detail, ide::FileView, ide::Link, ide::Resolution, ide::UseKind => |it| it.as_str();
+    ide::Detail, ide::FileKind, ide::FileView, ide::Link, ide::Resolution, ide::UseKind
+        => |it| it.as_str();
 }
 
 impl<T: ToJson> ToJson for Option<T> {

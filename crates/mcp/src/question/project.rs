@@ -52,6 +52,14 @@ impl Affected {
         reply.remarks.extend(
             unindexed.map(|it| format!("{it:?} is not indexed source: it may affect more tests")),
         );
+        let untested = affected.untested.iter();
+        reply
+            .remarks
+            .extend(untested.map(|it| format!("no test is known to reach what changed in {it:?}")));
+        let gaps = affected.elsewhere.gaps.iter();
+        reply
+            .remarks
+            .extend(gaps.map(|it| format!("tests may be missing: {}: {}", it.path, it.reason)));
         Ok(reply)
     }
 }

@@ -11,7 +11,7 @@ use ide::{
 use serde::{Deserialize, Serialize};
 
 use super::json::ToJson;
-use super::{COMMAND_LINE_ONLY, Context};
+use super::{COMMAND_LINE_ONLY, Context, text};
 use crate::Reply;
 
 #[derive(clap::Args, Serialize, Deserialize)]
@@ -148,14 +148,15 @@ pub struct Calls {
     #[serde(flatten)]
     pub(super) subject: Subject,
 
-    /// The most calls to list [default: all]
+    /// The most calls to list [default: all, and the first unresolved calls and other lines]
     #[arg(short, long, value_name = "N")]
     limit: Option<NonZeroUsize>,
 }
 
 impl Calls {
     pub(super) fn callers(&self, context: &Context<'_>) -> Result<Reply, Error> {
-        Ok(context.reply(&context.snapshot.callers(&self.subject.query(context), &self.options())?))
+        let calls = context.snapshot.callers(&self.subject.query(context), &self.options());
+        text::or_where_it_stands(context, calls.map(|calls| context.reply(&calls)))
     }
 
     pub(super) fn callees(&self, context: &Context<'_>) -> Result<Reply, Error> {
@@ -178,13 +179,19 @@ pub struct Impact {
     /// How many steps to follow
     #[arg(short, long, value_name = "N")]
     depth: Option<NonZeroUsize>,
+
+    /// The most unresolved calls, and other lines with the name, to list [default: the first]
+    #[arg(short, long, value_name = "N")]
+    limit: Option<NonZeroUsize>,
 }
 
 impl Impact {
     pub(super) fn answer(&self, context: &Context<'_>) -> Result<Reply, Error> {
         let mut options = ImpactOptions::default();
         options.depth = self.depth.map_or(options.depth, NonZeroUsize::get);
-        Ok(context.reply(&context.snapshot.impact(&self.subject.query(context), &options)?))
+        options.limit = self.limit.map(NonZeroUsize::get);
+        let impact = context.snapshot.impact(&self.subject.query(context), &options);
+        text::or_where_it_stands(context, impact.map(|impact| context.reply(&impact)))
     }
 }
 

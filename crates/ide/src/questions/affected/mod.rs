@@ -5,17 +5,22 @@ mod git;
 mod reach;
 mod test_files;
 
+use std::collections::BTreeSet;
 use std::fmt;
 
 use base_db::RootDatabase;
-use hir_lite::Def;
+use hir_lite::{Def, paths};
+use text_search::mentions::is_distinctive;
 
 use self::changes::Changes;
+use super::elsewhere::{Beside, Elsewhere, written_name};
 use super::page::{self, Page};
-use crate::{Dependent, Error, Link, Snapshot, Symbol};
+use crate::{Dependent, Error, Link, Snapshot, Symbol, uses};
 
 /// How many changed files or loose ends are named beside the tests.
 const MAX_NOTES_SHOWN: usize = 10;
+/// How many names are looked for in text. A larger change calls for the whole suite anyway.
+const MAX_NAMES_SEARCHED: usize = 200;
 
 /// The change that [`Snapshot::affected`] is asked about. Both parts count.
 #[derive(Clone, Debug, Default)]
@@ -41,6 +46,11 @@ pub struct Affected {
     /// Affected product code that nothing is known to use. A test that gets there through a
     /// framework or another process is not among [`tests`](Self::tests).
     pub loose_ends: Vec<Symbol>,
+    /// Those of [`changed_files`](Self::changed_files) in which nothing that changed reaches a test.
+    pub untested: Vec<String>,
+    /// Where the names of what changed, was removed or is a loose end stand unresolved. Only names
+    /// of several words are looked for, and only the first 200.
+    pub elsewhere: Elsewhere,
 }
 
 /// A test file, and why it is affected. It displays as one line.
@@ -65,15 +75,30 @@ impl Snapshot {
             if let Some(revision) = &options.since {
                 changes.add_since(db, revision)?;
             }
-            let reach::Reach { tests, loose_ends } = reach::reach(db, &changes, usize::MAX);
+            let reach::Reach { tests, loose_ends, untested } =
+                reach::reach(db, &changes, usize::MAX);
+            let untested: BTreeSet<_> = untested.iter().map(|it| it.path(db).to_owned()).collect();
             Ok(Affected {
                 tests,
-                loose_ends,
+                elsewhere: elsewhere(db, &changes, &loose_ends),
+                loose_ends: uses::symbols(db, loose_ends),
+                untested: untested.into_iter().collect(),
                 changed_files: changes.files.into_iter().collect(),
                 unindexed: changes.unindexed.into_iter().collect(),
             })
         })?
     }
+}
+
+fn elsewhere(db: &RootDatabase, changes: &Changes, loose_ends: &[Def]) -> Elsewhere {
+    let mut defs = [&changes.defs, loose_ends].concat();
+    defs.retain(|def| def.item(db).is_definition() && !def.item(db).is_test(db));
+    // Code names a template or a query by its file.
+    let files = changes.unindexed.iter().map(|path| paths::file_name(path));
+    let removed = changes.removed.iter().map(String::as_str);
+    let names = removed.chain(files).chain(defs.iter().map(|&def| written_name(db, def)));
+    let names = names.filter(|name| is_distinctive(name)).take(MAX_NAMES_SEARCHED);
+    Elsewhere::of_names(db, names.collect(), &defs, Beside::Reach)
 }
 
 /// The test files within some links of these definitions.
@@ -96,6 +121,10 @@ impl Affected {
             self.tests.iter().take(shown).for_each(|test| page.line(test));
 
             let notes = shown.min(MAX_NOTES_SHOWN);
+            if self.found() && !self.untested.is_empty() {
+                page.paragraph("No test is known to reach what changed in:");
+                page.list(&self.untested, notes);
+            }
             if !self.unindexed.is_empty() {
                 page.paragraph("Not indexed source, so their effect on tests is not known:");
                 page.list(self.unindexed.iter().map(|path| base_db::printable(path)), notes);
@@ -104,6 +133,8 @@ impl Affected {
                 page.paragraph("Affected, with no known use; other tests may reach these:");
                 page.list(self.loose_ends.iter().map(page::located), notes);
             }
+            self.elsewhere.write_likely(page, "These names also stand, unresolved, on", notes);
+            self.elsewhere.write_gaps(page);
         })
     }
 }

@@ -14,15 +14,18 @@ use super::AffectedTest;
 use super::changes::Changes;
 use super::test_files::TestFiles;
 use crate::questions::dependents::{Hop, Reached, Walk};
+use crate::questions::elsewhere::written_name;
 use crate::questions::subject::with_members;
-use crate::{Link, Symbol, UseKind, uses};
+use crate::{Link, UseKind, uses};
 
 /// A name that more test files than this mention is a common word rather than a lead.
 const MAX_MENTIONING_FILES: usize = 20;
 
 pub(super) struct Reach {
     pub(super) tests: Vec<AffectedTest>,
-    pub(super) loose_ends: Vec<Symbol>,
+    pub(super) loose_ends: Vec<Def>,
+    /// The files in which something changed, and nothing that changed reaches a test.
+    pub(super) untested: Vec<File>,
 }
 
 pub(super) fn reach(db: &RootDatabase, changes: &Changes, max_distance: usize) -> Reach {
@@ -43,10 +46,10 @@ pub(super) fn reach(db: &RootDatabase, changes: &Changes, max_distance: usize) -
         examined = walk.reached.len();
 
         // Templates, registries and fixtures are wired by name, so that is the one lead left.
-        let names = dead_ends.iter().map(|&(_, item)| wired_name(db, item)).collect();
+        let names = dead_ends.iter().map(|&(_, item)| written_name(db, item.def())).collect();
         let mentions = test_files.mentions(db, &names);
         for (index, item) in dead_ends {
-            let name = wired_name(db, item);
+            let name = written_name(db, item.def());
             let mentions = mentions.get(name).map_or(&[][..], Vec::as_slice);
             let mut hops = leads(db, item, mentions);
             let namesakes = test_files.named_after(db, name).into_iter();
@@ -57,7 +60,12 @@ pub(super) fn reach(db: &RootDatabase, changes: &Changes, max_distance: usize) -
             hops.into_iter().for_each(|hop| walk.add(Some(index), hop));
         }
     }
-    Reach { tests: tests(db, &walk, &test_files), loose_ends: uses::symbols(db, loose_ends) }
+    let tested = walk.leading_to(|def| test_files.runs(db, def.item(db)));
+    let changed = changes.defs.iter();
+    let tested: FxHashSet<_> =
+        changed.filter(|def| tested.contains(def)).map(|def| def.file).collect();
+    let untested = changes.defs.iter().map(|def| def.file).filter(|file| !tested.contains(file));
+    Reach { tests: tests(db, &walk, &test_files), loose_ends, untested: untested.collect() }
 }
 
 fn dependents(db: &RootDatabase, reached: &Reached) -> Vec<Hop> {
@@ -108,11 +116,6 @@ fn add_users_of_removed(db: &dyn Db, walk: &mut Walk, name: &str) {
             walk.add(None, Hop { def, link: Link::Mentions, site: Some(site) });
         }
     }
-}
-
-/// What a test would call an item that it does not use directly. A file goes by its stem.
-fn wired_name<'db>(db: &'db dyn Db, item: ItemRef<'db>) -> &'db str {
-    if item.kind == Kind::File { paths::stem(item.file.path(db)) } else { &item.data().text }
 }
 
 /// The mentions that are worth following. Those of a fixture all are, in the folder that it serves.

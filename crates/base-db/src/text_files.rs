@@ -1,0 +1,67 @@
+//! The files that are neither source nor manifests. They are kept apart from the name index, so
+//! that no import can lead to one and no change to one concerns the resolver.
+
+use rustc_hash::FxHashMap;
+use salsa::Setter;
+
+use crate::{Content, Db, File, FileState, Role, RootDatabase};
+
+#[salsa::input(singleton)]
+struct TextFiles {
+    /// Sorted by path.
+    files: Vec<File>,
+}
+
+/// Every text file that exists, skipped or not, by path.
+pub fn text_files(db: &dyn Db) -> &[File] {
+    TextFiles::get(db).files(db)
+}
+
+pub(crate) fn create_list(db: &RootDatabase) {
+    TextFiles::new(db, Vec::new());
+}
+
+/// The one writer of [`text_files`].
+#[derive(Default)]
+pub struct TextWriter {
+    files: FxHashMap<Box<str>, File>,
+}
+
+impl TextWriter {
+    /// Sets only the inputs that differ. A path that has another role is no text file any more.
+    pub fn apply<'a>(
+        &mut self,
+        db: &mut RootDatabase,
+        changes: impl IntoIterator<Item = (&'a str, &'a FileState)>,
+    ) {
+        let mut is_list_stale = false;
+        for (path, state) in changes {
+            let content = if state.role == Role::Text { &state.content } else { &Content::Absent };
+            let exists = *content != Content::Absent;
+            match self.files.get(path) {
+                Some(&file) => {
+                    is_list_stale |= exists != (*file.content(db) != Content::Absent);
+                    if file.content(db) != content {
+                        file.set_content(db).to(content.clone());
+                    }
+                    if file.deprioritized(db) != state.deprioritized {
+                        file.set_deprioritized(db).to(state.deprioritized);
+                    }
+                }
+                None if exists => {
+                    let file =
+                        File::new(db, path.into(), None, content.clone(), state.deprioritized);
+                    self.files.insert(path.into(), file);
+                    is_list_stale = true;
+                }
+                None => {}
+            }
+        }
+        if is_list_stale {
+            let mut files: Vec<_> = self.files.values().copied().collect();
+            files.retain(|file| *file.content(db) != Content::Absent);
+            files.sort_by_cached_key(|file| file.path(db));
+            TextFiles::get(db).set_files(db).to(files);
+        }
+    }
+}

@@ -1,0 +1,181 @@
+//! The lines that have a text or match a regular expression, in every file.
+
+use base_db::{Db, File};
+use globset::GlobMatcher;
+use hir_lite::paths;
+use text_search::{Listing, Pattern, PatternOptions, gaps};
+
+use super::page::{self, Page};
+use super::{files, subject};
+use crate::{Error, SkippedFile, Snapshot};
+
+/// How many of the files whose lines are left out are named with their counts.
+const MAX_FILES_COUNTED: usize = 30;
+/// How many files that were not searched are named. `status` has them all.
+const MAX_GAPS_SHOWN: usize = 5;
+
+/// How and where [`Snapshot::text`] searches.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct TextOptions {
+    /// Whether the pattern is a regular expression, in ripgrep's syntax.
+    pub regex: bool,
+    /// Whether upper and lower case are alike.
+    pub ignore_case: bool,
+    /// Whether a match must have no letter, digit or `_` beside it.
+    pub whole_word: bool,
+    /// Only these files and folders; by default, all.
+    pub paths: Vec<String>,
+    /// Only the files that match one of these, and none of those that start with `!`. A glob is
+    /// tried on the path and the name of a file and of each folder above it.
+    pub globs: Vec<String>,
+    /// The most lines to return; by default, all. The others are counted.
+    pub limit: Option<usize>,
+}
+
+/// The answer of [`Snapshot::text`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct TextMatches {
+    /// What was searched for.
+    pub pattern: String,
+    /// The lines that match.
+    pub matches: Listing,
+    /// The files and folders that might have a match and were not searched. Dependencies, build
+    /// output, binary files and what the project ignores are not among them.
+    pub not_searched: Vec<SkippedFile>,
+}
+
+impl Snapshot {
+    /// Every line that has a text, in source and in all other text files, with what encloses it.
+    ///
+    /// Fails with [`Error::BadPattern`] if a regular expression or a glob is invalid or too large.
+    ///
+    /// ```
+    /// # use codegraph_ide::{Change, Host, TextOptions};
+    /// let mut host = Host::new();
+    /// host.apply(Change::from_iter([("app.yml", "mail:\n  host: SMTP_HOST\n")]));
+    /// let found = host.snapshot().text("SMTP_HOST", &TextOptions::default())?;
+    /// assert_eq!(found.matches.files[0].lines[0].within.as_deref(), Some("mail"));
+    /// # Ok::<(), codegraph_ide::Error>(())
+    /// ```
+    pub fn text(&self, pattern: &str, options: &TextOptions) -> Result<TextMatches, Error> {
+        let compiled = compile(pattern, options)?;
+        self.with_db(|db| {
+            let filter = Filter::new(db, options)?;
+            let found = text_search::search_in(db, &compiled, |file| filter.admits(file.path(db)));
+            let mut skipped = gaps::unsearched(db).clone();
+            if found.is_empty() {
+                skipped.extend(gaps::hidden_repositories(db));
+            }
+            skipped.retain(|gap| filter.admits(&gap.path));
+            skipped.extend(filter.skipped_by_name(db));
+            skipped.sort_by(|a, b| a.path.cmp(&b.path));
+            skipped.dedup();
+            Ok(TextMatches {
+                pattern: pattern.to_owned(),
+                matches: Listing::new(db, &found, options.limit.unwrap_or(usize::MAX)),
+                not_searched: skipped.into_iter().map(SkippedFile::new).collect(),
+            })
+        })?
+    }
+}
+
+fn compile(pattern: &str, options: &TextOptions) -> Result<Pattern, Error> {
+    let (chars, limit) = (pattern.chars().count(), explore::MAX_QUERY_CHARS);
+    if chars == 0 {
+        return Err(Error::EmptyQuery);
+    }
+    if chars > limit {
+        return Err(Error::QueryTooLong { chars, limit });
+    }
+    let &TextOptions { regex, ignore_case, whole_word, .. } = options;
+    Pattern::new(pattern, PatternOptions { regex, ignore_case, whole_word })
+        .map_err(|error| Error::BadPattern { pattern: pattern.into(), reason: error.to_string() })
+}
+
+struct Filter {
+    paths: Vec<String>,
+    wanted: Vec<GlobMatcher>,
+    unwanted: Vec<GlobMatcher>,
+}
+
+impl Filter {
+    fn new(db: &dyn Db, options: &TextOptions) -> Result<Filter, Error> {
+        let mut filter = Filter { paths: Vec::new(), wanted: Vec::new(), unwanted: Vec::new() };
+        for typed in &options.paths {
+            let path = explore::lookup::relative(db, typed);
+            let is_there = |file: &File| is_at_or_below(file.path(db), &path);
+            if text_search::all_files(db).iter().any(is_there) {
+                filter.paths.push(path);
+            } else {
+                let files = subject::find_files(db, typed)?.into_iter();
+                filter.paths.extend(files.map(|file| file.path(db).to_owned()));
+            }
+        }
+        for glob in options.globs.iter().filter(|glob| !glob.is_empty()) {
+            let matcher = |glob: &str| files::glob(glob.trim_start_matches("./").trim_matches('/'));
+            match glob.strip_prefix('!') {
+                Some(glob) => filter.unwanted.push(matcher(glob)?),
+                None => filter.wanted.push(matcher(glob)?),
+            }
+        }
+        Ok(filter)
+    }
+
+    fn admits(&self, path: &str) -> bool {
+        let matches = |glob: &GlobMatcher| {
+            let mut places = paths::ancestors(path).chain([path]).filter(|it| !it.is_empty());
+            places.any(|place| glob.is_match(place) || glob.is_match(paths::file_name(place)))
+        };
+        (self.paths.is_empty() || self.paths.iter().any(|place| is_at_or_below(path, place)))
+            && (self.wanted.is_empty() || self.wanted.iter().any(matches))
+            && !self.unwanted.iter().any(matches)
+    }
+
+    /// The skipped files that were asked for by their own paths, whatever they hold.
+    fn skipped_by_name(&self, db: &dyn Db) -> Vec<gaps::Gap> {
+        let named = self.paths.iter().filter_map(|path| text_search::file_at(db, path));
+        named.filter_map(|file| gaps::skipped(db, file)).collect()
+    }
+}
+
+fn is_at_or_below(path: &str, place: &str) -> bool {
+    path == place || explore::lookup::is_below(path, place)
+}
+
+impl TextMatches {
+    /// Whether any line matches.
+    pub fn found(&self) -> bool {
+        self.matches.total_lines > 0
+    }
+
+    /// The answer as plain text of at most `max_chars` characters.
+    pub fn render(&self, max_chars: Option<usize>) -> String {
+        let (matches, pattern) = (&self.matches, base_db::printable(&self.pattern));
+        let lines = matches.line_count();
+        Page::fit(max_chars, lines, |page, shown| {
+            if !self.found() {
+                page.line(format_args!("# No line matches `{pattern}`"));
+            } else if shown < matches.total_lines {
+                page.line(format_args!("# `{pattern}`: {shown} of {}", matches.totals()));
+            } else {
+                page.line(format_args!("# `{pattern}`: {}", matches.totals()));
+            }
+            // Under a low ceiling, lines come before counts.
+            let counted = if shown < lines { shown } else { usize::MAX };
+            page.text(&matches.render(shown, counted.min(MAX_FILES_COUNTED)));
+            if shown < matches.total_lines {
+                page.line("To see those, ask again with their paths or a glob.");
+            }
+            if !self.not_searched.is_empty() {
+                let gaps =
+                    self.not_searched.iter().map(|it| format!("{} ({})", it.path, it.reason));
+                page.paragraph(format_args!(
+                    "Not searched: {}.",
+                    page::inline(gaps, MAX_GAPS_SHOWN)
+                ));
+            }
+        })
+    }
+}

@@ -1,0 +1,130 @@
+//! Why an answer may lack something: files that were not searched, or not understood.
+
+use base_db::{Content, Db, File, Format, Genre, SkipReason};
+use hir_lite::paths;
+use rustc_hash::FxHashSet;
+
+use crate::files;
+
+/// A file or a folder, and why an answer cannot vouch for it.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Gap {
+    /// That of a folder ends in `/`.
+    pub path: String,
+    pub reason: String,
+}
+
+/// The files and folders whose text is not known, and in which a person may have written anything.
+#[salsa::tracked]
+pub fn unsearched(db: &dyn Db) -> Vec<Gap> {
+    let mut gaps = Vec::new();
+    for &file in files::all_files(db) {
+        if let Content::Skipped(reason) = file.content(db)
+            && may_hide_something(db, file, reason)
+        {
+            gaps.extend(skipped(db, file));
+        }
+    }
+    for (path, reason) in base_db::skipped_folders(db) {
+        if !matches!(
+            reason,
+            SkipReason::Dependencies | SkipReason::BuildOutput | SkipReason::Worktree
+        ) {
+            gaps.push(Gap { path: format!("{path}/"), reason: reason.to_string() });
+        }
+    }
+    gaps
+}
+
+/// Those of [`unsearched`] that may name a definition, which a file of secrets does not.
+pub fn unsearched_code(db: &dyn Db) -> impl Iterator<Item = Gap> {
+    let secret = SkipReason::Secret.to_string();
+    unsearched(db).iter().filter(move |gap| gap.reason != secret).cloned()
+}
+
+pub fn skipped(db: &dyn Db, file: File) -> Option<Gap> {
+    let Content::Skipped(reason) = file.content(db) else { return None };
+    Some(Gap { path: file.path(db).to_owned(), reason: reason.to_string() })
+}
+
+fn may_hide_something(db: &dyn Db, file: File, reason: &SkipReason) -> bool {
+    let path = file.path(db);
+    match reason {
+        SkipReason::Binary => file.language(db).is_some(),
+        // A bundle repeats source that is searched, or is a library.
+        SkipReason::Minified => !path.contains(".min.") && !files::is_peripheral_path(db, file),
+        // A link's target is searched if it is in the project, and a document calls nothing.
+        SkipReason::SymbolicLink => Format::of(path).genre != Genre::Prose,
+        _ => true,
+    }
+}
+
+/// The ignored repositories of which nothing is indexed. It looks at the disk, so no memoized query
+/// may call it.
+pub fn hidden_repositories(db: &dyn Db) -> Vec<Gap> {
+    let files = files::all_files(db);
+    let gap = |folder: String| {
+        let path = folder + "/";
+        let next = files.get(files.partition_point(|file| *file.path(db) < *path));
+        if next.is_some_and(|file| file.path(db).starts_with(&path)) {
+            return None;
+        }
+        let advice = format!("add \"/{path}\" to \"include\" in codegraph.json");
+        Some(Gap { path, reason: format!("a repository that .gitignore hides; {advice}") })
+    };
+    base_db::hidden_repositories(db).into_iter().filter_map(gap).collect()
+}
+
+/// The manifests that do not parse, by path, each with what is wrong.
+#[salsa::tracked]
+pub fn broken_manifests(db: &dyn Db) -> Vec<(File, Gap)> {
+    let manifests = hir_lite::all_files(db).iter().filter(|file| file.language(db).is_none());
+    manifests.filter_map(|&file| Some((file, syntax_error(db, file).clone()?))).collect()
+}
+
+/// The broken manifests that say how the imports of any of these files are found.
+pub fn broken_manifests_of(db: &dyn Db, files: &[File]) -> Vec<Gap> {
+    let governs = |manifest: File, file: File| {
+        let folder = paths::folder(manifest.path(db));
+        paths::ancestors(file.path(db)).any(|above| above == folder)
+            && hir_lite::reads_manifest(db, file, manifest)
+    };
+    let broken = broken_manifests(db).iter();
+    let relevant =
+        broken.filter(|(manifest, _)| files.iter().any(|&file| governs(*manifest, file)));
+    relevant.map(|(_, gap)| gap.clone()).collect()
+}
+
+#[salsa::tracked]
+fn syntax_error(db: &dyn Db, manifest: File) -> Option<Gap> {
+    let (path, text) = (manifest.path(db), base_db::file_text(db, manifest));
+    let (offset, message) = match Format::of(paths::file_name(path)).name {
+        "json" => {
+            let error = jsonc_parser::parse_to_value(&text, &Default::default()).err()?;
+            (error.range().start, error.kind().to_string())
+        }
+        "toml" => {
+            let error = toml_edit::Document::parse(&*text).err()?;
+            (error.span().map_or(0, |span| span.start), error.message().to_owned())
+        }
+        // The others are read line by line.
+        _ => return None,
+    };
+    let line = 1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
+    let message = base_db::printable(message.lines().next().unwrap_or_default());
+    let reason =
+        format!("does not parse at line {line} ({message}), so imports may not be followed");
+    Some(Gap { path: path.to_owned(), reason })
+}
+
+/// Those of these files that were not wholly parsed, and the broken manifests of all.
+pub fn not_understood(db: &dyn Db, files: &[File]) -> Vec<Gap> {
+    let wanted: FxHashSet<_> = files.iter().collect();
+    let broken =
+        hir_lite::files_with_problems(db).into_iter().filter(|(file, _)| wanted.contains(file));
+    let gap = |(file, problem): (File, hir_lite::Problem)| Gap {
+        path: file.path(db).to_owned(),
+        reason: problem.to_string(),
+    };
+    broken_manifests_of(db, files).into_iter().chain(broken.map(gap)).collect()
+}

@@ -1,0 +1,20 @@
+//! The project as text: which lines have a pattern, what encloses them, and what was not searched.
+//! It is the safety net under the graph, since whatever is not understood is still listed.
+//!
+//! This crate is internal to codegraph and has no stable API: depend on `codegraph-ide`.
+
+mod files;
+pub mod gaps;
+mod listing;
+pub mod mentions;
+mod pattern;
+mod search;
+mod sections;
+mod sieve;
+
+pub use crate::files::{FileKind, all_files, file_at, is_peripheral_path};
+pub use crate::listing::{FileLines, FoundLine, Listing, line_around};
+pub use crate::pattern::{Pattern, PatternError, PatternOptions};
+pub use crate::search::{FileHits, Hit, search, search_in};
+pub use crate::sections::{Section, Sections};
+pub use crate::sieve::{load_sieves, store_sieve};

@@ -1,0 +1,88 @@
+//! Reads the files that a pattern's needs let through, on all cores.
+
+use std::ops::Range;
+use std::sync::Mutex;
+
+use base_db::{Db, File};
+use grep_matcher::Matcher;
+use grep_searcher::{Searcher, SearcherBuilder, Sink, SinkMatch};
+
+use crate::{FileKind, Pattern, sieve};
+
+/// How many files are read between two looks at the request's cancellation.
+const BATCH: usize = 512;
+
+/// The matching lines of one file.
+#[derive(Clone, PartialEq, Eq)]
+pub struct FileHits {
+    pub file: File,
+    pub kind: FileKind,
+    /// In order; at least one.
+    pub hits: Vec<Hit>,
+}
+
+#[derive(Clone, PartialEq, Eq)]
+pub struct Hit {
+    /// Counting from one.
+    pub line: u32,
+    /// The bytes of the line's first match, in the file's shown text.
+    pub range: Range<u32>,
+}
+
+/// Every line that matches, by kind of file and then by path.
+pub fn search(db: &dyn Db, pattern: &Pattern) -> Vec<FileHits> {
+    search_in(db, pattern, |_| true)
+}
+
+pub fn search_in(
+    db: &dyn Db,
+    pattern: &Pattern,
+    is_wanted: impl Fn(File) -> bool,
+) -> Vec<FileHits> {
+    let sieved = sieve::sieves(db).iter().filter(|(_, sieve)| pattern.may_match(sieve));
+    let files: Vec<File> = sieved.map(|&(file, _)| file).filter(|&file| is_wanted(file)).collect();
+    // What other threads read is no dependency of the caller, but the sieves are, and cover it.
+    let handles = Mutex::new(db.fork());
+    let mut found = Vec::new();
+    for batch in files.chunks(BATCH) {
+        db.unwind_if_revision_cancelled();
+        let hits = db.workers().map(batch, |&file| {
+            let handle = handles.lock().unwrap_or_else(|poisoned| poisoned.into_inner()).clone();
+            let text = base_db::shown_text(&handle, file);
+            (text.len(), hits_in(&text, pattern))
+        });
+        for (&file, (bytes, hits)) in batch.iter().zip(hits) {
+            if !hits.is_empty() {
+                found.push(FileHits { file, kind: FileKind::of(db, file, bytes), hits });
+            }
+        }
+    }
+    found.sort_by_key(|file| file.kind);
+    found
+}
+
+fn hits_in(text: &str, pattern: &Pattern) -> Vec<Hit> {
+    let mut sink = Collector { pattern, hits: Vec::new() };
+    let mut searcher = SearcherBuilder::new().bom_sniffing(false).build();
+    // Neither a slice nor this sink can fail.
+    _ = searcher.search_slice(&pattern.matcher, text.as_bytes(), &mut sink);
+    sink.hits
+}
+
+struct Collector<'a> {
+    pattern: &'a Pattern,
+    hits: Vec<Hit>,
+}
+
+impl Sink for Collector<'_> {
+    type Error = std::io::Error;
+
+    fn matched(&mut self, _: &Searcher, line: &SinkMatch<'_>) -> std::io::Result<bool> {
+        let first = self.pattern.matcher.find(line.bytes()).ok().flatten();
+        let (start, end) = first.map_or((0, 0), |found| (found.start(), found.end()));
+        let offset = line.absolute_byte_offset() as u32;
+        let range = offset + start as u32..offset + end as u32;
+        self.hits.push(Hit { line: line.line_number().unwrap_or(1) as u32, range });
+        Ok(true)
+    }
+}

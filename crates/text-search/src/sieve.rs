@@ -1,0 +1,117 @@
+//! Tells, without reading a file, that it cannot have a text.
+//!
+//! A file's sieve has one bit set for each run of four bytes in it, and takes about a tenth of
+//! its size. It is made while the file is indexed, lies in the disk cache, and is loaded by the first
+//! search. So a process that never searches pays no memory, and one that does holds no text.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use base_db::{CacheKey, ContentHash, Db, FactCache, File};
+use xxhash_rust::{const_xxh3, xxh3};
+
+use crate::files;
+
+/// Nearly every large file has any three letters; longer runs would leave short words unsieved.
+const GRAM_BYTES: usize = 4;
+/// A sieve is halved until it is this full, which leaves it between this and twice as full.
+const MIN_DENSITY: f32 = 0.3;
+/// Any change to this file retires the sieves that are stored.
+const FORMAT: u64 = const_xxh3::xxh3_64(include_bytes!("sieve.rs"));
+
+/// The hash of a run of bytes, whatever their case.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Gram(u32);
+
+impl Gram {
+    pub(crate) fn all_in(text: &str) -> Vec<Gram> {
+        grams(&with_ascii_letters(text)).collect()
+    }
+
+    /// Its byte and its bit, in a sieve whose length is a power of two.
+    fn place(self, length: usize) -> (usize, u8) {
+        ((self.0 >> 3) as usize & (length - 1), 1 << (self.0 & 7))
+    }
+}
+
+fn grams(text: &str) -> impl Iterator<Item = Gram> {
+    const CASE_BITS: u32 = 0x2020_2020;
+    const MIXER: u64 = 0x9e37_79b9_7f4a_7c15;
+    text.as_bytes().array_windows::<GRAM_BYTES>().map(|&bytes| {
+        let folded = u32::from_le_bytes(bytes) | CASE_BITS;
+        Gram((u64::from(folded).wrapping_mul(MIXER) >> 32) as u32)
+    })
+}
+
+/// Replaces the two other characters that an ASCII letter matches when case is ignored.
+fn with_ascii_letters(text: &str) -> Cow<'_, str> {
+    const KELVIN: char = '\u{212a}';
+    if text.is_ascii() || !(text.contains('ſ') || text.contains(KELVIN)) {
+        return text.into();
+    }
+    text.replace('ſ', "s").replace(KELVIN, "k").into()
+}
+
+#[derive(Clone, PartialEq, Eq)]
+pub(crate) struct Sieve(Arc<[u8]>);
+
+impl Sieve {
+    pub(crate) fn of(text: &str) -> Sieve {
+        let length = (text.len() / 4).next_power_of_two();
+        let mut bits = vec![0u8; length];
+        for gram in grams(&with_ascii_letters(text)) {
+            let (byte, bit) = gram.place(length);
+            bits[byte] |= bit;
+        }
+        while bits.len() > 1 && density(&bits) < MIN_DENSITY {
+            let upper = bits.split_off(bits.len() / 2);
+            bits.iter_mut().zip(upper).for_each(|(lower, upper)| *lower |= upper);
+        }
+        Sieve(bits.into())
+    }
+
+    pub(crate) fn may_have(&self, gram: Gram) -> bool {
+        let (byte, bit) = gram.place(self.0.len());
+        self.0[byte] & bit != 0
+    }
+}
+
+fn density(bits: &[u8]) -> f32 {
+    bits.iter().map(|byte| byte.count_ones()).sum::<u32>() as f32 / (8 * bits.len()) as f32
+}
+
+/// Leaves the sieve of a text in the cache, so that no search has to read the file to make it.
+pub fn store_sieve(cache: &FactCache, hash: ContentHash, text: &str) {
+    cache.insert(key(hash), Sieve::of(text).0);
+}
+
+fn key(hash: ContentHash) -> CacheKey {
+    CacheKey(xxh3::xxh3_128_with_seed(&hash.0.to_le_bytes(), FORMAT))
+}
+
+/// Does ahead of time what the first search would have to.
+pub fn load_sieves(db: &dyn Db) {
+    sieves(db);
+}
+
+/// Every file that has text, by path. A search depends on this one query instead of on each file,
+/// so it must count as changed when any text has.
+#[salsa::tracked(no_eq)]
+pub(crate) fn sieves(db: &dyn Db) -> Vec<(File, Sieve)> {
+    let files = files::all_files(db);
+    let collect =
+        || files.iter().filter_map(|&file| Some((file, sieve(db, file).clone()?))).collect();
+    base_db::with_prefetch(db, files, |db, &file| _ = sieve(db, file), collect)
+}
+
+#[salsa::tracked(no_eq)]
+fn sieve(db: &dyn Db, file: File) -> Option<Sieve> {
+    let content = file.content(db);
+    let (cache, key) = (db.cache().for_content(content), key(content.hash()?));
+    if let Some(bits) = cache.get(key).filter(|bits| bits.len().is_power_of_two()) {
+        return Some(Sieve(bits));
+    }
+    let sieve = Sieve::of(&base_db::file_text(db, file));
+    cache.insert(key, Arc::clone(&sieve.0));
+    Some(sieve)
+}
