@@ -4,6 +4,7 @@
 
 mod bench;
 mod dist;
+mod fit;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -19,12 +20,15 @@ enum Task {
     Bench(bench::Bench),
     /// Build a release archive with the binary, shell completions and man pages
     Dist(dist::Dist),
+    /// Regenerate explore's weights from the tuning cases, and each case's score
+    Fit,
 }
 
 fn main() -> Result<()> {
     match Task::parse() {
         Task::Bench(bench) => bench.run(),
         Task::Dist(dist) => dist.run(),
+        Task::Fit => fit::run(),
     }
 }
 

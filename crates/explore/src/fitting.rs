@@ -1,6 +1,6 @@
 //! What `cargo xtask fit` needs: candidates with their signals, and answers under other weights.
 
-use base_db::{Db, File};
+use base_db::Db;
 
 use crate::answer::{Answer, Options};
 use crate::lines::Lines;
@@ -15,8 +15,10 @@ pub struct Pool {
 }
 
 pub struct Example {
-    pub file: File,
+    pub path: String,
     pub lines: Lines,
+    /// Whether it is neither a type nor a whole file.
+    pub is_code: bool,
     /// In the order of [`Weights::of`].
     pub signals: Vec<f32>,
 }
@@ -25,7 +27,8 @@ pub struct Example {
 pub fn pool(db: &dyn Db, query: &str, weights: &Weights) -> Pool {
     let findings = stages::find(db, query, weights);
     let examples = findings.ranking.candidates.iter().map(|candidate| Example {
-        file: candidate.item.file,
+        path: candidate.item.file.path(db).to_owned(),
+        is_code: !candidate.item.kind.is_type() && candidate.item.parent().is_some(),
         lines: Lines::of(db, candidate.item),
         signals: candidate.signals.values().to_vec(),
     });

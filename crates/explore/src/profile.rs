@@ -54,7 +54,7 @@ const NAMES: Profile = Profile {
     expected_per_token: 1.0,
     // A name or two ask for little beyond themselves, and many ask how they connect.
     max_base_odds: |expected| 0.0004 * expected * expected,
-    price: 0.029,
+    price: 0.018,
 };
 
 const WORDS: Profile = Profile {

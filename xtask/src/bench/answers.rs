@@ -4,31 +4,49 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use serde::Deserialize;
 
 use super::mcp::Server;
 use super::tool::Tool;
-use super::{Options, corpus, mean};
+use super::{Options, corpus, mean, shown};
 
 /// A function counts as delivered with this share of its non-blank lines.
 const DELIVERED: f64 = 0.9;
-const FORMS: [&str; 2] = ["symbols", "question"];
+pub(crate) const FORMS: [&str; 2] = ["symbols", "question"];
 
 #[derive(Deserialize)]
-pub(super) struct Question {
-    id: String,
-    pub(super) symbols: String,
-    pub(super) question: String,
-    pub(super) gold: Vec<Function>,
+pub(crate) struct Question {
+    pub(crate) id: String,
+    pub(crate) symbols: String,
+    pub(crate) question: String,
+    pub(crate) gold: Vec<Function>,
 }
 
-#[derive(Deserialize)]
-pub(super) struct Function {
-    pub(super) path: String,
-    symbol: String,
-    start: usize,
-    end: usize,
+#[derive(Clone, Deserialize)]
+pub(crate) struct Function {
+    pub(crate) path: String,
+    pub(crate) symbol: String,
+    pub(crate) start: usize,
+    pub(crate) end: usize,
+}
+
+impl Question {
+    /// The query in one of the [`FORMS`].
+    pub(crate) fn query(&self, form: &str) -> &str {
+        if form == "symbols" { &self.symbols } else { &self.question }
+    }
+}
+
+impl Function {
+    /// Its source, with the number of each line.
+    pub(super) fn lines(&self, root: &Path) -> Result<Vec<(usize, String)>> {
+        let path = root.join(&self.path);
+        let bytes = fs::read(&path).with_context(|| format!("cannot read {}", path.display()))?;
+        let source = String::from_utf8_lossy(&bytes);
+        let lines = (1..).zip(source.lines()).take(self.end).skip(self.start - 1);
+        Ok(lines.map(|(number, text)| (number, text.to_owned())).collect())
+    }
 }
 
 struct Outcome {
@@ -38,7 +56,7 @@ struct Outcome {
     chars: usize,
 }
 
-pub(super) fn load(file: &Path) -> Result<Vec<Question>> {
+pub(crate) fn load(file: &Path) -> Result<Vec<Question>> {
     Ok(fs::read_to_string(file)?.lines().map(serde_json::from_str).collect::<Result<_, _>>()?)
 }
 
@@ -50,11 +68,7 @@ pub(super) fn run(tool: &Tool, set: &str, options: &Options) -> Result<()> {
         for (form, outcomes) in FORMS.into_iter().zip(&mut totals) {
             let first = outcomes.len();
             for question in &questions {
-                let answer = server.explore(if form == "symbols" {
-                    &question.symbols
-                } else {
-                    &question.question
-                })?;
+                let answer = server.explore(question.query(form))?;
                 let missed = missed(&answer, &question.gold, &root)?;
                 if options.verbose && !missed.is_empty() {
                     let symbols: Vec<_> =
@@ -81,20 +95,19 @@ pub(super) fn run(tool: &Tool, set: &str, options: &Options) -> Result<()> {
     Ok(())
 }
 
-fn missed<'a>(answer: &str, needed: &'a [Function], root: &Path) -> Result<Vec<&'a Function>> {
-    let numbered = answer.lines().filter_map(|line| line.split_once('\t'));
-    let shown: HashSet<(usize, &str)> = numbered
-        .filter_map(|(number, text)| Some((number.trim().parse().ok()?, text.trim())))
-        .collect();
+/// The needed functions that an answer does not deliver.
+pub(crate) fn missed<'a>(
+    answer: &str,
+    needed: &'a [Function],
+    root: &Path,
+) -> Result<Vec<&'a Function>> {
+    let shown = shown::lines(answer);
     let mut missed = Vec::new();
     for function in needed {
-        let source = String::from_utf8_lossy(&fs::read(root.join(&function.path))?).into_owned();
-        let lines =
-            (1..).zip(source.lines().map(str::trim)).take(function.end).skip(function.start - 1);
-        if mean(
-            lines.filter(|(_, text)| !text.is_empty()).map(|line| f64::from(shown.contains(&line))),
-        ) < DELIVERED
-        {
+        let lines = function.lines(root)?;
+        let lines = lines.iter().map(|(number, text)| (*number, text.trim()));
+        let lines = lines.filter(|(_, text)| !text.is_empty());
+        if mean(lines.map(|line| f64::from(shown.contains(&line)))) < DELIVERED {
             missed.push(function);
         }
     }

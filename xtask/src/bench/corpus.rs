@@ -4,11 +4,12 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 
+use super::git;
 use crate::{output, project_root};
 
-pub(super) fn data() -> PathBuf {
+pub(crate) fn data() -> PathBuf {
     project_root().join("test-data/benchmarks")
 }
 
@@ -24,12 +25,19 @@ pub(crate) fn repository(name: &str) -> Result<PathBuf> {
     Ok(path)
 }
 
+/// The rows of a file of tab-separated benchmark data, without its heading.
+pub(super) fn table<const N: usize>(file: &str) -> Result<Vec<[String; N]>> {
+    let text = fs::read_to_string(data().join(file))?;
+    let cells = |row: &str| {
+        let cells: Vec<_> = row.split('\t').map(str::to_owned).collect();
+        cells.try_into().map_err(|_| anyhow!("{file} has a bad row: {row}"))
+    };
+    text.lines().skip(1).map(cells).collect()
+}
+
 pub(super) fn lay_out(clones: Option<&Path>, all: bool) -> Result<()> {
     fs::create_dir_all(folder())?;
-    for row in fs::read_to_string(data().join("corpus.tsv"))?.lines().skip(1) {
-        let [name, source, revision] = row.split('\t').collect::<Vec<_>>()[..] else {
-            bail!("bad row: {row}")
-        };
+    for [name, source, revision] in &table("corpus.tsv")? {
         let has_data = |set: &str| data().join(set).join(format!("{name}.jsonl")).exists();
         if !all && (has_data("tuning") || has_data("held-out")) {
             continue;
@@ -84,11 +92,7 @@ fn check_out(
         git
     };
     let repository = match clones {
-        Some(clones) => {
-            let clone =
-                clones.join(url.trim_start_matches("https://github.com/").replace('/', "+"));
-            if clone.join("repo").exists() { clone.join("repo") } else { clone }
-        }
+        Some(clones) => git::find_clone(clones, url)?,
         None => {
             output(git(scratch).args(["init", "--bare", "clone"]))?;
             output(git(&scratch.join("clone")).args(["fetch", "--depth=1", url, commit]))?;

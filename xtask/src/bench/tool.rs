@@ -80,13 +80,20 @@ impl Tool {
         if !self.is_peer {
             return Ok(repository);
         }
-        let copies = corpus::folder().join(".peer/indexed");
-        let copy = copies.join(name);
+        let copy = corpus::folder().join(".peer/indexed").join(name);
         if !copy.exists() {
-            fs::create_dir_all(copies)?;
+            fs::create_dir_all(copy.parent().context("a copy has a folder")?)?;
             corpus::copy(&repository, &copy)?;
-            output(self.command().args(["init", "-y"]).arg(&copy))?;
+            self.prepare_in_place(&copy)?;
         }
         Ok(copy)
+    }
+
+    /// Readies a tree that may be written into.
+    pub(super) fn prepare_in_place(&self, root: &Path) -> Result<()> {
+        if self.is_peer {
+            output(self.command().args(["init", "-y"]).arg(root))?;
+        }
+        Ok(())
     }
 }
