@@ -9,7 +9,7 @@ const LAYERS: [(&str, &[&str]); 9] = [
     ("codegraph-base-db", &[]),
     ("codegraph-hir-lite", &["codegraph-base-db"]),
     ("codegraph-text-search", &["codegraph-base-db", "codegraph-hir-lite"]),
-    ("codegraph-explore", &["codegraph-base-db", "codegraph-hir-lite"]),
+    ("codegraph-explore", &["codegraph-base-db", "codegraph-hir-lite", "codegraph-text-search"]),
     ("codegraph-languages", &["codegraph-base-db", "codegraph-hir-lite"]),
     (
         "codegraph-ide",

@@ -13,10 +13,11 @@ const LESSON: &str = "\
 ## Reading this codebase
 
 Before grep or opening files, run `codegraph explore \"QUERY\"`. It prints the call path and the source
-that matters, with line numbers, and needs no set-up. Name symbols where you can (`Type.method`, both
-ends of a flow); otherwise ask in plain words or paste the error message.
+that matters, with line numbers, and needs no set-up. Ask in one sentence and add the names that
+you can guess (`Type.method`, both ends of a flow), or paste the error message.
 
 - `codegraph callers SYMBOL` lists every call site, and `codegraph impact SYMBOL` what depends on it.
+- `codegraph text PATTERN` finds every line that has a text, under its function or key.
 - `codegraph affected --since HEAD` lists the tests that your changes reach.";
 
 pub(super) fn add(text: Option<&str>) -> anyhow::Result<String> {

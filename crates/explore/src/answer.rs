@@ -1,7 +1,12 @@
 //! What a caller can ask for, and what it gets.
 
 use base_db::{Db, File};
-use hir_lite::{ItemRef, SiteSpan, TextRange, paths};
+use hir_lite::{ItemRef, LanguageSet, SiteSpan, TextRange, paths};
+use text_search::Listing;
+
+use crate::lines::Lines;
+use crate::lookup;
+use crate::query::{Query, Shape, spell_anchor};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Options {
@@ -27,8 +32,9 @@ pub struct Answer {
     pub notices: Vec<String>,
     pub flow: Vec<FlowStep>,
     pub files: Vec<ShownFile>,
+    pub uses: Vec<Uses>,
     pub used_by: Vec<Mention>,
-    pub not_shown: Vec<Mention>,
+    pub leads: Vec<Lead>,
     pub explanation: Option<String>,
 }
 
@@ -37,6 +43,34 @@ pub struct FlowStep {
     pub symbol: Mention,
     /// How the step before leads here.
     pub via: Option<&'static str>,
+    /// How many overrides that call may run, this one among them.
+    pub alternatives: usize,
+}
+
+/// Something that may be needed, and is not shown.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Lead {
+    pub symbol: Mention,
+    /// The end of its path, as far as it takes to tell the file from the others.
+    pub short_path: String,
+    /// A query that returns it.
+    pub query: String,
+    pub line_count: u32,
+    pub reason: String,
+}
+
+/// The lines that have a key or a name.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Uses {
+    pub text: String,
+    /// Whether these are only the lines that the graph has no edge for.
+    pub only_unresolved: bool,
+    /// How many there are, in words.
+    pub totals: String,
+    /// How many of them the source in the answer has.
+    pub shown_as_source: usize,
+    /// The others.
+    pub lines: Listing,
 }
 
 /// A name and a place.
@@ -61,6 +95,20 @@ pub(crate) fn label(db: &dyn Db, item: ItemRef<'_>) -> String {
         Some(named) => named.qualified_name(),
         None => paths::file_name(item.file.path(db)).to_owned(),
     }
+}
+
+/// A query that returns an item: its name if that is enough, and else its lines.
+pub(crate) fn query_for(db: &dyn Db, item: ItemRef<'_>) -> String {
+    let name = item.qualified_name();
+    let is_one_name = match &*Query::read(db, &name).tokens {
+        [token] => token.text == name && token.shape != Shape::Path,
+        _ => false,
+    };
+    let is_rare = || name != item.text || hir_lite::defining_file_count(db, item.name) == 1;
+    if is_one_name && is_rare() && lookup::definitions(db, &name) == [item.def()] {
+        return name;
+    }
+    spell_anchor(LanguageSet::of(db), item.file.path(db), Lines::of(db, item))
 }
 
 #[derive(Clone, PartialEq, Eq)]
@@ -92,6 +140,7 @@ pub enum View {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Detail {
     Signature,
+    Slice,
     Window,
     Body,
 }

@@ -3,6 +3,7 @@
 use base_db::Db;
 
 use crate::answer::{Answer, Options};
+use crate::findings::Findings;
 use crate::lines::Lines;
 pub use crate::profile::Form;
 pub use crate::rank::Weights;
@@ -25,7 +26,7 @@ pub struct Example {
 
 /// Some signals depend on the relevance of other candidates, and so on the weights.
 pub fn pool(db: &dyn Db, query: &str, weights: &Weights) -> Pool {
-    let findings = stages::find(db, query, weights);
+    let findings = Findings::of(db, query, weights);
     let examples = findings.ranking.candidates.iter().map(|candidate| Example {
         path: candidate.item.file.path(db).to_owned(),
         is_code: !candidate.item.kind.is_type() && candidate.item.parent().is_some(),

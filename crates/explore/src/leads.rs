@@ -1,110 +1,170 @@
-//! The lists at the end of an answer: who uses the named symbols, and what to ask for next.
+//! What may be needed and is not shown: one line each, with the reason.
 
 use base_db::Db;
-use hir_lite::ItemRef;
+use hir_lite::search::words;
+use hir_lite::{ItemRef, SiteSpan};
 
-use crate::answer::{Mention, label};
-use crate::calls::{self, Call};
+use crate::answer::{Lead, Mention, query_for};
+use crate::findings::Findings;
 use crate::lines::Lines;
 use crate::pack::Draft;
-use crate::plan::{Plan, Usage};
-use crate::query::{Query, Shape, spell_anchor};
-use crate::rank::Ranking;
+use crate::passages::Passage;
+use crate::plan::Plan;
+use crate::query::spell_anchor;
+use crate::rank::Candidate;
 use crate::seed::{Seeds, Subject};
 use crate::{lookup, render};
 
-/// The users that are listed in all, shared among the named symbols.
-const MAX_USERS: usize = 8;
-/// The characters for those when several symbols are named: the question is then not about users.
-const SHARED_USERS_CHARS: usize = 400;
-/// A file is read for each user that can be listed, but at least this many.
-const MIN_USER_FILES: usize = 3;
-/// The part of a symbol's list that is kept for tests.
-const TESTS_DIVISOR: usize = 4;
-/// The most symbols under "Not shown", and the relevance that each must have.
-const MAX_NOT_SHOWN: usize = 6;
-const MIN_RELEVANCE: f32 = 0.03;
+/// The relevance that a lead for plain words must have, and the share of the best one's for names.
+const MIN_RELEVANCE: f32 = 0.005;
+const MIN_SHARE_OF_BEST: f32 = 0.01;
+/// The leads for each name of a query, up to the most that its form has.
+const LEADS_PER_NAME: usize = 3;
+/// A name that the shown source calls is half a lead already, and counts for this much.
+const CALLED_IN_SIGHT: f32 = 0.1;
+/// The most leads to one name, whose other definitions would crowd out the rest.
+const MAX_NAMESAKES: usize = 3;
+/// The most leads to text, and the share of the query's words that each must have.
+const MAX_PASSAGES: usize = 2;
+const MIN_PASSAGE_SHARE: f32 = 0.5;
+const MAX_REASON_WORDS: usize = 2;
 
 pub(crate) fn add<'db>(
     db: &'db dyn Db,
     plan: &mut Plan,
-    seeds: &Seeds<'db>,
-    ranking: &Ranking<'db>,
+    findings: &Findings<'db>,
     draft: &Draft<'db>,
 ) {
-    let best =
-        ranking.best_first().into_iter().filter(|candidate| candidate.relevance >= MIN_RELEVANCE);
-    let named = seeds.callables().map(|named| named.item);
-    let missing = |&item: &ItemRef<'db>| {
-        !draft.shows_code(item) && !draft.shows(item.file, Lines::of(db, item))
-    };
-    let unnamed = best.map(|candidate| candidate.item).filter(|&item| seeds.naming(item).is_none());
-    let next = named.chain(unnamed).filter(missing).take(MAX_NOT_SHOWN);
-    plan.not_shown =
-        next.map(|item| Mention { name: spelling(db, item), ..Mention::of(db, item) }).collect();
-    while render::room(db, plan) == 0 && plan.not_shown.pop().is_some() {}
-
-    let mut subjects: Vec<_> = seeds.callables().map(|named| named.item).collect();
-    if subjects.is_empty() && seeds.subject() != Subject::Description {
-        subjects
-            .extend(seeds.named.iter().map(|named| named.item).filter(|item| item.is_definition()));
+    let Findings { seeds, passages, .. } = findings;
+    if seeds.asks_for_uses() {
+        return;
     }
-    let room = render::room(db, plan);
-    let reserve = if subjects.len() > 1 { room.saturating_sub(SHARED_USERS_CHARS) } else { 0 };
-    let each = (MAX_USERS / subjects.len().max(1)).max(1);
-    for subject in subjects {
-        let Some(usage) = usage(db, subject, each, ranking, draft) else { continue };
-        plan.used_by.push(usage);
-        if render::room(db, plan) <= reserve {
-            plan.used_by.pop();
-            break;
+    let scout = Scout { db, findings, draft };
+    let mut chosen: Vec<&Candidate<'db>> = Vec::new();
+    for candidate in scout.best_first() {
+        let namesakes = chosen.iter().filter(|it| it.item.name == candidate.item.name);
+        let is_listed = plan.lists_users && is_user(plan, &Mention::of(db, candidate.item));
+        if chosen.len() < max_leads(seeds) && namesakes.count() < MAX_NAMESAKES && !is_listed {
+            chosen.push(candidate);
+        }
+    }
+    plan.leads = chosen.into_iter().map(|candidate| scout.lead(candidate)).collect();
+    let likely = passages.iter().take_while(|passage| passage.share >= MIN_PASSAGE_SHARE);
+    let unseen = likely.filter(|passage| !draft.shows(passage.file, passage.lines));
+    plan.leads.extend(unseen.take(MAX_PASSAGES).map(|passage| lead_to_text(db, passage)));
+    while render::room(db, plan) == 0 && plan.leads.pop().is_some() {}
+}
+
+fn max_leads(seeds: &Seeds<'_>) -> usize {
+    let most = seeds.profile.leads;
+    match seeds.subject() {
+        Subject::Description => most,
+        _ => most.min(LEADS_PER_NAME * (seeds.spelled.len() + 1)),
+    }
+}
+
+fn is_user(plan: &Plan, symbol: &Mention) -> bool {
+    let mut users = plan.used_by.iter().flat_map(|usage| &usage.users);
+    users.any(|user| user.file == symbol.file && user.name == symbol.name)
+}
+
+struct Scout<'a, 'db> {
+    db: &'db dyn Db,
+    findings: &'a Findings<'db>,
+    draft: &'a Draft<'db>,
+}
+
+impl<'a, 'db> Scout<'a, 'db> {
+    /// What is named comes first, since it must not be dropped in silence.
+    fn best_first(&self) -> Vec<&'a Candidate<'db>> {
+        let Findings { seeds, ranking, .. } = self.findings;
+        let mut unseen = ranking.best_first();
+        unseen.retain(|it| {
+            let is_named_type = it.item.kind.is_type()
+                && seeds.meant().any(|named| named.item.ancestors().any(|outer| outer == it.item));
+            let is_shown = self.draft.shows_some_of(it.item)
+                || self.draft.shows(it.item.file, Lines::of(self.db, it.item));
+            !is_shown && !is_named_type
+        });
+        let least = match seeds.subject() {
+            Subject::Description => MIN_RELEVANCE,
+            _ => unseen.first().map_or(0.0, |best| best.relevance * MIN_SHARE_OF_BEST),
+        };
+        let worth = |candidate: &Candidate<'db>| match seeds.naming(candidate.item) {
+            Some(_) => 1.0 + candidate.relevance,
+            None if self.caller_in_sight(candidate.item).is_some() => {
+                candidate.relevance * CALLED_IN_SIGHT
+            }
+            None => candidate.relevance,
+        };
+        let mut weighed: Vec<_> = unseen.into_iter().map(|it| (worth(it), it)).collect();
+        weighed.retain(|&(worth, it)| worth.max(it.relevance) >= least && self.has_reason(it));
+        weighed.sort_by(|a, b| b.0.total_cmp(&a.0));
+        weighed.into_iter().map(|(_, candidate)| candidate).collect()
+    }
+
+    fn caller_in_sight(&self, item: ItemRef<'db>) -> Option<u32> {
+        let calls = self.findings.ranking.calls().filter(|call| call.to == item);
+        let mut shown = calls.filter(|call| self.draft.shows_code(call.from));
+        shown.next().map(|call| call.edge.span(self.db).line)
+    }
+
+    fn has_reason(&self, candidate: &Candidate<'db>) -> bool {
+        let mut calls = self.findings.ranking.calls();
+        candidate.text.score > 0.0 || calls.any(|it| [it.from, it.to].contains(&candidate.item))
+    }
+
+    fn lead(&self, candidate: &Candidate<'db>) -> Lead {
+        let (db, item) = (self.db, candidate.item);
+        Lead {
+            symbol: Mention::of(db, item),
+            short_path: lookup::short_path(db, item.file).to_owned(),
+            query: query_for(db, item),
+            line_count: Lines::of(db, item).count(),
+            reason: self.reason(candidate),
+        }
+    }
+
+    fn reason(&self, candidate: &Candidate<'db>) -> String {
+        let Findings { seeds, ranking, .. } = self.findings;
+        let item = candidate.item;
+        if seeds.spelled.iter().any(|name| *name == item.text) {
+            return "named".to_owned();
+        }
+        let neighbours =
+            ranking.calls().filter_map(|call| match (call.from == item, call.to == item) {
+                (true, false) => Some(("calls", call.to)),
+                (false, true) => Some(("called by", call.from)),
+                _ => None,
+            });
+        let weight =
+            |it: ItemRef<'db>| f32::from(self.draft.shows_some_of(it)) + ranking.relevance(it);
+        let named = neighbours.filter(|(_, other)| !other.text.is_empty());
+        let nearest = named.max_by(|a, b| weight(a.1).total_cmp(&weight(b.1)));
+        let mut matched = ranking.matcher.words_of(&candidate.text);
+        // What the name itself says is no news.
+        lookup::narrow(&mut matched, |it| {
+            words(&item.text).all(|own| !own.eq_ignore_ascii_case(it))
+        });
+        matched.truncate(MAX_REASON_WORDS);
+        match nearest {
+            Some((how, other)) if self.draft.shows_some_of(other) || matched.is_empty() => {
+                format!("{how} {}", other.text)
+            }
+            _ if matched.is_empty() => "nearby".to_owned(),
+            _ => format!("has {}", matched.join(", ")),
         }
     }
 }
 
-/// The users of a symbol, the most relevant first and tests last. With several symbols to share
-/// the list, it leaves out the uses that are in the source shown.
-fn usage<'db>(
-    db: &'db dyn Db,
-    subject: ItemRef<'db>,
-    max: usize,
-    ranking: &Ranking<'db>,
-    draft: &Draft<'db>,
-) -> Option<Usage> {
-    let known = |files, in_tests| {
-        let mut users =
-            calls::users(db, subject, files, |file| hir_lite::is_test_file(db, file) == in_tests);
-        let is_shown =
-            |call: &Call<'_>| draft.shows(call.from.file, Lines::one(call.edge.span(db).line));
-        users.calls.retain(|call| !call.is_guess() && (max == MAX_USERS || !is_shown(call)));
-        users.calls.retain(|call| hir_lite::container(db, call.from.def()) != Some(subject.def()));
-        users.calls.sort_by(|a, b| ranking.relevance(b.from).total_cmp(&ranking.relevance(a.from)));
-        users.calls.dedup_by_key(|call| call.from);
-        users
-    };
-    let (mut product, mut tests) =
-        (known(max.max(MIN_USER_FILES), false), known(max.div_ceil(TESTS_DIVISOR), true));
-    let has_more =
-        !(product.complete && tests.complete) || product.calls.len() + tests.calls.len() > max;
-    product.calls.truncate(max - tests.calls.len().min(max / TESTS_DIVISOR));
-    tests.calls.truncate(max - product.calls.len());
-    let user = |call: &Call<'_>| Mention {
-        name: label(db, call.from),
-        file: call.from.file,
-        span: call.edge.span(db),
-    };
-    let users: Vec<_> = product.calls.iter().chain(&tests.calls).map(user).collect();
-    (!users.is_empty()).then(|| Usage { name: label(db, subject), users, has_more })
-}
-
-/// A query that returns an item: its name if that is enough, and else its lines.
-fn spelling(db: &dyn Db, item: ItemRef<'_>) -> String {
-    let name = item.qualified_name();
-    let languages = hir_lite::LanguageSet::of(db);
-    let is_one_name = matches!(&*Query::read(languages, &name).tokens, [token] if token.text == name && token.shape != Shape::Path);
-    let is_rare = || name != item.text || hir_lite::defining_file_count(db, item.name) == 1;
-    if is_one_name && is_rare() && lookup::definitions(db, &name) == [item.def()] {
-        return name;
+fn lead_to_text(db: &dyn Db, Passage { file, name, lines, .. }: &Passage) -> Lead {
+    let name = if name.is_empty() { "text" } else { name };
+    let span = SiteSpan { line: lines.first, ..SiteSpan::default() };
+    Lead {
+        symbol: Mention { name: name.to_owned(), file: *file, span },
+        short_path: lookup::short_path(db, *file).to_owned(),
+        query: spell_anchor(hir_lite::LanguageSet::of(db), file.path(db), *lines),
+        line_count: lines.count(),
+        reason: "has the words".to_owned(),
     }
-    spell_anchor(languages, item.file.path(db), Lines::of(db, item))
 }

@@ -1,6 +1,6 @@
 //! From a query to an answer: the call path, and the source that matters, sized to the answer.
 //!
-//! A query passes once through these modules, and `stages` runs them in order:
+//! A query passes once through these modules. `findings` runs the first five, and `stages` the rest.
 //!
 //! | Stage | Gives |
 //! |---|---|
@@ -8,9 +8,11 @@
 //! | `seed` | what they name, and the `profile` that the other stages go by |
 //! | `flow` | the chain of calls between those |
 //! | `rank` | the chance that anything else is needed |
+//! | `passages` | the sections of text files that have the query's words |
 //! | `collapse` | the files that show only signatures |
 //! | `notices` | what could not be found or seen |
 //! | `pack` | the lines that are shown |
+//! | `uses`, `users` | the lines that have a key, and who uses what is named |
 //! | `leads` | what to ask for next |
 //! | `render` | the text of the `plan` that those have made; it decides nothing |
 //!
@@ -20,6 +22,7 @@ mod answer;
 mod budget;
 mod calls;
 mod collapse;
+mod findings;
 pub mod fitting;
 mod flow;
 mod leads;
@@ -29,6 +32,7 @@ pub mod lookup;
 mod memo;
 mod notices;
 mod pack;
+mod passages;
 mod plan;
 mod profile;
 mod query;
@@ -40,8 +44,12 @@ mod stages;
 mod standing;
 mod trail;
 mod units;
+mod users;
+mod uses;
 
-pub use crate::answer::{Answer, Detail, FlowStep, Mention, Options, ShownFile, ShownSpan, View};
+pub use crate::answer::{
+    Answer, Detail, FlowStep, Lead, Mention, Options, ShownFile, ShownSpan, Uses, View,
+};
 pub use crate::lines::Lines;
 pub use crate::memo::{create_slots, explore, recycle_slots, wants_recycling};
 pub use crate::query::MAX_QUERY_CHARS;

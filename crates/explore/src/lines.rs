@@ -32,6 +32,10 @@ impl Lines {
         self.first..=self.last
     }
 
+    pub(crate) fn count(self) -> u32 {
+        self.last + 1 - self.first
+    }
+
     pub(crate) fn covers(self, other: Lines) -> bool {
         self.first <= other.first && other.last <= self.last
     }

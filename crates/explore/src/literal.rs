@@ -3,6 +3,7 @@
 use base_db::{Db, File};
 use hir_lite::search::{self, Term, words};
 use rustc_hash::FxHashMap;
+use text_search::{FileKind, Hit, Pattern, PatternOptions};
 
 use crate::search::{best_first, rarity};
 use crate::standing;
@@ -17,6 +18,8 @@ const MAX_WORDS: usize = 40;
 const MIN_RUN: usize = 3;
 /// The share of a message that must be found.
 const MIN_SHARE: f32 = 0.5;
+/// The same for unquoted words in a template or a catalogue, where no quotes set a message apart.
+const MIN_BARE_SHARE_IN_TEXT: f32 = 0.8;
 /// How many words of source may stand where a value is put in.
 const MAX_PLACEHOLDER_WORDS: usize = 6;
 
@@ -36,20 +39,26 @@ pub(crate) fn find(db: &dyn Db, message: &str, wording: Wording) -> Vec<(File, u
     if wanted.len() < min_words {
         return Vec::new();
     }
-    let mut matches = Vec::new();
-    for file in likely_files(db, &wanted) {
+    let match_in = |file: File| {
         let text = base_db::line_index(db, file);
-        let found = if message.contains(' ') {
-            best_passage(text.text(), &wanted, min_run).filter(|&(count, _)| count >= min_words)
+        let (count, offset) = if message.contains(' ') {
+            best_passage(text.text(), &wanted, min_run).filter(|&(count, _)| count >= min_words)?
         } else {
-            text.text().find(message).map(|offset| (wanted.len(), offset))
+            (wanted.len(), text.text().find(message)?)
         };
-        let Some((count, offset)) = found else { continue };
         let line = text.line_of(offset as u32);
         // Without quotes, a few plain words are a description unless a string has them.
-        if quoted || text.line(line).contains(['"', '\'', '`']) {
-            matches.push(((count, !standing::is_low_value_file(db, file)), file, line + 1));
-        }
+        let is_message = match file.language(db) {
+            Some(_) => quoted || text.line(line).contains(['"', '\'', '`']),
+            None => quoted || count as f32 >= MIN_BARE_SHARE_IN_TEXT * wanted.len() as f32,
+        };
+        let in_product =
+            !standing::is_low_value_file(db, file) || standing::is_translation(db, file);
+        is_message.then_some(((count, in_product), file, line + 1))
+    };
+    let mut matches: Vec<_> = likely_files(db, &wanted).into_iter().filter_map(match_in).collect();
+    if !matches.iter().any(|(rank, ..)| *rank == (wanted.len(), true)) {
+        matches.extend(likely_texts(db, &wanted, min_run).into_iter().filter_map(match_in));
     }
     // A test repeats a message with its values, so it matches better than the source does.
     crate::lookup::narrow(&mut matches, |((_, in_product), ..)| *in_product);
@@ -57,6 +66,20 @@ pub(crate) fn find(db: &dyn Db, message: &str, wording: Wording) -> Vec<(File, u
     matches.retain(|(rank, ..)| Some(*rank) == best);
     matches.sort_by_key(|(_, file, _)| file.path(db));
     matches.into_iter().map(|(_, file, line)| (file, line)).collect()
+}
+
+/// The templates, settings and translations that have a few of the words in a row.
+fn likely_texts(db: &dyn Db, wanted: &[&str], min_run: usize) -> Vec<File> {
+    let runs: Vec<_> = wanted.windows(min_run.max(1)).map(|run| run.join("[^a-z0-9]*")).collect();
+    let options = PatternOptions { regex: true, ignore_case: true, whole_word: false };
+    let Ok(pattern) = Pattern::new(&runs.join("|"), options) else { return Vec::new() };
+    let is_wanted = |file: File| {
+        let kind = FileKind::of(db, file, 0);
+        file.language(db).is_none() && (kind.is_product() || kind == FileKind::Translation)
+    };
+    let found = text_search::search_in(db, &pattern, is_wanted).into_iter();
+    let longest_match = |hits: &[Hit]| hits.iter().map(|hit| hit.range.len()).max().unwrap_or(0);
+    best_first(db, found.map(|it| (it.file, longest_match(&it.hits) as f32)), MAX_FILES_READ)
 }
 
 fn likely_files(db: &dyn Db, wanted: &[&str]) -> Vec<File> {

@@ -3,19 +3,24 @@
 use base_db::{Content, Db, File};
 use hir_lite::search::{self, Term, words};
 use hir_lite::{ItemRef, Name, paths, places};
+use text_search::gaps;
 
 use crate::answer::label;
+use crate::findings::Findings;
+use crate::flow::{Gap, MAX_CALLS};
 use crate::lookup::{self, PastEnd};
-use crate::rank::Ranking;
 use crate::seed::{Doubt, Seeds, Subject, Unknown};
-use crate::standing;
 
 /// A notice lists this many things, and counts the rest.
 const MAX_LISTED: usize = 3;
 /// The share of their words that a name must have in common with another to be offered for it.
 const MIN_OVERLAP: f32 = 0.5;
+const MAX_UNKNOWN_WORDS: usize = 8;
+const ADVICE: &str =
+    "Try the words that the code would use, a guessed name, or a folder to outline.";
 
-pub(crate) fn collect(db: &dyn Db, seeds: &Seeds<'_>, ranking: &Ranking<'_>) -> Vec<String> {
+pub(crate) fn collect(db: &dyn Db, findings: &Findings<'_>) -> Vec<String> {
+    let Findings { seeds, flow, ranking, .. } = findings;
     let mut ranked: Vec<_> = ranking.best_first().iter().map(|candidate| candidate.item).collect();
     ranked.extend(&ranking.near_misses);
     let mut notices = seeds.doubts.iter().filter_map(|doubt| spell(db, doubt)).collect::<Vec<_>>();
@@ -23,25 +28,63 @@ pub(crate) fn collect(db: &dyn Db, seeds: &Seeds<'_>, ranking: &Ranking<'_>) -> 
     if seeds.subject() == Subject::SharedNames {
         notices.extend(seeds.shared.iter().map(|name| shared_name(db, name)));
     }
-    if seeds.unknown.is_empty() && !ranking.near_misses.is_empty() {
-        let near = ranking.near_misses.iter().take(MAX_LISTED);
-        let mut near: Vec<_> = near.map(|&item| label(db, item)).collect();
-        near.dedup();
-        notices.push(format!("Nearest: {}.", list(&near)));
+    if seeds.subject() == Subject::Code && seeds.spelled.len() == 2 {
+        notices.extend(flow.gap.iter().map(|gap| no_chain(db, gap)));
     }
-    let mut doubtful: Vec<File> = seeds.named.iter().map(|named| named.item.file).collect();
-    doubtful.extend(seeds.unknown.iter().flat_map(|name| broken_files_with(db, &name.text)));
-    for notice in doubtful.into_iter().filter_map(|file| incomplete_file(db, file)) {
+    if findings.is_empty() && notices.is_empty() {
+        notices.extend(miss(db, findings));
+    }
+    for notice in blind_spots(db, seeds) {
         if !notices.contains(&notice) {
             notices.push(notice);
         }
     }
-    if !seeds.unknown.is_empty() || (ranking.candidates.is_empty() && notices.is_empty()) {
-        notices.extend(not_searched(db).clone());
+    if findings.is_empty() || seeds.asks_for_uses() || !seeds.unknown.is_empty() {
+        notices.extend(not_searched(db));
     }
     let problems = base_db::config_problems(db).iter().take(MAX_LISTED);
     notices.extend(problems.map(ToString::to_string));
     notices
+}
+
+fn no_chain(db: &dyn Db, Gap { from, to, trail_ends, is_cut_short }: &Gap<'_>) -> String {
+    let [from, to] = [from, to].map(|&end| label(db, end));
+    let mut notice = match is_cut_short {
+        true => format!("No chain of calls between `{from}` and `{to}` was found near either."),
+        false => format!("No chain of up to {MAX_CALLS} known calls joins `{from}` and `{to}`."),
+    };
+    if !trail_ends.is_empty() {
+        let ends: Vec<_> = trail_ends.iter().map(|&end| label(db, end)).collect();
+        notice += &format!(" From `{from}` the trail ends at {}.", list(&ends));
+    }
+    notice
+}
+
+/// Which words matched nothing, and what to try.
+fn miss(db: &dyn Db, Findings { ranking, .. }: &Findings<'_>) -> Vec<String> {
+    let mut notices = Vec::new();
+    let unknown = ranking.matcher.unknown_words();
+    if !unknown.is_empty() {
+        let words = unknown.iter().take(MAX_UNKNOWN_WORDS).map(|word| format!("`{word}`"));
+        notices.push(format!("No source has {}.", words.collect::<Vec<_>>().join(", ")));
+    }
+    let near = ranking.near_misses.iter().take(MAX_LISTED);
+    let mut near: Vec<_> = near.map(|&item| label(db, item)).collect();
+    near.dedup();
+    if !near.is_empty() {
+        notices.push(format!("Nearest: {}.", list(&near)));
+    }
+    notices.push(ADVICE.to_owned());
+    notices
+}
+
+/// The files that an answer rests on and that were not wholly understood.
+fn blind_spots(db: &dyn Db, seeds: &Seeds<'_>) -> Vec<String> {
+    let mut files: Vec<File> = seeds.meant().map(|named| named.item.file).collect();
+    files.extend(seeds.unknown.iter().flat_map(|name| broken_files_with(db, &name.text)));
+    let manifests = gaps::broken_manifests_of(db, &files).into_iter();
+    let incomplete = files.iter().filter_map(|&file| incomplete_file(db, file));
+    incomplete.chain(manifests.map(|gap| format!("{} {}.", gap.path, gap.reason))).collect()
 }
 
 /// The first notices that fit in `limit` characters, and a count of the rest.
@@ -71,6 +114,10 @@ fn spell(db: &dyn Db, doubt: &Doubt) -> Option<String> {
             format!("{folder} has {files} files: these are the first {shown}.")
         }
         Doubt::MayBeIncomplete(file) => incomplete_file(db, *file)?,
+        Doubt::StaleFrame { file, line, function } => {
+            let path = file.path(db);
+            format!("{path}:{line} is not in `{function}`: the trace is of another version.")
+        }
         Doubt::PastEnd(file, PastEnd { line, line_count }) => {
             format!("{} has {line_count} lines, so no line {line}.", file.path(db))
         }
@@ -129,18 +176,9 @@ fn incomplete_file(db: &dyn Db, file: File) -> Option<String> {
     }
 }
 
-#[salsa::tracked]
 fn not_searched(db: &dyn Db) -> Option<String> {
-    // What a query looks for is hardly ever in a bundled library.
-    let files = hir_lite::all_files(db).iter().filter_map(|&file| match file.content(db) {
-        Content::Skipped(reason) if !standing::is_peripheral_path(db, file) => {
-            Some(format!("{} ({reason})", file.path(db)))
-        }
-        _ => None,
-    });
-    let folders = base_db::skipped_folders(db).iter();
-    let skipped: Vec<_> =
-        files.chain(folders.map(|(path, why)| format!("{path}/ ({why})"))).collect();
+    let skipped = gaps::unsearched_code(db).map(|gap| format!("{} ({})", gap.path, gap.reason));
+    let skipped: Vec<_> = skipped.collect();
     (!skipped.is_empty()).then(|| format!("Not searched: {}.", list(&skipped)))
 }
 

@@ -2,7 +2,7 @@
 
 use base_db::File;
 
-use crate::answer::{Detail, FlowStep, Mention, View};
+use crate::answer::{Detail, FlowStep, Lead, Mention, Uses, View};
 use crate::lines::{self, Lines};
 
 /// It has no scores, so it stays equal while edits elsewhere shift them a little.
@@ -13,8 +13,11 @@ pub(crate) struct Plan {
     pub(crate) notices: Vec<String>,
     pub(crate) flow: Vec<FlowStep>,
     pub(crate) sections: Vec<Section>,
+    pub(crate) uses: Vec<Uses>,
     pub(crate) used_by: Vec<Usage>,
-    pub(crate) not_shown: Vec<Mention>,
+    /// Whether the text has those users. Among many names, the leads take their place.
+    pub(crate) lists_users: bool,
+    pub(crate) leads: Vec<Lead>,
     pub(crate) explanation: Option<String>,
 }
 
@@ -39,6 +42,8 @@ pub(crate) struct Entry {
     /// The name without its qualifier, which the header lists. Empty for top-level code.
     pub(crate) short_name: String,
     pub(crate) detail: Detail,
+    /// For a slice, a query that returns the whole.
+    pub(crate) query: String,
     pub(crate) whole: Lines,
     pub(crate) shown: Vec<Lines>,
     /// The lines that name the types and functions around it.

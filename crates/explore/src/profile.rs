@@ -8,15 +8,21 @@ pub enum Form {
     Names,
     /// It describes what it wants.
     Words,
+    /// It describes what it wants, and guesses some names.
+    Hinted,
+    /// It is a title with paragraphs under it.
+    Report,
 }
 
 impl Form {
-    pub const ALL: [Form; 2] = [Form::Names, Form::Words];
+    pub const ALL: [Form; 4] = [Form::Names, Form::Words, Form::Hinted, Form::Report];
 
     pub(crate) fn profile(self) -> &'static Profile {
         match self {
             Form::Names => &NAMES,
             Form::Words => &WORDS,
+            Form::Hinted => &HINTED,
+            Form::Report => &REPORT,
         }
     }
 }
@@ -35,6 +41,10 @@ pub(crate) struct Profile {
     pub(crate) max_base_odds: fn(f32) -> f32,
     /// The relevance that 1,000 characters of unnamed code must have.
     pub(crate) price: f32,
+    /// The most functions that it is taken to need.
+    pub(crate) max_expected: f32,
+    /// The most leads.
+    pub(crate) leads: usize,
 }
 
 /// Whose words a query uses.
@@ -54,15 +64,31 @@ const NAMES: Profile = Profile {
     expected_per_token: 1.0,
     // A name or two ask for little beyond themselves, and many ask how they connect.
     max_base_odds: |expected| 0.0004 * expected * expected,
-    price: 0.018,
+    price: 0.04,
+    max_expected: 5.0,
+    leads: 16,
 };
 
 const WORDS: Profile = Profile {
     form: Form::Words,
     vocabulary: Vocabulary::Natural,
     files_searched: 22,
-    followed_per_round: 15,
+    followed_per_round: 20,
     expected_per_token: 0.6,
     max_base_odds: |_| 0.01,
-    price: 0.042,
+    price: 0.075,
+    max_expected: 5.0,
+    leads: 32,
+};
+
+const HINTED: Profile = Profile { form: Form::Hinted, price: 0.1, leads: 20, ..WORDS };
+
+const REPORT: Profile = Profile {
+    form: Form::Report,
+    files_searched: 40,
+    followed_per_round: 8,
+    price: 0.01,
+    max_expected: 2.0,
+    leads: 10,
+    ..WORDS
 };

@@ -5,7 +5,7 @@ use std::fmt::{self, Write};
 use base_db::{Db, LineIndex};
 use hir_lite::TextRange;
 
-use crate::answer::{Answer, Detail, Mention, ShownFile, ShownSpan, View};
+use crate::answer::{Answer, Detail, FlowStep, Lead, Mention, ShownFile, ShownSpan, Uses, View};
 use crate::lines::{self, Lines};
 use crate::plan::{Plan, Section};
 use crate::query::spell_anchor;
@@ -13,6 +13,8 @@ use crate::query::spell_anchor;
 /// A longer line is data, and is described unless the query points at it.
 pub(crate) const MAX_LINE_BYTES: usize = 1_000;
 const LONG_LINE_PREVIEW_CHARS: usize = 80;
+/// How many of the files whose uses are left out are named with their counts.
+const MAX_FILES_COUNTED: usize = 20;
 
 pub(crate) fn answer(db: &dyn Db, plan: &Plan) -> Answer {
     let mut markdown = text(|out| write_plan(db, plan, out));
@@ -27,7 +29,8 @@ pub(crate) fn answer(db: &dyn Db, plan: &Plan) -> Answer {
         flow: plan.flow.clone(),
         files: plan.sections.iter().map(|section| shown_file(db, section)).collect(),
         used_by: plan.used_by.iter().flat_map(|usage| usage.users.clone()).collect(),
-        not_shown: plan.not_shown.clone(),
+        uses: plan.uses.clone(),
+        leads: plan.leads.clone(),
         explanation: plan.explanation.clone(),
     }
 }
@@ -65,28 +68,67 @@ fn write_plan(db: &dyn Db, plan: &Plan, out: &mut String) -> fmt::Result {
     if !plan.flow.is_empty() {
         writeln!(out, "### Flow")?;
         for (number, step) in (1..).zip(&plan.flow) {
-            let via = step.via.map(|via| format!(" ({via})")).unwrap_or_default();
-            writeln!(out, "{number}. {}{via}", located(db, &step.symbol))?;
+            writeln!(out, "{number}. {}{}", located(db, &step.symbol), via(step))?;
         }
         writeln!(out)?;
     }
     for section in &plan.sections {
         write_section(db, section, out)?;
     }
-    if !plan.used_by.is_empty() {
+    for uses in &plan.uses {
+        write_uses(uses, out)?;
+    }
+    let used_by = if plan.lists_users { &plan.used_by[..] } else { &[] };
+    if !used_by.is_empty() {
         writeln!(out, "### Used by")?;
     }
-    for usage in &plan.used_by {
+    for usage in used_by {
         let users: Vec<_> = usage.users.iter().map(|user| located(db, user)).collect();
         let more = if usage.has_more { ", …" } else { "" };
         writeln!(out, "- {} ← {}{more}", usage.name, users.join(", "))?;
     }
-    if !plan.not_shown.is_empty() {
-        let names: Vec<_> = plan.not_shown.iter().map(|symbol| symbol.name.as_str()).collect();
-        let gap = if plan.used_by.is_empty() { "" } else { "\n" };
-        writeln!(out, "{gap}### Not shown\n{}", names.join(" "))?;
+    if !plan.leads.is_empty() {
+        writeln!(out, "{}### Leads", if used_by.is_empty() { "" } else { "\n" })?;
     }
-    Ok(())
+    plan.leads.iter().try_for_each(|lead| write_lead(lead, out))
+}
+
+fn via(step: &FlowStep) -> String {
+    match (step.via, step.alternatives) {
+        (None, _) => String::new(),
+        (Some(via), ..=1) => format!(" ({via})"),
+        (Some(via), alternatives) => format!(" ({via}, 1 of {alternatives})"),
+    }
+}
+
+fn write_lead(lead: &Lead, out: &mut String) -> fmt::Result {
+    let Lead { symbol: Mention { name, span, .. }, short_path, line_count, reason, .. } = lead;
+    let lines = if *line_count == 1 { "line" } else { "lines" };
+    let name = base_db::printable(name);
+    writeln!(out, "- {name} {short_path}:{}, {line_count} {lines}, {reason}", span.line)
+}
+
+fn write_uses(uses: &Uses, out: &mut String) -> fmt::Result {
+    let Uses { totals, shown_as_source, lines, .. } = uses;
+    let text = base_db::printable(&uses.text);
+    if uses.only_unresolved {
+        write!(out, "### `{text}` also stands, unresolved, on {totals}")?;
+    } else {
+        write!(out, "### Uses of `{text}`: {totals}")?;
+    }
+    if lines.total_lines == 0 {
+        return writeln!(out, ", shown above\n");
+    }
+    if *shown_as_source > 0 {
+        write!(out, ", {shown_as_source} shown above")?;
+    }
+    let listing = lines.render(usize::MAX, MAX_FILES_COUNTED);
+    let fence = base_db::fence_for(&listing);
+    writeln!(out, "\n{fence}\n{listing}{fence}")?;
+    if lines.line_count() < lines.total_lines {
+        writeln!(out, "For those, ask for `\"{text}\"` with a file or a folder.")?;
+    }
+    writeln!(out)
 }
 
 fn located(db: &dyn Db, mention: &Mention) -> String {
@@ -126,22 +168,16 @@ fn write_header(db: &dyn Db, section: &Section, out: &mut String) -> fmt::Result
 }
 
 fn write_source(db: &dyn Db, section: &Section, out: &mut String) -> fmt::Result {
-    let (path, source) = (section.file.path(db), base_db::line_index(db, section.file));
-    let shown = section.lines();
-    let windows = section.entries.iter().filter(|entry| entry.detail == Detail::Window);
-    let holes = lines::merge(windows.flat_map(|entry| entry.whole.without(&shown)), 0);
-    let has_text = |number: u32| !source.line(number - 1).trim().is_empty();
-    let mut holes = holes.into_iter().filter(|hole| hole.iter().any(has_text)).peekable();
+    let source = base_db::line_index(db, section.file);
+    let has_text = |lines: Lines| lines.iter().any(|it| !source.line(it - 1).trim().is_empty());
+    let mut notes = notes(db, section, has_text).into_iter().peekable();
     let mut previous: Option<Lines> = None;
-    for range in shown.iter().copied().map(Some).chain([None]) {
-        let is_before = |hole: &Lines| range.is_none_or(|range| hole.first < range.first);
-        while let Some(hole) = holes.next_if(is_before) {
-            writeln!(out, "… ask for {}", spell_anchor(hir_lite::LanguageSet::of(db), path, hole))?;
+    for range in section.lines() {
+        while let Some((_, note)) = notes.next_if(|&(line, _)| line <= range.first) {
+            writeln!(out, "… {note}")?;
             previous = None;
         }
-        let Some(range) = range else { break };
-        let mut skipped = previous.into_iter().flat_map(|previous| previous.last + 1..range.first);
-        if skipped.any(has_text) {
+        if previous.is_some_and(|it| has_text(Lines::new(it.last + 1, range.first - 1))) {
             writeln!(out, "…")?;
         }
         for number in range.iter() {
@@ -149,10 +185,32 @@ fn write_source(db: &dyn Db, section: &Section, out: &mut String) -> fmt::Result
         }
         previous = Some(range);
     }
+    notes.try_for_each(|(_, note)| writeln!(out, "… {note}"))?;
     if section.unlisted > 0 {
         writeln!(out, "… and {} more", section.unlisted)?;
     }
     Ok(())
+}
+
+/// How to get what the windows and slices leave out, each with the line that it comes before.
+fn notes(db: &dyn Db, section: &Section, has_text: impl Fn(Lines) -> bool) -> Vec<(u32, String)> {
+    let (languages, path) = (hir_lite::LanguageSet::of(db), section.file.path(db));
+    let shown = section.lines();
+    let having = |detail| section.entries.iter().filter(move |entry| entry.detail == detail);
+    let holes = lines::merge(having(Detail::Window).flat_map(|it| it.whole.without(&shown)), 0);
+    let mut notes = Vec::new();
+    for hole in holes.into_iter().filter(|&hole| has_text(hole)) {
+        notes.push((hole.first, format!("ask for {}", spell_anchor(languages, path, hole))));
+    }
+    for slice in having(Detail::Slice) {
+        if slice.whole.without(&shown).into_iter().any(&has_text) {
+            let note =
+                format!("sliced from {} lines: ask for {}", slice.whole.count(), slice.query);
+            notes.push((slice.whole.last + 1, note));
+        }
+    }
+    notes.sort();
+    notes
 }
 
 fn write_line(source: &LineIndex, number: u32, long_lines: bool, out: &mut String) -> fmt::Result {

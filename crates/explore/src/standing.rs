@@ -1,29 +1,11 @@
 //! Tells the code that a project is about from the code that surrounds it.
 
-use base_db::{Db, File};
+use base_db::{Db, File, Format, Genre};
 use hir_lite::search::{self, Term};
 use hir_lite::{ItemRef, paths};
 
 const ASSET_FOLDERS: [&str; 6] = ["icons", "i18n", "l10n", "locale", "locales", "translations"];
 const ASSET_FILES: [&str; 2] = ["icons", "translations"];
-const PERIPHERAL_FOLDERS: [&str; 15] = [
-    "bench",
-    "benches",
-    "benchmarks",
-    "demo",
-    "deps",
-    "doc",
-    "docs",
-    "example",
-    "examples",
-    "generated",
-    "samples",
-    "third-party",
-    "third_party",
-    "vendor",
-    "vendored",
-];
-const GENERATED_MARKS: [&str; 6] = [".pb.", "_pb2", ".g.", ".gen.", "generated.", ".designer."];
 
 /// Tests, icons and translations, which are left out unless a query asks for them.
 pub(crate) fn is_low_value(db: &dyn Db, item: ItemRef<'_>) -> bool {
@@ -34,21 +16,18 @@ pub(crate) fn is_low_value_file(db: &dyn Db, file: File) -> bool {
     hir_lite::is_test_file(db, file) || is_asset(file.path(db))
 }
 
+/// A catalogue of messages, in a format of its own or as source.
+pub(crate) fn is_translation(db: &dyn Db, file: File) -> bool {
+    Format::of(file.path(db)).genre == Genre::Translation || is_asset(file.path(db))
+}
+
 fn is_asset(path: &str) -> bool {
     ASSET_FILES.contains(&paths::stem(path)) || in_folder(path, &ASSET_FOLDERS)
 }
 
 /// Generated, vendored and sample code, and what the project's configuration ranks low.
 pub(crate) fn is_peripheral(db: &dyn Db, file: File) -> bool {
-    is_peripheral_path(db, file) || has_generator_banner(db, file)
-}
-
-/// As much of [`is_peripheral`] as needs no facts.
-pub(crate) fn is_peripheral_path(db: &dyn Db, file: File) -> bool {
-    let path = file.path(db);
-    file.deprioritized(db)
-        || in_folder(path, &PERIPHERAL_FOLDERS)
-        || GENERATED_MARKS.iter().any(|mark| paths::file_name(path).contains(mark))
+    text_search::is_peripheral_path(db, file) || has_generator_banner(db, file)
 }
 
 /// "Generated ... do not edit", outside any definition.

@@ -5,7 +5,7 @@ use std::ops::Range;
 use base_db::Db;
 
 use crate::symbol::bytes;
-use crate::{Error, Location, Snapshot};
+use crate::{Error, Listing, Location, Snapshot};
 
 impl Snapshot {
     /// Answers a query of symbol names, paths, line anchors, pasted messages or plain words.
@@ -75,7 +75,11 @@ pub struct Answer {
     pub files: Vec<AnswerFile>,
     /// Places that use the named symbols, each with the name of the definition that it is in.
     pub used_by: Vec<Mention>,
-    /// The next most useful symbols. Each name is a query that returns the symbol.
+    /// The lines that have the keys and strings of the query.
+    pub uses: Vec<Uses>,
+    /// What may be needed and is not shown, the likeliest first.
+    pub leads: Vec<Lead>,
+    /// The same, with each lead's query as its name.
     pub not_shown: Vec<Mention>,
     /// Why each symbol got its detail and what it cost, for people: the wording may change.
     pub explanation: Option<String>,
@@ -91,6 +95,34 @@ pub struct FlowStep {
     pub location: Location,
     /// How the step before leads here, such as `call`, `override` or `callback`.
     pub via: Option<String>,
+}
+
+/// Something that an answer points at, and does not show.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Lead {
+    /// Its qualified name.
+    pub name: String,
+    /// A query that returns it.
+    pub query: String,
+    /// Where it is defined.
+    pub location: Location,
+    /// How many lines it has.
+    pub line_count: u32,
+    /// Why it may be needed, for people: the wording may change.
+    pub reason: String,
+}
+
+/// Where a key, a string or a name stands.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Uses {
+    /// What was searched for.
+    pub text: String,
+    /// Whether the lines that are resolved uses are left out.
+    pub only_unresolved: bool,
+    /// The lines that [`Answer::files`] does not have.
+    pub lines: Listing,
 }
 
 /// A name and a place.
@@ -166,6 +198,8 @@ pub enum Detail {
     Window,
     /// The line that names it.
     Signature,
+    /// Its signature, and the lines that matter under their conditions.
+    Slice,
 }
 
 impl Detail {
@@ -175,6 +209,7 @@ impl Detail {
             Detail::Body => "body",
             Detail::Window => "window",
             Detail::Signature => "signature",
+            Detail::Slice => "slice",
         }
     }
 }
@@ -189,6 +224,18 @@ impl Answer {
             let Mention { name, location } = mention(step.symbol);
             FlowStep { name, location, via: step.via.map(str::to_owned) }
         };
+        let lead = |explore::Lead { symbol, query, line_count, reason, .. }| {
+            let Mention { name, location } = mention(symbol);
+            Lead { name, query, location, line_count, reason }
+        };
+        let leads: Vec<_> = answer.leads.into_iter().map(lead).collect();
+        let by_query =
+            |it: &Lead| Mention { name: it.query.clone(), location: it.location.clone() };
+        let uses = |explore::Uses { text, only_unresolved, lines, .. }| Uses {
+            text,
+            only_unresolved,
+            lines,
+        };
         Answer {
             markdown: answer.markdown,
             found: answer.found,
@@ -196,7 +243,9 @@ impl Answer {
             flow: answer.flow.into_iter().map(step).collect(),
             files: answer.files.into_iter().map(|file| AnswerFile::new(db, file)).collect(),
             used_by: answer.used_by.into_iter().map(mention).collect(),
-            not_shown: answer.not_shown.into_iter().map(mention).collect(),
+            uses: answer.uses.into_iter().map(uses).collect(),
+            not_shown: leads.iter().map(by_query).collect(),
+            leads,
             explanation: answer.explanation,
         }
     }
@@ -212,6 +261,7 @@ impl AnswerFile {
             detail: match span.detail {
                 explore::Detail::Body => Detail::Body,
                 explore::Detail::Window => Detail::Window,
+                explore::Detail::Slice => Detail::Slice,
                 explore::Detail::Signature => Detail::Signature,
             },
         };

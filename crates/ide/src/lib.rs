@@ -49,7 +49,7 @@ pub use text_search::{FileKind, FileLines, FoundLine, Listing, Section};
 pub use crate::cache::{CacheInfo, CacheLocation};
 pub use crate::error::Error;
 pub use crate::explore::{
-    Answer, AnswerFile, AnswerSpan, Detail, ExploreOptions, FileView, FlowStep, Mention,
+    Answer, AnswerFile, AnswerSpan, Detail, ExploreOptions, FileView, FlowStep, Lead, Mention, Uses,
 };
 pub use crate::export::{ExportRow, ExportedCall};
 pub use crate::host::{Change, Host};

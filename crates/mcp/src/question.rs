@@ -33,14 +33,15 @@ pub enum Question {
     /// flow, find where something happens, or prepare a change. The source is verbatim, current and
     /// has line numbers, so there is no need to read it again.
     ///
-    /// The best query is a few symbol names. Name both ends of a flow (`Router.dispatch
-    /// render_page`) and qualify common names (`Parser.parse`). A guessed name is fine: the nearest
-    /// real ones come back. A query may also hold paths (`router.py`, `router.py:120`,
-    /// `router.py:100-180`), an error message or stack trace, or a question in plain words. Tests
-    /// are left out unless the query mentions them.
+    /// The best query is your question in one sentence, with some names that you guess: `How is a
+    /// request retried? Client.send RetryPolicy`. A wrong guess costs little. Two function names
+    /// give the chain of calls between them, and exact names give just those bodies. A query may
+    /// also be `Where is SMTP_HOST used?`, a "quoted string", the path of any file (`schema.sql`,
+    /// `router.py:120`, `router.py:100-180`), an error message, a stack trace or a bug report.
+    /// Tests are left out unless the query mentions them.
     ///
-    /// A file marked `skeleton` or `focused` shows some functions as signatures only. To get one of
-    /// those bodies, or anything under "Not shown", ask again with its name.
+    /// "Leads" are what may be needed and is not shown. To get some, or the whole of a slice or of
+    /// a signature in a `skeleton` or `focused` file, ask for all their names in one call.
     Explore(explore::Explore),
 
     /// Find definitions by exact, prefix, camel-case or fuzzy name

@@ -2,6 +2,7 @@
 
 use base_db::{Db, File, Format, Genre};
 use hir_lite::paths;
+use rustc_hash::FxHashMap;
 
 #[rustfmt::skip]
 const PERIPHERAL_FOLDERS: &[&str] = &[
@@ -25,6 +26,29 @@ pub fn file_at(db: &dyn Db, path: &str) -> Option<File> {
         let files = base_db::text_files(db);
         files.binary_search_by_key(&path, |file| file.path(db)).ok().map(|at| files[at])
     })
+}
+
+/// The text file at a path, or those below it.
+pub fn text_files_at(db: &dyn Db, path: &str) -> Vec<File> {
+    let files = base_db::text_files(db);
+    let from = &files[files.partition_point(|file| file.path(db) < path)..];
+    let alike = from.iter().copied().take_while(|file| file.path(db).starts_with(path));
+    let is_inside = |rest: &str| rest.is_empty() || rest.starts_with('/');
+    alike.filter(|file| is_inside(&file.path(db)[path.len()..])).collect()
+}
+
+/// The text files of this name in any folder, ignoring case.
+pub fn text_files_named<'db>(db: &'db dyn Db, name: &str) -> &'db [File] {
+    by_name(db).get(&name.to_lowercase()).map_or(&[], Vec::as_slice)
+}
+
+#[salsa::tracked]
+fn by_name(db: &dyn Db) -> FxHashMap<String, Vec<File>> {
+    let mut by_name = FxHashMap::<_, Vec<_>>::default();
+    for &file in base_db::text_files(db) {
+        by_name.entry(paths::file_name(file.path(db)).to_lowercase()).or_default().push(file);
+    }
+    by_name
 }
 
 /// What a file is to its project. Lists of lines are in this order.

@@ -8,7 +8,7 @@ use base_db::Db;
 use crate::{FileHits, FileKind, Hit, Sections};
 
 /// Enough for any line written for people to read, while a generated one cannot flood an answer.
-const MAX_LINE_CHARS: usize = 200;
+const MAX_LINE_CHARS: usize = 500;
 /// How much of a longer line stays before the match that it is shown for.
 const LEAD_IN_BYTES: usize = 60;
 
@@ -67,6 +67,18 @@ impl Listing {
                 lines: if shown.is_empty() { Vec::new() } else { read(db, *file, shown) },
                 total_lines: hits.len(),
             });
+        }
+        listing
+    }
+
+    /// The same under a lower limit.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn limited(&self, mut limit: usize) -> Listing {
+        let mut listing = self.clone();
+        for file in &mut listing.files {
+            file.lines.truncate(limit);
+            limit -= file.lines.len();
         }
         listing
     }
@@ -161,5 +173,4 @@ pub(crate) fn shortened(text: &str, max_chars: usize) -> String {
         Some((end, _)) => format!("{}…", &text[..end]),
         None => text.to_owned(),
     }
-    .replace('\t', " ")
 }

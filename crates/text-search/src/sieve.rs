@@ -89,6 +89,13 @@ fn key(hash: ContentHash) -> CacheKey {
     CacheKey(xxh3::xxh3_128_with_seed(&hash.0.to_le_bytes(), FORMAT))
 }
 
+/// For each of some words, whether a file may have it, in any case.
+pub fn may_have(db: &dyn Db, file: File, words: &[&str]) -> Vec<bool> {
+    let sieve = sieve(db, file).as_ref();
+    let passes = |word: &str| sieve.is_some_and(|it| grams(word).all(|gram| it.may_have(gram)));
+    words.iter().map(|word| passes(word)).collect()
+}
+
 /// Does ahead of time what the first search would have to.
 pub fn load_sieves(db: &dyn Db) {
     sieves(db);

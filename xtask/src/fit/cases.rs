@@ -11,6 +11,8 @@ use crate::bench::answers::{self, Function};
 use crate::bench::{changes, corpus};
 
 const QUESTION_SETS: [&str; 2] = ["questions", "tuning"];
+/// Each question is also asked with this many of its guessed names.
+const GUESSES: usize = 3;
 
 pub(super) struct Case {
     pub(super) repository: String,
@@ -42,14 +44,19 @@ pub(super) fn for_tuning() -> Result<Vec<Case>> {
             let repository = file.file_stem().unwrap_or_default().to_string_lossy();
             let root = corpus::repository(&repository)?;
             for question in answers::load(&file)? {
-                cases.extend(answers::FORMS.map(|form| Case {
-                    repository: repository.to_string(),
-                    root: root.clone(),
-                    query: question.query(form).to_owned(),
-                    id: question.id.clone(),
-                    asked_as: form,
-                    needs: Needs::Functions(question.gold.clone()),
-                }));
+                let guesses: Vec<_> = question.query("symbols").split(' ').take(GUESSES).collect();
+                let hinted = format!("{} {}", question.query("question"), guesses.join(" "));
+                let queries = answers::FORMS.map(|form| (form, question.query(form).to_owned()));
+                cases.extend(queries.into_iter().chain([("hinted", hinted)]).map(
+                    |(form, query)| Case {
+                        repository: repository.to_string(),
+                        root: root.clone(),
+                        query,
+                        id: question.id.clone(),
+                        asked_as: form,
+                        needs: Needs::Functions(question.gold.clone()),
+                    },
+                ));
             }
         }
     }

@@ -16,7 +16,7 @@ use crate::project_root;
 const WEIGHTS: &str = "crates/explore/src/rank/fitted.tsv";
 const SCORES: &str = "test-data/benchmarks/scores.tsv";
 /// The weights decide which candidates are found, so fitting is repeated on what the last found.
-const ROUNDS: usize = 3;
+const ROUNDS: usize = 2;
 
 pub(crate) fn run() -> Result<()> {
     let cases = cases::for_tuning()?;

@@ -8,6 +8,7 @@ use hir_lite::{Def, Flags, ItemRef, Kind, Name, paths};
 
 pub use self::near::near_names;
 pub(crate) use self::near::word_overlap;
+pub(crate) use self::places::short_path;
 pub use self::places::{PastEnd, files, files_at, is_below, item_at, relative, split_anchor};
 
 /// What separates the parts of a qualified name.

@@ -13,14 +13,37 @@ pub struct PastEnd {
     pub line_count: u32,
 }
 
-/// The file at a path, the files below it, or else those that the path and theirs end alike.
+/// The file at a path, the files below it, or else those that the path and theirs end alike. Text
+/// files count where no source does.
 pub fn files(db: &dyn Db, typed: &str) -> Vec<File> {
     let path = relative(db, typed);
-    let found = files_at(db, &path);
+    let mut found = files_at(db, &path);
+    if found.is_empty() {
+        found = text_search::text_files_at(db, &path);
+    }
     if found.is_empty() { files_ending_alike(db, &path) } else { found }
 }
 
-/// The file at a path, or the files below it.
+/// The shortest end of a file's path that no other path has.
+pub(crate) fn short_path(db: &dyn Db, file: File) -> &str {
+    let path = file.path(db);
+    let others = files_named(db, paths::file_name(path));
+    let is_own = |end: &&str| others.iter().all(|&it| it == file || !ends_in(it.path(db), end));
+    let mut ends = path.rmatch_indices('/').map(|(slash, _)| &path[slash + 1..]);
+    ends.find(is_own).unwrap_or(path)
+}
+
+fn files_named(db: &dyn Db, name: &str) -> Vec<File> {
+    let found = places::files_named(db, name);
+    if found.is_empty() { text_search::text_files_named(db, name).to_vec() } else { found }
+}
+
+fn ends_in(long: &str, short: &str) -> bool {
+    let (long, short) = (long.to_lowercase(), short.to_lowercase());
+    long.strip_suffix(&short).is_some_and(|rest| rest.is_empty() || rest.ends_with('/'))
+}
+
+/// The source file or manifest at a path, or those below it.
 pub fn files_at(db: &dyn Db, path: &str) -> Vec<File> {
     if let Some(file) = places::file_at(db, path) {
         return vec![file];
@@ -49,11 +72,7 @@ pub fn is_below(path: &str, folder: &str) -> bool {
 fn files_ending_alike(db: &dyn Db, path: &str) -> Vec<File> {
     let path = path.replace('\\', "/");
     let path = path.trim_start_matches("./");
-    let ends_in = |long: &str, short: &str| {
-        let (long, short) = (long.to_lowercase(), short.to_lowercase());
-        long.strip_suffix(&short).is_some_and(|rest| rest.is_empty() || rest.ends_with('/'))
-    };
-    let mut files = places::files_named(db, paths::file_name(path));
+    let mut files = files_named(db, paths::file_name(path));
     files.retain(|file| ends_in(file.path(db), path) || ends_in(path, file.path(db)));
     narrow(&mut files, |file| file.path(db) == path);
     narrow(&mut files, |file| ends_in(file.path(db), path));

@@ -62,7 +62,12 @@ impl<'db> Draft<'db> {
     }
 
     pub(crate) fn shows_code(&self, item: ItemRef<'db>) -> bool {
-        self.decisions.get(&item).is_some_and(|decision| decision.detail > Detail::Signature)
+        self.decisions.get(&item).is_some_and(|decision| decision.detail > Detail::Slice)
+    }
+
+    /// Whether an item is there as a slice, or more.
+    pub(crate) fn shows_some_of(&self, item: ItemRef<'db>) -> bool {
+        self.decisions.get(&item).is_some_and(|decision| decision.detail >= Detail::Slice)
     }
 
     /// Changes the section of a file, unless the result is over budget. Returns what that cost.

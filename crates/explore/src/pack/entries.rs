@@ -1,10 +1,11 @@
 //! The lines that a symbol takes at each level of detail.
 
-use base_db::Db;
+use base_db::{Db, File};
 use hir_lite::{ItemRef, Kind};
 
+use super::slice;
 use super::window::{self, Line};
-use crate::answer::{Detail, label};
+use crate::answer::{Detail, label, query_for};
 use crate::lines::Lines;
 use crate::plan::Entry;
 use crate::rank::Ranking;
@@ -29,6 +30,17 @@ pub(super) fn body(db: &dyn Db, item: ItemRef<'_>, max_doc_bytes: u32) -> Entry 
         span.first_line
     };
     entry(db, item, Detail::Body, vec![Lines::new(first, span.last_line)])
+}
+
+/// The signature of a function, and some of its lines under their conditions.
+pub(super) fn slice(db: &dyn Db, item: ItemRef<'_>, keys: &[u32]) -> Entry {
+    let (whole, source) = (extent(db, item), base_db::line_index(db, item.file));
+    let head = match item.kind {
+        Kind::File => keys.first().copied().unwrap_or(whole.first),
+        _ => item.span(db).name_line.clamp(whole.first, whole.last),
+    };
+    let shown = slice::choose(&source, whole, head, keys);
+    Entry { query: query_for(db, item), ..entry(db, item, Detail::Slice, shown) }
 }
 
 /// The head of a function, and the lines around those that call or match what is asked about.
@@ -73,6 +85,7 @@ pub(super) fn excerpt(db: &dyn Db, item: ItemRef<'_>, whole: Lines, allowance: u
         name: label(db, item),
         short_name: item.text.to_string(),
         detail: if shown == whole { Detail::Body } else { Detail::Window },
+        query: String::new(),
         whole,
         shown: vec![shown],
         context: name_lines(db, item.ancestors(), whole.first),
@@ -81,7 +94,14 @@ pub(super) fn excerpt(db: &dyn Db, item: ItemRef<'_>, whole: Lines, allowance: u
 
 /// About the characters of an item's body, known without reading the file.
 pub(super) fn body_cost(db: &dyn Db, item: ItemRef<'_>) -> usize {
-    units::size(db, item) as usize + Lines::of(db, item).iter().count() * LINE_OVERHEAD
+    units::size(db, item) as usize + Lines::of(db, item).count() as usize * LINE_OVERHEAD
+}
+
+/// About the characters of some lines.
+pub(super) fn lines_cost(db: &dyn Db, file: File, lines: &[Lines]) -> usize {
+    let source = base_db::line_index(db, file);
+    let numbers = lines.iter().flat_map(|lines| lines.iter());
+    numbers.map(|number| source.line(number - 1).len() + LINE_OVERHEAD).sum()
 }
 
 fn entry(db: &dyn Db, item: ItemRef<'_>, detail: Detail, shown: Vec<Lines>) -> Entry {
@@ -91,6 +111,7 @@ fn entry(db: &dyn Db, item: ItemRef<'_>, detail: Detail, shown: Vec<Lines>) -> E
         name: label(db, item),
         short_name: item.text.to_string(),
         detail,
+        query: String::new(),
         whole,
         shown,
         context,

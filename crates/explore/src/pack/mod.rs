@@ -6,8 +6,11 @@
 
 mod draft;
 mod entries;
+mod outlines;
 mod relevant;
 mod requested;
+mod slice;
+mod texts;
 mod window;
 
 use base_db::Db;
@@ -16,7 +19,9 @@ use hir_lite::ItemRef;
 pub(crate) use self::draft::Draft;
 use crate::budget::Budget;
 use crate::collapse::Collapsing;
+use crate::findings::Findings;
 use crate::flow::Flow;
+use crate::passages::Passage;
 use crate::plan::Entry;
 use crate::rank::Ranking;
 use crate::seed::{Naming, Seeds};
@@ -27,12 +32,15 @@ const MAX_DATA_BODY: usize = 600;
 const MIN_WINDOW: usize = 200;
 /// A doc comment up to this size is shown with a named symbol.
 const MAX_DOC_BYTES: u32 = 200;
+/// A body that is at most this much longer than its slice is shown instead.
+const MIN_SLICE_SAVING: usize = 200;
 
 pub(crate) struct Packer<'a, 'db> {
     db: &'db dyn Db,
     seeds: &'a Seeds<'db>,
     flow: &'a Flow<'db>,
     ranking: &'a Ranking<'db>,
+    passages: &'a [Passage],
     collapsing: &'a Collapsing<'a, 'db>,
     budget: Budget,
     draft: Draft<'db>,
@@ -41,25 +49,36 @@ pub(crate) struct Packer<'a, 'db> {
 impl<'a, 'db> Packer<'a, 'db> {
     pub(crate) fn new(
         db: &'db dyn Db,
-        seeds: &'a Seeds<'db>,
-        flow: &'a Flow<'db>,
-        ranking: &'a Ranking<'db>,
+        findings: &'a Findings<'db>,
         collapsing: &'a Collapsing<'a, 'db>,
         budget: Budget,
         room: usize,
     ) -> Packer<'a, 'db> {
-        Packer { db, seeds, flow, ranking, collapsing, budget, draft: Draft::new(budget, room) }
+        let Findings { seeds, flow, ranking, passages } = findings;
+        let draft = Draft::new(budget, room);
+        Packer { db, seeds, flow, ranking, passages, collapsing, budget, draft }
     }
 
     pub(crate) fn pack(mut self) -> Draft<'db> {
         self.add_excerpts();
         self.add_requested();
-        self.add_shared();
+        self.add_likeliest_namesakes();
         self.add_named_data();
+        self.add_texts();
         self.add_relevant();
+        self.add_callers();
         self.add_collapsed_signatures();
         self.add_dependencies();
         self.draft
+    }
+
+    /// Shows the lines `keys` under their conditions, or the body if that is hardly longer.
+    fn add_slice(&mut self, item: ItemRef<'db>, keys: &[u32], reason: &'static str) -> bool {
+        let db = self.db;
+        let slice = entries::slice(db, item, keys);
+        let affordable = entries::lines_cost(db, item.file, &slice.shown) + MIN_SLICE_SAVING;
+        let is_small = entries::body_cost(db, item) <= affordable;
+        (is_small && self.add_code(item, affordable, 0, reason)) || self.put(item, slice, reason)
     }
 
     /// Shows a body, or else a window of about `allowance`. Returns whether either is shown.

@@ -1,26 +1,34 @@
-//! Packs what the query asks for, sharing the budget fairly.
+//! Packs what the query names, sharing the budget fairly, and the steps between.
 
-use base_db::{Db, File};
-use hir_lite::{Flags, ItemRef, Kind};
+use hir_lite::{ItemRef, Kind};
 
-use super::{MAX_DATA_BODY, MAX_DOC_BYTES, Packer, entries};
-use crate::answer::Detail;
-use crate::lines::Lines;
+use super::{MAX_DOC_BYTES, Packer, entries};
 use crate::seed::{Named, Naming, Subject};
 use crate::{lookup, units};
 
-/// The windows into a function that does not fit, unless it is all that is asked for.
-const NAMED_WINDOW: usize = 6_000;
 /// One whole function is worth more than its fair share, if each of the others keeps this much.
 const RESERVED_WINDOW: usize = 200;
 /// A longer type or file is outlined, even when it is the subject of the query.
-const MAX_SUBJECT_BODY: usize = 7_000;
+pub(super) const MAX_SUBJECT_BODY: usize = 7_000;
 /// What is shown around a line that is in no function.
 const LINE_SURROUNDINGS: usize = 1_000;
 /// The doc comment that is shown when one symbol is all that is asked for.
-const MAX_SOLE_DOC_BYTES: u32 = 1_500;
-/// The members that the outline of a type or a file lists.
-const MAX_OUTLINE: usize = 60;
+pub(super) const MAX_SOLE_DOC_BYTES: u32 = 1_500;
+/// With more symbols than this, a query is about how they connect, and gets no doc comments.
+const MAX_DOCUMENTED: usize = 3;
+/// A function this long, with this many inside it, is a component: a module in all but name.
+const MIN_COMPONENT: usize = 7_000;
+const MIN_COMPONENT_FUNCTIONS: usize = 4;
+/// What is shown of one, around the lines that the rest of the query is about.
+const COMPONENT_WINDOW: usize = 2_500;
+/// Of a name's few definitions, those with less than this share of the best one's relevance are leads.
+const MIN_NAMESAKE_SHARE: f32 = 0.4;
+/// The characters for the overloads of one name, beyond the likeliest.
+const OVERLOADS: usize = 2_500;
+/// Beside other names, one with many definitions gets a body only if this is its chance.
+const MIN_SHARED_RELEVANCE: f32 = 0.08;
+
+type Request<'db> = (ItemRef<'db>, &'static str);
 
 impl<'db> Packer<'_, 'db> {
     pub(super) fn add_excerpts(&mut self) {
@@ -35,163 +43,149 @@ impl<'db> Packer<'_, 'db> {
         }
     }
 
-    /// Exact targets, then steps of the flow, then the other named functions.
+    /// Exact targets, then the other named functions and values.
     pub(super) fn add_requested(&mut self) {
-        let (db, seeds) = (self.db, self.seeds);
-        let code = seeds.named.iter().filter(|named| named.is_code || named.line.is_some());
-        let code = code.filter(|named| named.naming <= Naming::ByContainer);
-        let (exact, named): (Vec<&Named<'db>>, Vec<_>) =
-            code.partition(|named| named.naming == Naming::Exact);
-        let mut named: Vec<_> = named.iter().map(|named| named.item).collect();
-        named.sort_by(|&a, &b| self.ranking.relevance(b).total_cmp(&self.ranking.relevance(a)));
-        let mut requested: Vec<_> =
-            exact.iter().map(|named| (named.item, "exact target")).collect();
-        let steps = self.flow.steps().map(|step| (step, "step of the flow"));
-        for (item, reason) in steps.chain(named.into_iter().map(|item| (item, "named"))) {
-            if requested.iter().all(|&(earlier, _)| earlier != item) {
-                requested.push((item, reason));
+        let db = self.db;
+        let [mut exact, mut others] = self.requests();
+        // Every one has its place before any grows, so none is lost to the size of another.
+        for &(item, reason) in &exact {
+            let head = entries::window(db, item, self.pointed_line(item), self.ranking, 0);
+            self.put(item, head, reason);
+        }
+        for &(item, reason) in &others {
+            self.put(item, entries::signature(db, item), reason);
+        }
+        for call in &self.flow.calls {
+            if !exact.iter().chain(&others).any(|&(item, _)| item == call.from) {
+                self.add_slice(call.from, &[call.edge.span(db).line], "step of the flow");
             }
         }
-        // Every one has its place before any grows, so none is lost to the size of another.
-        for (position, &(item, reason)) in requested.iter().enumerate() {
-            let entry = match position < exact.len() {
-                true => entries::window(db, item, self.pointed_line(item), self.ranking, 0),
-                false => entries::signature(db, item),
-            };
-            self.put(item, entry, reason);
-        }
-        let is_sole = requested.len() == 1;
-        let mut waiting = requested.len();
-        let (exact, rest) = requested.split_at_mut(exact.len());
-        for group in [exact, rest] {
+        let mut waiting = exact.len() + others.len();
+        let max_doc = match waiting {
+            1 => MAX_SOLE_DOC_BYTES,
+            ..=MAX_DOCUMENTED => MAX_DOC_BYTES,
+            _ => 0,
+        };
+        for group in [&mut exact, &mut others] {
             // The small ones first, so that the large ones share what those leave.
             group.sort_by_key(|&(item, _)| entries::body_cost(db, item));
             for (done, &(item, reason)) in group.iter().enumerate() {
                 waiting -= 1;
-                let (left, cost) = (self.draft.left(), entries::body_cost(db, item));
-                let share = left / (group.len() - done);
-                let allowance = if !item.kind.is_callable() && self.pointed_line(item).is_some() {
-                    share.min(LINE_SURROUNDINGS)
-                } else if is_sole {
-                    share
-                } else if cost + waiting * RESERVED_WINDOW <= left {
-                    cost
-                } else {
-                    share.min(NAMED_WINDOW)
-                };
-                let max_doc = if is_sole { MAX_SOLE_DOC_BYTES } else { MAX_DOC_BYTES };
+                let allowance = self.allowance(item, group.len() - done, waiting);
                 self.add_code(item, allowance, max_doc, reason);
             }
         }
-        for named in seeds.named.iter().filter(|named| named.line.is_some()) {
+        for named in self.seeds.meant().filter(|named| named.line.is_some()) {
             self.draft.edit(db, named.item.file, |section| section.long_lines = true);
         }
     }
 
-    /// A query whose names all have many definitions gets the likeliest of each.
-    pub(super) fn add_shared(&mut self) {
-        let seeds = self.seeds;
-        if seeds.subject() != Subject::SharedNames {
-            return;
+    /// The exact targets, and the rest.
+    fn requests(&self) -> [Vec<Request<'db>>; 2] {
+        let is_requested = |named: &Named<'db>| {
+            let has_body = named.is_code || named.item.kind.is_value() || named.line.is_some();
+            has_body && named.naming <= Naming::ByContainer && !self.is_unlikely_namesake(*named)
+        };
+        let requested = self.seeds.meant().filter(is_requested);
+        let (exact, mut named): (Vec<_>, Vec<_>) =
+            requested.partition(|named| named.naming == Naming::Exact);
+        let relevance = |named: &Named<'db>| self.ranking.relevance(named.item);
+        named.sort_by(|a, b| relevance(b).total_cmp(&relevance(a)));
+
+        let exact: Vec<_> = exact.iter().map(|named| (named.item, "exact target")).collect();
+        let is_spelled = |step: &ItemRef<'db>| {
+            self.seeds.naming(*step).is_some()
+                || self.seeds.spelled.iter().any(|it| *it == step.text)
+        };
+        let steps = self.flow.steps().filter(is_spelled).map(|step| (step, "named step"));
+        let mut others: Vec<Request<'db>> = Vec::new();
+        for request in steps.chain(named.iter().map(|named| (named.item, "named"))) {
+            if exact.iter().chain(&others).all(|&(earlier, _)| earlier != request.0) {
+                others.push(request);
+            }
         }
-        let best = self.ranking.best_first();
+        [exact, others]
+    }
+
+    /// Whether the rest of the query speaks for another definition of the same name.
+    fn is_unlikely_namesake(&self, named: Named<'db>) -> bool {
+        let relevance = |item| self.ranking.relevance(item);
+        let is_step = |item| self.flow.steps().any(|step| step == item);
+        let outranks = |other: Named<'db>| {
+            other.item.name == named.item.name
+                && (is_step(other.item)
+                    || relevance(named.item) < MIN_NAMESAKE_SHARE * relevance(other.item))
+        };
+        named.naming == Naming::Unique
+            && self.seeds.spelled.len() > 1
+            && !is_step(named.item)
+            && self.seeds.meant().any(outranks)
+    }
+
+    /// `sharing` counts the item and those of its group that are still to grow, and `waiting` all
+    /// that come after it.
+    fn allowance(&self, item: ItemRef<'db>, sharing: usize, waiting: usize) -> usize {
+        let (left, cost) = (self.draft.left(), entries::body_cost(self.db, item));
+        let share = left / sharing;
+        let is_whole = item.kind.is_callable() || self.pointed_line(item).is_none();
+        if !is_whole {
+            share.min(LINE_SURROUNDINGS)
+        } else if self.is_asked_in_part(item) {
+            share.min(COMPONENT_WINDOW)
+        } else if cost + waiting * RESERVED_WINDOW <= left {
+            cost
+        } else {
+            share
+        }
+    }
+
+    /// Whether an item is a large component, of which the query is about one part.
+    fn is_asked_in_part(&self, item: ItemRef<'db>) -> bool {
+        let functions = item.children().filter(|child| child.kind.is_callable()).count();
+        let is_component = entries::body_cost(self.db, item) >= MIN_COMPONENT
+            && (item.kind == Kind::File || functions >= MIN_COMPONENT_FUNCTIONS)
+            && self.seeds.naming(item) != Some(Naming::Exact);
+        let is_inside = |named: Named<'db>| named.item.ancestors().skip(1).any(|it| it == item);
+        is_component && (self.seeds.vague_count() > 0 || self.seeds.meant().any(is_inside))
+    }
+
+    /// The likeliest definitions of each name that has too many to show all.
+    pub(super) fn add_likeliest_namesakes(&mut self) {
+        let (seeds, best) = (self.seeds, self.ranking.best_first());
+        let is_subject = seeds.subject() == Subject::SharedNames;
         for (done, name) in seeds.shared.iter().enumerate() {
             let share = self.draft.left() / (seeds.shared.len() - done);
-            if let Some(candidate) = best.iter().find(|it| it.item.text == *name) {
-                self.add_code(
-                    candidate.item,
-                    share.min(MAX_SUBJECT_BODY),
-                    0,
-                    "the likeliest of its name",
-                );
-            }
-        }
-    }
-
-    /// Types, values and files. They are outlined when the query asks for nothing else.
-    pub(super) fn add_named_data(&mut self) {
-        let (db, seeds) = (self.db, self.seeds);
-        let data = seeds.named.iter().filter(|named| !named.is_code && named.line.is_none());
-        let mut items: Vec<_> = data.map(|named| named.item).collect();
-        let is_subject = seeds.subject() == Subject::Data;
-        if is_subject {
-            items.extend(seeds.files.iter().map(|&file| ItemRef::root(db, file)));
-        }
-        for (done, &item) in items.iter().enumerate() {
-            let share = self.draft.left() / (items.len() - done);
-            let in_full = is_subject && seeds.folders.is_empty();
-            let limit = if in_full { share.min(MAX_SUBJECT_BODY) } else { MAX_DATA_BODY };
-            let max_doc = if is_subject { MAX_SOLE_DOC_BYTES } else { 0 };
-            let is_small = entries::body_cost(db, item) <= limit;
-            if is_small && self.keeps_body(item) && self.add_code(item, limit, max_doc, "named") {
-                continue;
-            }
-            if item.kind != Kind::File && seeds.subject() != Subject::Description {
-                self.put(item, entries::signature(db, item), "named");
-            }
-            if is_subject && item.kind.is_value() {
-                self.add_code(item, limit, max_doc, "named");
-            } else if is_subject {
-                self.list(item.file, outline(db, item), MAX_OUTLINE, share, "outline");
-            }
-        }
-    }
-
-    pub(super) fn add_collapsed_signatures(&mut self) {
-        let collapsed = self.draft.sections.iter().filter(|section| section.collapsed);
-        for file in collapsed.map(|section| section.file).collect::<Vec<_>>() {
-            let mut items = outline(self.db, ItemRef::root(self.db, file));
-            items.retain(|item| item.kind.is_callable());
-            items.sort_by(|&a, &b| self.ranking.relevance(b).total_cmp(&self.ranking.relevance(a)));
-            self.list(file, items, self.budget.signatures(), usize::MAX, "in a collapsed file");
-        }
-    }
-
-    /// Shows the signatures of the first items, and counts the rest.
-    fn list(
-        &mut self,
-        file: File,
-        mut items: Vec<ItemRef<'db>>,
-        max: usize,
-        allowance: usize,
-        reason: &'static str,
-    ) {
-        let db = self.db;
-        let limit = self.draft.used().saturating_add(allowance);
-        let section = self.draft.sections.iter().find(|section| section.file == file);
-        let entries = section.into_iter().flat_map(|section| &section.entries);
-        let listed = entries.filter(|entry| entry.detail == Detail::Signature).count();
-        items.retain(|item| !self.draft.shows(file, Lines::one(item.span(db).name_line)));
-        let mut unlisted = items.len();
-        for item in items.into_iter().take(max.saturating_sub(listed)) {
-            // The count goes in with each signature, so that it is never what does not fit.
-            let counted = self.draft.edit(db, file, |section| section.unlisted = unlisted);
-            let has_room = counted.is_some() || self.draft.used_by(file) == 0;
-            if !has_room
-                || self.draft.used() > limit
-                || !self.put(item, entries::signature(db, item), reason)
+            let mut namesakes = best.iter().filter(|it| it.item.text == *name);
+            let is_shown = namesakes.clone().any(|it| self.draft.shows_code(it.item));
+            if let Some(likeliest) = namesakes.next()
+                && !is_shown
+                && (is_subject || likeliest.relevance >= MIN_SHARED_RELEVANCE)
             {
-                break;
+                let allowance = share.min(MAX_SUBJECT_BODY);
+                self.add_code(likeliest.item, allowance, 0, "the likeliest of its name");
             }
-            unlisted -= 1;
         }
-        self.draft.edit(db, file, |section| section.unlisted = unlisted);
+        for name in &seeds.spelled {
+            let is_overload = |item: &ItemRef<'db>| {
+                item.text == *name && seeds.naming(*item) == Some(Naming::Overloaded)
+            };
+            let overloads: Vec<_> = best.iter().map(|it| it.item).filter(is_overload).collect();
+            self.add_overloads(&overloads);
+        }
     }
-}
 
-/// The definitions in a type or a file that are not local to a function: types and functions first.
-fn outline<'db>(db: &'db dyn Db, scope: ItemRef<'db>) -> Vec<ItemRef<'db>> {
-    let is_listed = |item: &ItemRef<'db>| {
-        let mut around = item.ancestors().skip(1).take_while(|outer| !outer.kind.is_callable());
-        let is_own_test = item.flags.contains(Flags::TEST) && !scope.is_test(db);
-        item.is_definition() && !is_own_test && around.any(|outer| outer == scope)
-    };
-    let mut items: Vec<_> = scope.file_items().filter(is_listed).collect();
-    if scope.kind.is_type() {
-        let members = hir_lite::members(db, scope.def()).iter().map(|member| member.item(db));
-        let added = members.filter(|member| member.file == scope.file && !is_listed(member));
-        items.extend(added.collect::<Vec<_>>());
+    fn add_overloads(&mut self, best_first: &[ItemRef<'db>]) {
+        let Some((&likeliest, others)) = best_first.split_first() else { return };
+        self.add_code(likeliest, self.draft.left(), 0, "the likeliest overload");
+        let limit = match self.seeds.vague_count() {
+            0 => self.draft.used() + MAX_SUBJECT_BODY,
+            _ => self.draft.used() + OVERLOADS,
+        };
+        for &item in others {
+            let cost = entries::body_cost(self.db, item);
+            if self.draft.used() + cost <= limit {
+                self.add_code(item, cost, 0, "an overload");
+            }
+        }
     }
-    items.sort_by_key(|item| item.kind.is_value());
-    items
 }

@@ -3,6 +3,7 @@
 use base_db::{Db, File};
 use hir_lite::{Flags, ItemRef, Kind};
 
+use crate::profile::Form;
 use crate::seed::Seeds;
 use crate::standing;
 
@@ -39,10 +40,11 @@ impl<'db> Admission<'_, 'db> {
 
     fn asks_for_tests_in(&self, file: File) -> bool {
         let (db, seeds) = (self.db, self.seeds);
-        let mut named = seeds.named.iter().map(|named| named.item);
+        let mut named = seeds.meant().map(|named| named.item);
+        let is_named_place = seeds.names_place(db, file) && seeds.profile.form != Form::Report;
         self.low_value == LowValue::All
             || named.any(|item| item.file == file && standing::is_low_value(db, item))
-            || (seeds.names_place(db, file) && standing::is_low_value_file(db, file))
+            || (is_named_place && standing::is_low_value_file(db, file))
     }
 }
 

@@ -11,9 +11,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::admission::Admission;
 use super::judge::judge;
+use super::signals::Signal;
 use super::{Candidate, Ranking, Signals, Weights};
 use crate::calls::{self, Call};
 use crate::flow::Flow;
+use crate::profile::Form;
 use crate::search::TextMatch;
 use crate::seed::{Seeds, Subject};
 use crate::{standing, units};
@@ -28,7 +30,7 @@ const CALLERS_SHARE: f32 = 0.4;
 /// and only in so many files.
 const CALLER_FILES: usize = 3;
 /// Below this relevance a candidate's calls could lift nothing into the answer.
-const MIN_RELEVANCE_TO_FOLLOW: f32 = 0.02;
+const MIN_RELEVANCE_TO_FOLLOW: f32 = 0.01;
 /// Of a call with more overrides, only those in files that are candidates already are followed.
 const MAX_ALTERNATIVES_TO_FOLLOW: usize = 8;
 /// A description has no answer unless the workspace has this share of its words,
@@ -67,8 +69,15 @@ impl<'a, 'db> Gatherer<'a, 'db> {
     ) -> Ranking<'db> {
         let (db, seeds) = (self.db, self.seeds);
         let judge = |ranking: &mut Ranking<'db>| judge(db, ranking, seeds, weights, expected);
-        for item in seeds.named.iter().map(|named| named.item).chain(flow.steps()) {
-            self.add(item);
+        for named in seeds.meant() {
+            self.add(named.item);
+        }
+        for named in &seeds.named {
+            self.offer(named.item);
+        }
+        for step in flow.steps() {
+            let position = self.add(step);
+            self.ranking.candidates[position].signals.set(Signal::Step, true);
         }
         for ty in seeds.types() {
             for member in hir_lite::members(self.db, ty.def()).iter() {
@@ -77,7 +86,7 @@ impl<'a, 'db> Gatherer<'a, 'db> {
         }
         self.add_hits();
         judge(&mut self.ranking);
-        let named: Vec<_> = seeds.named.iter().map(|named| named.item).collect();
+        let named: Vec<_> = seeds.meant().map(|named| named.item).collect();
         self.follow_all(&named, named.len());
         for round in 1..=ROUNDS {
             let followed = round * seeds.profile.followed_per_round;
@@ -111,8 +120,9 @@ impl<'a, 'db> Gatherer<'a, 'db> {
             |item: ItemRef<'_>| seeds.shared.iter().any(|name| Name::new(name) == item.name);
         let is_answerable = seeds.subject() == Subject::Description
             && self.ranking.matcher.known_share() >= MIN_KNOWN_SHARE;
+        let min_match = if seeds.profile.form == Form::Report { 0.0 } else { MIN_MATCH };
         let describes = |(item, text): &(ItemRef<'_>, TextMatch)| {
-            is_shared(*item) || (is_answerable && text.anywhere >= MIN_MATCH)
+            is_shared(*item) || (is_answerable && text.anywhere >= min_match)
         };
         let is_relevant = is_anchored || hits.iter().any(describes);
         hits.sort_by(|a, b| b.1.score.total_cmp(&a.1.score));
@@ -170,6 +180,12 @@ impl<'a, 'db> Gatherer<'a, 'db> {
                 && self.linked.insert((from, to))
             {
                 self.ranking.calls.push((from, to, call));
+                if !call.is_guess() && named.contains(&call.from) {
+                    self.ranking.candidates[to].signals.set(Signal::Called, true);
+                }
+                if !call.is_guess() && named.contains(&call.to) {
+                    self.ranking.candidates[from].signals.set(Signal::Calling, true);
+                }
             }
         }
     }

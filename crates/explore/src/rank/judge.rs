@@ -1,6 +1,6 @@
 //! Turns signals into the chance of being needed. Its constants are set by judgement.
 
-use base_db::Db;
+use base_db::{Db, File};
 use hir_lite::{Name, paths};
 use rustc_hash::FxHashMap;
 
@@ -9,7 +9,7 @@ use super::spread::spread;
 use super::{Candidate, Ranking, Weights};
 use crate::seed::Seeds;
 
-/// The relevance in a folder from which it starts to count.
+/// The relevance in a folder or a file from which it starts to count.
 const FOLDER_UNIT: f32 = 0.3;
 /// A named function spreads at least this relevance, whatever else speaks against it.
 const NAMED_SOURCE: f32 = 0.8;
@@ -68,6 +68,10 @@ fn set_text_signals(Ranking { candidates, matcher, .. }: &mut Ranking<'_>) {
         novel.sum()
     });
     set_share(candidates, Signal::Text, |candidate| candidate.text.score);
+    set_share(candidates, Signal::Title, |candidate| {
+        let topics = candidate.text.by_topic.iter().zip(matcher.title_shares());
+        topics.map(|(strength, share)| strength * share).sum()
+    });
     set_share(candidates, Signal::Body, |candidate| candidate.text.in_body);
     set_share(candidates, Signal::File, |candidate| matcher.file_score(candidate.item.file));
     set_share(candidates, Signal::Echo, |candidate| candidate.text.in_name);
@@ -94,17 +98,20 @@ fn set_neighbour_signals<'db>(db: &'db dyn Db, ranking: &mut Ranking<'db>, seeds
     let sources: Vec<f32> = ranking.candidates.iter().map(source).collect();
     let mut by_name = FxHashMap::<Name, f32>::default();
     let mut by_folder = FxHashMap::<&str, f32>::default();
+    let mut by_file = FxHashMap::<File, f32>::default();
     let folder = |candidate: &Candidate<'db>| paths::folder(candidate.item.file.path(db));
     for (candidate, source) in ranking.candidates.iter().zip(&sources) {
         *by_folder.entry(folder(candidate)).or_default() += source;
+        *by_file.entry(candidate.item.file).or_default() += source;
         *by_name.entry(candidate.item.name).or_default() += source;
     }
     let received = spread(ranking, &sources);
     for ((candidate, source), received) in ranking.candidates.iter_mut().zip(sources).zip(received)
     {
         let rivals = by_name[&candidate.item.name] - source;
-        let nearby = (by_folder[folder(candidate)] - source).max(0.0);
-        candidate.signals.set(Signal::Folder, (nearby / FOLDER_UNIT).ln_1p());
+        let others = |all: f32| ((all - source).max(0.0) / FOLDER_UNIT).ln_1p();
+        candidate.signals.set(Signal::Folder, others(by_folder[folder(candidate)]));
+        candidate.signals.set(Signal::Nearby, others(by_file[&candidate.item.file]));
         candidate.signals.set(Signal::Rivals, rivals.clamp(0.0, 1.0).sqrt());
         candidate.signals.set(Signal::Callers, (received.from_callers / SPREAD_UNIT).ln_1p());
         candidate.signals.set(Signal::Callees, (received.from_callees / SPREAD_UNIT).ln_1p());

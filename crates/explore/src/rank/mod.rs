@@ -23,8 +23,6 @@ use crate::seed::Seeds;
 
 /// Tests come into an answer that would have fewer other files than this.
 const MIN_OTHER_FILES: usize = 2;
-/// The functions that explaining one mechanism takes.
-const MAX_EXPECTED: f32 = 5.0;
 
 pub(crate) struct Ranking<'db> {
     pub(crate) candidates: Vec<Candidate<'db>>,
@@ -41,7 +39,7 @@ pub(crate) struct Candidate<'db> {
     /// The estimated chance that whoever asked needs to read it.
     pub(crate) relevance: f32,
     pub(crate) signals: Signals,
-    text: TextMatch,
+    pub(crate) text: TextMatch,
     /// How many files use its name.
     mentions: usize,
     followed_callees: bool,
@@ -57,7 +55,7 @@ impl<'db> Ranking<'db> {
         weights: &Weights,
     ) -> Ranking<'db> {
         let tokens = query.tokens.len().max(1) as f32;
-        let expected = (tokens * seeds.profile.expected_per_token).min(MAX_EXPECTED);
+        let expected = (tokens * seeds.profile.expected_per_token).min(seeds.profile.max_expected);
         let gather = |low_value| {
             let empty = Ranking {
                 candidates: Vec::new(),
@@ -68,7 +66,8 @@ impl<'db> Ranking<'db> {
             };
             Gatherer::new(empty, Admission { db, seeds, low_value }).run(flow, weights, expected)
         };
-        if query.mentions_tests() {
+        // A report speaks of tests in passing.
+        if query.mentions_tests() && !query.is_report {
             return gather(LowValue::All);
         }
         let ranking = gather(LowValue::Named);
@@ -86,6 +85,11 @@ impl<'db> Ranking<'db> {
 
     pub(crate) fn relevance(&self, item: ItemRef<'db>) -> f32 {
         self.get(item).map_or(0.0, |candidate| candidate.relevance)
+    }
+
+    /// The calls between candidates that are no guesses, one for each pair.
+    pub(crate) fn calls(&self) -> impl Iterator<Item = Call<'db>> {
+        self.calls.iter().map(|&(.., call)| call).filter(|call| !call.is_guess())
     }
 
     fn order(&self) -> Vec<usize> {

@@ -8,7 +8,7 @@ use hir_lite::{Flags, ItemRef, Kind};
 use strum::VariantArray;
 
 use crate::lookup;
-use crate::seed::Seeds;
+use crate::seed::{Named, Naming, Seeds};
 
 /// Each is a yes or no, or a share of the best candidate's, unless it says otherwise.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::VariantArray)]
@@ -18,12 +18,24 @@ pub(super) enum Signal {
     LikeNamed,
     /// It has a name from the query, among too many others that do.
     Namesake,
+    /// The body of a report has its name.
+    Mentioned,
+    /// A frame or a message in a report points into it.
+    Pointed,
+    /// A step of the flow.
+    Step,
+    /// A named function calls it.
+    Called,
+    /// It calls a named function.
+    Calling,
     /// In a type, a file or a folder that the query names.
     InNamed,
     /// In a file with something that the query names.
     BesideNamed,
     /// The query's words in its name, type, path, doc comment and body.
     Text,
+    /// The same for the title of a report.
+    Title,
     /// The query's words in its body, however often.
     Body,
     /// The query's words that the other relevant candidates lack.
@@ -42,10 +54,16 @@ pub(super) enum Signal {
     Callees,
     /// The logarithm of the relevance of the other candidates in its folder.
     Folder,
+    /// The same in its file.
+    Nearby,
     /// The relevance of other candidates of the same name, of which one is usually enough.
     Rivals,
     /// The logarithm of how far it is below the length of a function with something to say.
     Trivial,
+    /// The logarithm of how far it is above that length.
+    Long,
+    /// The logarithm of the files that use its name, which a helper has many of.
+    Popular,
     /// The logarithm of the size of its doc comment, which matches many words and does nothing.
     Documented,
     /// Not a function with a body.
@@ -78,24 +96,27 @@ impl Signals {
         mentions: usize,
         is_peripheral: bool,
     ) -> Signals {
-        let in_named_type =
-            || seeds.types().any(|ty| item.qualifiers().any(|name| name == ty.text));
+        let types = || seeds.named.iter().map(|named| named.item).filter(|it| it.kind.is_type());
+        let in_named_type = || types().any(|ty| item.qualifiers().any(|name| name == ty.text));
         let has_code = item.kind.is_callable() && !item.flags.contains(Flags::DECLARATION);
         let overlaps = seeds.spelled.iter().map(|name| lookup::word_overlap(name, &item.text));
         let span = item.span(db);
-        let lines =
-            span.last_line.saturating_sub(span.signature_end_line).clamp(1, SUBSTANTIAL_LINES);
+        let lines = span.last_line.saturating_sub(span.signature_end_line).max(1);
+        let length = (lines as f32 / SUBSTANTIAL_LINES as f32).ln();
+        let is_pointed = |it: &Named<'db>| it.naming == Naming::Mentioned && it.line.is_some();
         let mut signals = Signals::default();
-        signals.set(
-            Signal::Named,
-            seeds.named.iter().any(|named| named.is_code && named.item == item),
-        );
+        signals.set(Signal::Named, seeds.meant().any(|named| named.is_code && named.item == item));
+        signals.set(Signal::Mentioned, seeds.mentioned.iter().any(|name| *name == item.text));
+        signals
+            .set(Signal::Pointed, seeds.named.iter().any(|it| it.item == item && is_pointed(it)));
         signals.set(Signal::LikeNamed, overlaps.fold(0.0, f32::max).powi(2));
         signals.set(Signal::Namesake, seeds.shared.iter().any(|name| *name == item.text));
         signals.set(Signal::InNamed, seeds.names_place(db, item.file) || in_named_type());
         signals
             .set(Signal::BesideNamed, seeds.named.iter().any(|named| named.item.file == item.file));
-        signals.set(Signal::Trivial, (SUBSTANTIAL_LINES as f32 / lines as f32).ln());
+        signals.set(Signal::Trivial, (-length).max(0.0));
+        signals.set(Signal::Long, f32::from(has_code) * length.max(0.0));
+        signals.set(Signal::Popular, (mentions as f32).ln_1p());
         signals
             .set(Signal::Documented, ((span.doc.end - span.doc.start) as f32 / DOC_UNIT).ln_1p());
         signals.set(Signal::Specialised, (words(&item.text).count().max(1) as f32).ln());

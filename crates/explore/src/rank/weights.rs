@@ -8,8 +8,8 @@ use strum::VariantArray;
 use super::signals::{Signal, Signals};
 use crate::profile::Form;
 
-/// Set by judgement and never fitted, since the tuning questions hardly touch such code.
-const JUDGED: [(Signal, f32); 1] = [(Signal::Peripheral, -1.5)];
+/// Set by judgement and never fitted, since the tuning questions hardly have either.
+const JUDGED: [(Signal, f32); 2] = [(Signal::Peripheral, -1.5), (Signal::Pointed, 1.5)];
 /// Where fitting starts: enough to find the candidates that the other signals then tell apart.
 const PRIOR: [(Signal, f32); 5] = [
     (Signal::Named, 2.0),

@@ -8,9 +8,10 @@ use hir_lite::{ItemRef, paths};
 use rustc_hash::FxHashMap;
 
 use self::topics::Topics;
+pub(crate) use self::topics::is_filler;
 use crate::profile::Vocabulary;
 use crate::query::Query;
-use crate::{standing, units};
+use crate::units;
 
 /// What an occurrence counts for, beside one in the body. The body has the name in it too.
 const NAME_WEIGHT: f32 = 2.0;
@@ -83,6 +84,25 @@ impl<'db> Matcher<'db> {
         self.shares().iter().sum()
     }
 
+    /// For each topic, its share of a report's title.
+    pub(crate) fn title_shares(&self) -> &[f32] {
+        &self.topics.title_shares
+    }
+
+    /// The query's words that no source has.
+    pub(crate) fn unknown_words(&self) -> &[String] {
+        &self.topics.unknown
+    }
+
+    /// The words that count most in a match.
+    pub(crate) fn words_of(&self, found: &TextMatch) -> Vec<&str> {
+        let topics = self.topics.words.iter().zip(self.shares()).zip(&found.by_topic);
+        let mut words: Vec<_> = topics.map(|((word, share), it)| (&**word, share * it)).collect();
+        words.retain(|&(word, weight)| weight > 0.0 && !word.is_empty());
+        words.sort_by(|a, b| b.1.total_cmp(&a.1));
+        words.into_iter().map(|(word, _)| word).collect()
+    }
+
     /// The share of the query that a text has.
     pub(crate) fn share_in(&self, text: &str) -> f32 {
         self.topics.share_in(text)
@@ -108,7 +128,7 @@ impl<'db> Matcher<'db> {
         let in_order = in_order.flat_map(|tied| best_first(db, tied.iter().copied(), usize::MAX));
         let shortlist = in_order.filter(|&file| wanted(file)).take(limit * PATH_SHORTLIST);
         let with_paths = shortlist.map(|file| {
-            let standing = if standing::is_peripheral_path(db, file) { 0.5 } else { 1.0 };
+            let standing = if text_search::is_peripheral_path(db, file) { 0.5 } else { 1.0 };
             (file, (scores[&file] + PATH_WEIGHT * topics.share_in(file.path(db))) * standing)
         });
         let best = best_first(db, with_paths, limit);

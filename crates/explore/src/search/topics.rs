@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::rarity;
 use crate::profile::Vocabulary;
-use crate::query::{Query, Shape};
+use crate::query::{Part, Query, Shape};
 
 /// Bounds the work for a pasted page of text: the rarest words are kept.
 const MAX_TOPICS: usize = 48;
@@ -18,6 +18,12 @@ const RARITY_EXPONENT: f32 = 0.7;
 const PAIR_WEIGHT: f32 = 0.3;
 /// What another word for the same thing counts for, if it is at least as rare.
 const SYNONYM_WEIGHT: f32 = 0.3;
+
+/// What a word counts for in a report's title and in what is pasted into it, beside its prose.
+const TITLE_WEIGHT: f32 = 3.0;
+const PASTED_WEIGHT: f32 = 0.4;
+/// How fast a word gains by being repeated: a report comes back to what it is about.
+const REPETITION_EXPONENT: f32 = 0.25;
 
 /// Words that are too general to say what a sentence is about, though code may have them too.
 const FILLERS: &str = include_str!("fillers.txt");
@@ -36,6 +42,12 @@ static SYNONYMS: LazyLock<FxHashMap<Term, Vec<Term>>> = LazyLock::new(|| {
 pub(super) struct Topics {
     /// For each topic, its share of the query. Words that no file has keep theirs, unlisted.
     pub(super) shares: Vec<f32>,
+    /// The same for the title of a report.
+    pub(super) title_shares: Vec<f32>,
+    /// For each topic, its word in the query. Empty for a pair.
+    pub(super) words: Vec<String>,
+    /// The words that no file has.
+    pub(super) unknown: Vec<String>,
     /// What is searched for.
     pub(super) terms: Vec<Term>,
     /// For each term, the topic that it stands for, and how surely.
@@ -45,11 +57,11 @@ pub(super) struct Topics {
 impl Topics {
     pub(super) fn of(db: &dyn Db, query: &Query<'_>, vocabulary: Vocabulary) -> Topics {
         let mut weighted = weighted_terms(db, query, vocabulary);
-        let total: f32 = weighted.iter().map(|(_, weight)| weight).sum();
-        weighted.sort_by(|a, b| b.1.total_cmp(&a.1));
-        let mut seen: FxHashSet<Term> = weighted.iter().map(|&(term, _)| term).collect();
+        let total: f32 = weighted.iter().map(|it| it.weight).sum();
+        weighted.sort_by(|a, b| b.weight.total_cmp(&a.weight));
+        let mut seen: FxHashSet<Term> = weighted.iter().map(|it| it.term).collect();
         let mut topics = Topics::default();
-        for (term, weight) in weighted {
+        for Weighted { term, word, weight, part, .. } in weighted {
             let synonyms = match vocabulary {
                 Vocabulary::Natural => SYNONYMS.get(&term).map_or(&[][..], Vec::as_slice),
                 Vocabulary::Code => &[],
@@ -60,6 +72,9 @@ impl Topics {
             let own = occurs(db, term).then_some((term, 1.0));
             let terms: Vec<_> =
                 own.into_iter().chain(synonyms.map(|&other| (other, sureness(other)))).collect();
+            if terms.is_empty() {
+                topics.unknown.push(word.to_owned());
+            }
             if terms.is_empty() || topics.shares.len() == MAX_TOPICS {
                 continue;
             }
@@ -68,6 +83,8 @@ impl Topics {
                 topics.meanings.push((topics.shares.len(), sureness));
             }
             topics.shares.push(weight / total);
+            topics.title_shares.push(f32::from(part == Part::Title) * weight / total);
+            topics.words.push(word.to_lowercase());
         }
         topics
     }
@@ -92,29 +109,61 @@ impl Topics {
     }
 }
 
-fn weighted_terms(db: &dyn Db, query: &Query<'_>, vocabulary: Vocabulary) -> Vec<(Term, f32)> {
+struct Weighted<'q> {
+    term: Term,
+    word: &'q str,
+    weight: f32,
+    /// The first part that has it.
+    part: Part,
+    count: f32,
+}
+
+fn weighted_terms<'q>(db: &dyn Db, query: &Query<'q>, vocabulary: Vocabulary) -> Vec<Weighted<'q>> {
     let tokens = query.tokens.iter().filter(|token| token.shape != Shape::Path);
-    let passages: Vec<Vec<&str>> = match vocabulary {
-        Vocabulary::Natural => vec![tokens.flat_map(|token| words(token.text)).collect()],
-        Vocabulary::Code => tokens.map(|token| words(token.text).collect()).collect(),
+    let tokens = tokens.map(|token| words(token.text).map(|word| (word, token.part)));
+    let passages: Vec<Vec<(&str, Part)>> = match vocabulary {
+        Vocabulary::Natural => vec![tokens.flatten().collect()],
+        Vocabulary::Code => tokens.map(Iterator::collect).collect(),
     };
-    let telling =
-        passages.iter().flatten().filter(|word| vocabulary == Vocabulary::Code || !is_filler(word));
-    let singles = telling.filter_map(|word| Term::of(word));
+    let is_telling = |word| vocabulary == Vocabulary::Code || !is_filler(word);
+    let singles = passages.iter().flatten().filter(|(word, _)| is_telling(word));
+    let singles = singles.filter_map(|&(word, part)| Some((Term::of(word)?, word, part)));
     let pairs = passages.iter().flat_map(|words| words.windows(2));
-    let pairs = pairs.filter_map(|pair| Term::of_pair(pair[0], pair[1]));
-    let mut seen = FxHashSet::default();
-    (singles.map(|term| (term, 1.0)))
-        .chain(pairs.filter(|&term| occurs(db, term)).map(|term| (term, PAIR_WEIGHT)))
-        .filter(|&(term, _)| seen.insert(term))
-        .map(|(term, weight)| (term, weight * rarity(db, term).powf(RARITY_EXPONENT)))
-        .collect()
+    let pairs = pairs.filter_map(|it| Some((Term::of_pair(it[0].0, it[1].0)?, "", it[1].1)));
+
+    let mut weighted: Vec<Weighted<'q>> = Vec::new();
+    let mut positions = FxHashMap::default();
+    for (term, word, part) in singles.chain(pairs.filter(|&(term, ..)| occurs(db, term))) {
+        let position = *positions.entry(term).or_insert_with(|| {
+            let weight = if word.is_empty() { PAIR_WEIGHT } else { 1.0 };
+            weighted.push(Weighted { term, word, weight, part, count: 0.0 });
+            weighted.len() - 1
+        });
+        weighted[position].part = weighted[position].part.min(part);
+        weighted[position].count += if part == Part::Pasted { PASTED_WEIGHT } else { 1.0 };
+    }
+    for it in &mut weighted {
+        it.weight *= rarity(db, it.term).powf(RARITY_EXPONENT);
+        if query.is_report {
+            it.weight *= weight_of(it.part) * it.count.max(1.0).powf(REPETITION_EXPONENT);
+        }
+    }
+    weighted
+}
+
+fn weight_of(part: Part) -> f32 {
+    match part {
+        Part::Title => TITLE_WEIGHT,
+        Part::Prose => 1.0,
+        Part::Pasted => PASTED_WEIGHT,
+    }
 }
 
 fn occurs(db: &dyn Db, term: Term) -> bool {
     search::file_count(db, term) > 0
 }
 
-fn is_filler(word: &str) -> bool {
-    FILLERS.split_ascii_whitespace().any(|filler| filler.eq_ignore_ascii_case(word))
+pub(crate) fn is_filler(word: &str) -> bool {
+    static SET: LazyLock<FxHashSet<&str>> = LazyLock::new(|| FILLERS.split_whitespace().collect());
+    SET.contains(&*word.to_lowercase())
 }

@@ -1,14 +1,17 @@
-//! Finds what a query names: symbols, files, lines and messages.
+//! Finds what a query names: symbols, files, lines, messages and keys.
 
+mod keys;
+mod messages;
 mod names;
 mod places;
+mod report;
 
 use base_db::{Db, File};
 use hir_lite::search::{self, Term};
 use hir_lite::{ItemRef, Name};
 
+pub(crate) use self::keys::{Key, Occurrences};
 use crate::lines::Lines;
-use crate::literal::Wording;
 use crate::lookup::PastEnd;
 use crate::profile::{Form, Profile, Vocabulary};
 use crate::query::{Query, Shape, Token};
@@ -18,6 +21,8 @@ use crate::units;
 const MAX_EXACT_MATCHES: usize = 3;
 /// Bounds the work for a pasted page of code or a very deep stack trace.
 const MAX_TOKENS: usize = 48;
+/// One name in a sentence is usually where the asker starts. More are guesses at the answer.
+const MIN_HINTS: usize = 2;
 
 pub(crate) struct Seeds<'db> {
     pub(crate) profile: &'static Profile,
@@ -27,12 +32,18 @@ pub(crate) struct Seeds<'db> {
     pub(crate) excerpts: Vec<(File, Lines)>,
     /// Files that are named without a line.
     pub(crate) files: Vec<File>,
+    /// The same, of files that are not source.
+    pub(crate) texts: Vec<File>,
     pub(crate) folders: Vec<String>,
+    /// Texts whose every line is asked for.
+    pub(crate) keys: Vec<Key>,
     /// Names with too many definitions to mean them all.
     pub(crate) shared: Vec<String>,
     pub(crate) unknown: Vec<Unknown>,
     /// The last part of each name, whether or not anything has it.
     pub(crate) spelled: Vec<String>,
+    /// The same for a report, outside its title.
+    pub(crate) mentioned: Vec<String>,
     pub(crate) doubts: Vec<Doubt>,
     /// Whether it has words or names that lead to nothing without a search.
     pub(crate) needs_search: bool,
@@ -61,6 +72,8 @@ pub(crate) enum Naming {
     Overloaded,
     /// By a name with few definitions, of which the query names another's type.
     Namesake,
+    /// In passing, by the body of a report.
+    Mentioned,
 }
 
 /// A name that nothing defines.
@@ -71,12 +84,27 @@ pub(crate) struct Unknown {
 
 /// Something that the asker should know about how the query was read.
 pub(crate) enum Doubt {
-    TooManyTokens { read: usize },
+    TooManyTokens {
+        read: usize,
+    },
     MissingPaths(Vec<String>),
-    AmbiguousPath { path: String, files: Vec<File> },
-    LargeFolder { folder: String, files: usize, shown: usize },
+    AmbiguousPath {
+        path: String,
+        files: Vec<File>,
+    },
+    LargeFolder {
+        folder: String,
+        files: usize,
+        shown: usize,
+    },
     MayBeIncomplete(File),
     PastEnd(File, PastEnd),
+    /// A frame's line is not in the function that it names.
+    StaleFrame {
+        file: File,
+        line: u32,
+        function: String,
+    },
 }
 
 /// What a query mainly asks for.
@@ -94,29 +122,27 @@ pub(crate) enum Subject {
 
 impl<'db> Seeds<'db> {
     pub(crate) fn find(db: &'db dyn Db, query: &Query<'_>) -> Seeds<'db> {
+        if query.is_report {
+            return Seeds::of_report(db, query);
+        }
+        if let Some(seeds) = Seeds::of_uses(db, query) {
+            return seeds;
+        }
         let mut seeds = Seeds::new(form_of(db, query));
         let tokens = seeds.tokens_to_look_up(db, query);
-        let (paths, mut names): (Vec<_>, Vec<_>) =
-            tokens.into_iter().partition(|token| token.shape == Shape::Path);
-        names.extend(seeds.add_paths(db, paths, query));
+        let names = seeds.add_paths(db, tokens, query);
 
-        let is_trace = seeds.named.len() > 1 && query.text.trim().contains('\n');
+        let has_frame = query.tokens.iter().any(|token| token.function.is_some());
+        let has_several = seeds.named.len() > 1 && query.text.trim().contains('\n');
+        let is_trace = has_several || (has_frame && !seeds.named.is_empty());
         let is_message = seeds.add_messages(db, query);
         // The names in a trace are those of its frames, and those in a message are its values.
         if is_trace || is_message {
             return Seeds { profile: Form::Names.profile(), needs_search: false, ..seeds };
         }
-        for name in names {
-            seeds.add_name(db, name, query);
-        }
-        seeds.add_by_container(db);
+        seeds.add_names(db, &names, query);
         seeds.add_components_by_path(db);
-        if seeds.named.is_empty() {
-            let unknown: Vec<_> = seeds.unknown.iter().map(|name| name.text.clone()).collect();
-            for text in unknown.iter().take(MAX_EXACT_MATCHES) {
-                seeds.add_literal(db, text, Wording::Quoted);
-            }
-        }
+        seeds.add_keys(db, query);
         seeds
     }
 
@@ -126,10 +152,13 @@ impl<'db> Seeds<'db> {
             named: Vec::new(),
             excerpts: Vec::new(),
             files: Vec::new(),
+            texts: Vec::new(),
             folders: Vec::new(),
+            keys: Vec::new(),
             shared: Vec::new(),
             unknown: Vec::new(),
             spelled: Vec::new(),
+            mentioned: Vec::new(),
             doubts: Vec::new(),
             needs_search: form != Form::Names,
         }
@@ -174,16 +203,41 @@ impl<'db> Seeds<'db> {
         }
     }
 
+    /// How many things the query points at without saying which function it means by them.
+    pub(crate) fn vague_count(&self) -> usize {
+        if self.subject() == Subject::Data && !self.needs_search {
+            return 0;
+        }
+        let places = self.types().count() + self.files.len();
+        (places + self.shared.len() + self.unknown.len()).max(self.needs_search.into())
+    }
+
+    /// Whether the query asks where something stands, and nothing else.
+    pub(crate) fn asks_for_uses(&self) -> bool {
+        self.keys.iter().any(|key| key.occurrences == Occurrences::Asked)
+    }
+
+    /// Whether there is anything to show but definitions.
+    pub(crate) fn has_text(&self) -> bool {
+        let has_files = !(self.files.is_empty() && self.texts.is_empty());
+        has_files || !self.excerpts.is_empty() || !self.keys.is_empty()
+    }
+
+    /// What the query names, and not merely in passing.
+    pub(crate) fn meant(&self) -> impl Iterator<Item = Named<'db>> {
+        self.named.iter().copied().filter(|named| named.naming < Naming::Mentioned)
+    }
+
     pub(crate) fn naming(&self, item: ItemRef<'db>) -> Option<Naming> {
-        self.named.iter().find(|named| named.item == item).map(|named| named.naming)
+        self.meant().find(|named| named.item == item).map(|named| named.naming)
     }
 
     pub(crate) fn callables(&self) -> impl Iterator<Item = Named<'db>> {
-        self.named.iter().copied().filter(|named| named.is_code && named.naming != Naming::Namesake)
+        self.meant().filter(|named| named.is_code && named.naming < Naming::Namesake)
     }
 
     pub(crate) fn types(&self) -> impl Iterator<Item = ItemRef<'db>> {
-        self.named.iter().map(|named| named.item).filter(|item| item.kind.is_type())
+        self.meant().map(|named| named.item).filter(|item| item.kind.is_type())
     }
 
     /// Whether the query names a file, or a folder around it.
@@ -194,7 +248,10 @@ impl<'db> Seeds<'db> {
 
     fn add(&mut self, db: &'db dyn Db, item: ItemRef<'db>, naming: Naming, line: Option<u32>) {
         match self.named.iter_mut().find(|named| named.item == item) {
-            Some(named) => named.naming = named.naming.min(naming),
+            Some(named) => {
+                named.naming = named.naming.min(naming);
+                named.line = named.line.or(line);
+            }
             None => {
                 self.named.push(Named { item, naming, line, is_code: units::is_code(db, item) })
             }
@@ -214,7 +271,12 @@ fn form_of(db: &dyn Db, query: &Query<'_>) -> Form {
     let describes = query.is_sentence()
         || query.quotes.iter().any(|quote| quote.contains(' '))
         || (is_mostly_plain && !plain().all(is_defined));
-    if describes { Form::Words } else { Form::Names }
+    let guesses = query.tokens.iter().filter(|token| token.is_surely_name()).count();
+    match (describes, guesses) {
+        (false, _) => Form::Names,
+        (true, ..MIN_HINTS) => Form::Words,
+        (true, _) => Form::Hinted,
+    }
 }
 
 /// Whether no file has a word in any form, which makes it likely to be misspelt.

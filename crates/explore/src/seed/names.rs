@@ -3,9 +3,9 @@
 use base_db::Db;
 use hir_lite::{Def, Flags, ItemRef, Kind, Name, search};
 
-use super::{MAX_EXACT_MATCHES, MAX_TOKENS, Naming, Seeds, Unknown, is_nowhere};
+use super::{MAX_EXACT_MATCHES, MAX_TOKENS, Named, Naming, Seeds, Unknown, is_nowhere};
 use crate::lookup::{self, narrow};
-use crate::profile::Vocabulary;
+use crate::profile::{Form, Vocabulary};
 use crate::query::{Query, Shape, Token};
 use crate::{standing, units};
 
@@ -37,7 +37,26 @@ impl Meaning {
 }
 
 impl<'db> Seeds<'db> {
-    pub(super) fn add_name(&mut self, db: &'db dyn Db, token: Token<'_>, query: &Query<'_>) {
+    pub(super) fn add_names(&mut self, db: &'db dyn Db, names: &[Token<'_>], query: &Query<'_>) {
+        names.iter().for_each(|&name| self.add_name(db, name, query));
+        self.add_by_container(db);
+        self.add_implementations(db);
+    }
+
+    /// A method without a body stands for the few that implement it.
+    fn add_implementations(&mut self, db: &'db dyn Db) {
+        let is_abstract = |named: &Named<'db>| {
+            named.naming <= Naming::ByContainer && named.item.flags.contains(Flags::DECLARATION)
+        };
+        for declared in self.meant().filter(is_abstract).collect::<Vec<_>>() {
+            let bodies = hir_lite::implementations(db, declared.item.def()).iter();
+            let mut bodies: Vec<_> = bodies.map(|def| def.item(db)).collect();
+            bodies.retain(|&item| !standing::is_low_value(db, item));
+            self.add_few(db, bodies);
+        }
+    }
+
+    fn add_name(&mut self, db: &'db dyn Db, token: Token<'_>, query: &Query<'_>) {
         let segments = lookup::segments(token.text);
         let Some((&name, qualifiers)) = segments.split_last() else { return };
         // A line has already said which definition is meant.
@@ -49,7 +68,7 @@ impl<'db> Seeds<'db> {
         let meaning = Meaning {
             may_be_no_name: self.profile.vocabulary == Vocabulary::Natural
                 && token.shape == Shape::Capitalised,
-            with_tests: query.mentions_tests(),
+            with_tests: query.mentions_tests() && !query.is_report,
         };
         let is_found = match qualifiers.last() {
             Some(owner) => self.add_qualified(db, token.text, owner, name, meaning),
@@ -136,13 +155,13 @@ impl<'db> Seeds<'db> {
             return modules.into_iter().for_each(|root| self.add_file(db, root.file, None));
         }
         // Each search for near names reads every spelling.
-        let searches = self.unknown.len() <= MAX_NEAR_NAMES;
+        let searches = self.unknown.len() <= MAX_NEAR_NAMES && self.profile.form != Form::Report;
         let near = if searches { lookup::near_names(db, text, MAX_NEAR_NAMES) } else { Vec::new() };
         self.unknown.push(Unknown { text: text.to_owned(), near });
     }
 
     /// Names the namesakes of the query's names that are in a type or a file that it names too.
-    pub(super) fn add_by_container(&mut self, db: &'db dyn Db) {
+    fn add_by_container(&mut self, db: &'db dyn Db) {
         let types: Vec<_> = self.types().collect();
         for name in self.spelled.iter().map(|text| Name::new(text)).collect::<Vec<_>>() {
             let mut items = Vec::new();

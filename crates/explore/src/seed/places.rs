@@ -1,29 +1,32 @@
-//! Finds the folders, files, lines and messages that a query points at.
+//! Finds the folders, files and lines that a query points at.
 
 use base_db::{Db, File};
 use hir_lite::{ItemRef, Name};
 
 use super::{Doubt, MAX_EXACT_MATCHES, Naming, Seeds};
 use crate::lines::Lines;
-use crate::literal::{self, Wording};
 use crate::lookup::{self, narrow};
 use crate::profile::Vocabulary;
 use crate::query::{Query, Shape, Token};
-use crate::{standing, units};
+use crate::{passages, standing, units};
 
 /// The files of a folder that one answer has room to outline.
 const MAX_FOLDER_FILES: usize = 24;
 
 impl<'db> Seeds<'db> {
-    /// Returns the tokens that turn out to be names.
+    /// Returns the other tokens, which are names.
     pub(super) fn add_paths<'q>(
         &mut self,
         db: &'db dyn Db,
-        paths: Vec<Token<'q>>,
+        tokens: Vec<Token<'q>>,
         query: &Query<'_>,
     ) -> Vec<Token<'q>> {
         let (mut names, mut missing) = (Vec::new(), Vec::new());
-        for token in paths {
+        for token in tokens {
+            if token.shape != Shape::Path && !names_text_file(db, token) {
+                names.push(token);
+                continue;
+            }
             let files = lookup::files(db, token.text);
             let path = lookup::relative(db, token.text);
             // In a sentence, a slash may only mean "or".
@@ -66,8 +69,30 @@ impl<'db> Seeds<'db> {
             self.doubts.push(Doubt::AmbiguousPath { path, files: files.clone() });
         }
         for file in files.into_iter().take(MAX_EXACT_MATCHES) {
-            self.add_file(db, file, token.lines);
+            if !self.add_frame(db, file, token) {
+                self.add_file(db, file, token.lines);
+            }
         }
+    }
+
+    /// A trace may be of another version, so its name counts for more than its line. Returns
+    /// whether that made a difference.
+    fn add_frame(&mut self, db: &'db dyn Db, file: File, token: Token<'_>) -> bool {
+        let Some(function) = token.function else { return false };
+        let line = token.lines.map(|lines| lines.first);
+        let is_it = |item: &ItemRef<'_>| item.kind.is_callable() && item.text == function;
+        let pointed = line.and_then(|line| lookup::item_at(db, file, line).ok());
+        if pointed.is_some_and(|item| item.ancestors().any(|outer| is_it(&outer))) {
+            return false;
+        }
+        let namesakes = ItemRef::root(db, file).file_items_named(Name::new(function)).filter(is_it);
+        let distance = |item: &ItemRef<'_>| item.span(db).name_line.abs_diff(line.unwrap_or(0));
+        let Some(nearest) = namesakes.min_by_key(distance) else { return false };
+        self.add(db, units::unit(db, nearest), Naming::Exact, Some(nearest.span(db).name_line));
+        if let Some(line) = line {
+            self.doubts.push(Doubt::StaleFrame { file, line, function: function.to_owned() });
+        }
+        true
     }
 
     /// A folder on its own asks for an outline of its files. With other words it limits the search.
@@ -97,18 +122,18 @@ impl<'db> Seeds<'db> {
         }
         match lines {
             Some(lines) => self.add_lines(db, file, lines),
-            // A manifest has no definitions to outline.
-            None if file.language(db).is_none() => {
-                self.excerpts.push((file, Lines::of_file(db, file)));
-            }
+            None if file.language(db).is_none() => self.texts.push(file),
             None => self.files.push(file),
         }
     }
 
-    /// One line asks for the function around it, and several for themselves.
-    fn add_lines(&mut self, db: &'db dyn Db, file: File, Lines { first, last }: Lines) {
+    /// One line asks for the function or section around it, and several for themselves.
+    pub(super) fn add_lines(&mut self, db: &'db dyn Db, file: File, Lines { first, last }: Lines) {
         match lookup::item_at(db, file, first) {
             Err(past_end) => self.doubts.push(Doubt::PastEnd(file, past_end)),
+            Ok(_) if first == last && file.language(db).is_none() => {
+                self.excerpts.push((file, passages::around(db, file, first)));
+            }
             Ok(item) if first == last => {
                 self.add(db, units::unit(db, item), Naming::Exact, Some(first));
             }
@@ -118,31 +143,11 @@ impl<'db> Seeds<'db> {
             }
         }
     }
+}
 
-    /// Looks for quoted passages, or else for the query itself. Returns whether it is one message.
-    pub(super) fn add_messages(&mut self, db: &'db dyn Db, query: &Query<'_>) -> bool {
-        let text = query.text.trim();
-        let mut quotes: Vec<_> = query.quotes.iter().take(MAX_EXACT_MATCHES).collect();
-        quotes.retain(|quote| quote.contains(' ') && self.add_literal(db, quote, Wording::Quoted));
-        if let Some(quote) = quotes.first() {
-            return quote.chars().count() + 2 == text.chars().count();
-        }
-        let mut found = false;
-        if self.profile.vocabulary == Vocabulary::Natural && !query.is_question() {
-            // A trace has its message at one end or the other.
-            let mut lines = text.lines();
-            for line in [lines.next(), lines.next_back()].into_iter().flatten() {
-                found |= self.add_literal(db, line, Wording::Bare);
-            }
-        }
-        found
-    }
-
-    pub(super) fn add_literal(&mut self, db: &'db dyn Db, text: &str, wording: Wording) -> bool {
-        let places = literal::find(db, text, wording);
-        for &(file, line) in places.iter().take(MAX_EXACT_MATCHES) {
-            self.add_lines(db, file, Lines::one(line));
-        }
-        !places.is_empty()
-    }
+/// Whether a token such as `schema.sql` or `Dockerfile` is the name of a file, and of no definition.
+fn names_text_file(db: &dyn Db, token: Token<'_>) -> bool {
+    (token.text.contains('.') || token.text.starts_with(char::is_uppercase))
+        && !text_search::text_files_named(db, token.text).is_empty()
+        && lookup::definitions(db, token.text).is_empty()
 }

@@ -39,7 +39,8 @@ fn no_limit_is_exceeded_and_no_fence_is_left_open() {
         prop_assert!(answer.markdown.chars().count() <= max_chars);
         prop_assert!(answer.files.len() <= max_files);
         let fences = answer.markdown.lines().filter(|line| line.starts_with("```"));
-        prop_assert_eq!(fences.count(), 2 * answer.files.len());
+        let listings = answer.uses.iter().filter(|uses| uses.lines.total_lines > 0);
+        prop_assert_eq!(fences.count(), 2 * (answer.files.len() + listings.count()));
         for (path, number, text) in numbered_lines(&answer.markdown) {
             let source = base_db::file_text(&project.db, project.file(path).unwrap());
             prop_assert_eq!(source.lines().nth(number - 1), Some(text));
@@ -50,7 +51,7 @@ fn no_limit_is_exceeded_and_no_fence_is_left_open() {
 #[test]
 fn no_query_panics() {
     let project = project();
-    proptest!(|(query in r#"(blob\.py|Chain|src/|line |[0-9]{1,11}|[-:#."'`(\\ \n“]|\PC){0,12}"#)| {
+    proptest!(|(query in r#"(blob\.py|Chain|src/|line |[0-9]{1,11}|[-:#."'`(\\ \n“?!的ぁ计]|used |\PC){0,12}"#)| {
         prop_assert!(!ask(&project, &query).markdown.is_empty());
     });
 }
@@ -86,7 +87,8 @@ fn a_window_shows_the_head_and_the_call_of_another_named_symbol() {
         6	    value = value + 4 * len(str(value))
         7	    value = value + 5 * len(str(value))
         8	    value = value + 6 * len(str(value))
-        … ask for "big jobs/settle.py:9-396"
+        9	    value = value + 7 * len(str(value))
+        … ask for "big jobs/settle.py:10-396"
         397	    value = value + 395 * len(str(value))
         398	    value = value + 396 * len(str(value))
         399	    value = value + 397 * len(str(value))
@@ -97,8 +99,7 @@ fn a_window_shows_the_head_and_the_call_of_another_named_symbol() {
         404	    value = value + 402 * len(str(value))
         405	    value = value + 403 * len(str(value))
         406	    value = value + 404 * len(str(value))
-        407	    value = value + 405 * len(str(value))
-        … ask for "big jobs/settle.py:408-801"
+        … ask for "big jobs/settle.py:407-801"
         803	def charge(value):
         804	    return value
         ```
@@ -122,12 +123,12 @@ fn the_queries_for_the_gaps_return_every_line() {
 }
 
 #[test]
-fn what_is_not_shown_can_be_asked_for() {
+fn each_lead_can_be_asked_for() {
     let project = project();
     let answer = ask(&project, QUERIES[0]);
-    assert!(!answer.not_shown.is_empty());
-    for symbol in answer.not_shown {
-        let shown = ask(&project, &symbol.name).files;
+    assert!(!answer.leads.is_empty());
+    for codegraph_explore::Lead { symbol, query, .. } in answer.leads {
+        let shown = ask(&project, &query).files;
         let spans = &shown.iter().find(|shown| shown.file == symbol.file).unwrap().spans;
         assert!(spans.iter().any(|span| {
             span.detail == codegraph_explore::Detail::Body
@@ -161,4 +162,27 @@ fn explaining_changes_no_byte() {
         assert_eq!(explained.markdown, ask(&project, query).markdown);
         assert!(explained.explanation.is_some());
     }
+}
+
+#[test]
+fn a_named_table_is_whole_beside_functions() {
+    let mut project = project();
+    let rows: String =
+        (0..90).map(|row| format!("    'kind{row}': 'pkg.Sender{row}',\n")).collect();
+    project.write("kinds.py", &format!("TRANSPORTS = {{\n{rows}}}\n"));
+    for query in ["TRANSPORTS", "execute proceed TRANSPORTS"] {
+        assert!(ask(&project, query).markdown.contains("kind89"), "{query}");
+    }
+}
+
+#[test]
+fn a_large_component_shows_the_part_that_is_asked_about() {
+    let handler =
+        |n| format!("  function onKey{n}() {{\n{}  }}\n", "    count += step * 2;\n".repeat(30));
+    let handlers: String = (0..15).map(handler).collect();
+    let mut project = Fixture::new("");
+    project.write("editor.js", &format!("function Editor() {{\n{handlers}}}\n"));
+    let length = |query| ask(&project, query).markdown.len();
+    assert!(length("Editor") > 10_000 && length("Editor onKey7") < 5_000);
+    assert!(ask(&project, "Editor onKey7").markdown.contains("function onKey7"));
 }

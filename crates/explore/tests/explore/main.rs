@@ -1,8 +1,10 @@
 //! Answers to queries about small projects in memory.
 
 mod budget;
+mod chains;
 mod incremental;
 mod queries;
+mod reports;
 mod sizing;
 
 use std::fs;
@@ -44,7 +46,9 @@ fn numbered_lines(markdown: &str) -> Vec<(&str, usize, &str)> {
     for line in markdown.lines() {
         if let Some(header) = line.strip_prefix("#### ") {
             path = header.split(" — ").next().unwrap();
-        } else if let Some((number, text)) = line.split_once('\t') {
+        } else if let Some((number, text)) =
+            line.split_once('\t').filter(|_| !line.starts_with(' '))
+        {
             lines.push((path, number.parse().unwrap(), text));
         }
     }

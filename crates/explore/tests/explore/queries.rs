@@ -103,18 +103,20 @@ fn a_function_comes_with_the_constants_that_it_uses() {
     check_text(
         "Cart.add",
         expect![[r#####"
-        #### shop/cart.py — add, MAX_ITEMS
-        ```python
-        4	MAX_ITEMS = 50
-        …
-        10	class Cart(Basket):
-        11	    def add(self, item):
-        12	        if len(self.items) >= MAX_ITEMS:
-        13	            raise ValueError(f"Cannot add {item.name} to a cart that is already full")
-        14	        self.items.append(item)
-        ```
+            #### shop/cart.py — add
+            ```python
+            4	MAX_ITEMS = 50
+            …
+            10	class Cart(Basket):
+            11	    def add(self, item):
+            12	        if len(self.items) >= MAX_ITEMS:
+            13	            raise ValueError(f"Cannot add {item.name} to a cart that is already full")
+            14	        self.items.append(item)
+            ```
 
-    "#####]],
+            ### Leads
+            - Cart cart.py:10, 11 lines, has cart
+        "#####]],
     );
 }
 
@@ -239,7 +241,7 @@ TimeoutError: timed out"#,
         expect![[r#"
             No indexed file: `/usr/lib/python3/http/client.py`.
             Cart.checkout -> Cart._settle
-            MAX_ITEMS Basket.clear Basket.items Cart.add Cart.checkout Cart._settle charge"#]],
+            Cart.checkout Cart._settle"#]],
     );
 }
 
@@ -254,9 +256,7 @@ fn a_pasted_message_finds_its_string_and_not_the_test_that_repeats_it() {
 fn a_name_that_only_a_string_has() {
     check(
         "exponentialBackoff",
-        expect![[r#"
-            `exponentialBackoff` is not defined.
-            charge"#]],
+        expect!["charge"],
     );
 }
 
@@ -309,7 +309,9 @@ fn nothing_relevant_gets_a_short_answer() {
         "How are kubernetes pods scheduled onto an item?",
         expect![[r#"
             Nothing found.
+            > No source has `kubernetes`, `pods`, `scheduled`.
             > Nearest: Cart.add, MAX_ITEMS, Basket.items.
+            > Try the words that the code would use, a guessed name, or a folder to outline.
         "#]],
     );
     check_text(

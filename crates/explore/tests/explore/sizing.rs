@@ -28,7 +28,7 @@ fn the_whole_answer() {
         ### Flow
         1. execute src/call.ts:4
         2. Chain.proceed src/chain.ts:8 (call)
-        3. LoggingInterceptor.intercept src/logging.ts:5 (override)
+        3. LoggingInterceptor.intercept src/logging.ts:5 (override, 1 of 4)
 
         #### src/call.ts — execute
         ```typescript
@@ -77,12 +77,10 @@ fn the_whole_answer() {
         9	  renewToken(): string {
         ```
 
-        ### Used by
-        - execute ← checksTheCache tests/call.test.ts:5
-        - Chain.proceed ← CacheInterceptor.intercept src/cache.ts:6, …
-
-        ### Not shown
-        CacheInterceptor.intercept RetryInterceptor.intercept AuthInterceptor.intercept
+        ### Leads
+        - RetryInterceptor.intercept retry.ts:5, 3 lines, named
+        - CacheInterceptor.intercept cache.ts:5, 3 lines, named
+        - AuthInterceptor.intercept auth.ts:5, 3 lines, named
     "####]]
     .assert_eq(&ask(&interceptors(), CHAIN).markdown);
 }

@@ -7,6 +7,7 @@ mod calls;
 mod ceiling;
 mod elsewhere;
 mod explore;
+mod explore_text;
 mod export;
 mod listings;
 mod navigation;

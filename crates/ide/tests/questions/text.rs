@@ -230,7 +230,7 @@ fn a_long_line_is_cut_around_its_match() {
     let found = host(&fixture).snapshot().text("needle", &TextOptions::default()).unwrap();
     let line = &found.matches.files[0].lines[0];
     assert_eq!(line.range, 10_002..10_008);
-    assert!(line.text.contains("needle") && line.text.chars().count() <= 202, "{}", line.text);
+    assert!(line.text.contains("needle") && line.text.chars().count() <= 502, "{}", line.text);
 }
 
 #[test]

@@ -196,11 +196,20 @@ pub(super) fn constant(
         _ => {
             b.define(Kind::Constant, name.field("name").unwrap_or(name), assignment, |b| {
                 b.flag(Flags::STATIC);
+                heredocs(assignment).for_each(|body| b.cover(body));
                 let value = b.optional(expr, value);
                 b.returns(value);
             });
         }
     }
+}
+
+/// The bodies of a statement's heredocs, which the grammar puts after it.
+fn heredocs(statement: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    let opened = statement.descendants().filter(|it| it.kind() == "heredoc_beginning").count();
+    let outwards = std::iter::successors(Some(statement), |node| node.parent()).skip(1).take(2);
+    let bodies = outwards.flat_map(|outer| outer.children_of("heredoc_body"));
+    bodies.filter(move |body| body.range().start >= statement.range().end).take(opened)
 }
 
 /// An instance variable is defined where its class first assigns it.

@@ -31,6 +31,17 @@ pub(super) struct ExploreResult {
     flow: Vec<Step>,
     files: Vec<ShownFile>,
     links: Vec<Link>,
+    leads: Vec<Lead>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Lead {
+    name: String,
+    query: String,
+    location: Location,
+    line_count: u32,
+    reason: String,
 }
 
 #[derive(Serialize)]
@@ -119,6 +130,7 @@ fn combine(
         all.markdown.push_str(&one.markdown);
         all.flow.extend(one.flow);
         all.files.extend(one.files);
+        all.leads.extend(one.leads);
         all.links.extend(one.links.into_iter().map(|link| link.moved_down(lines_above)));
     }
     Ok(Some(all))
@@ -131,7 +143,7 @@ fn answer(
 ) -> Result<ExploreResult, Error> {
     let answer = scope.snapshot.explore(query, options)?;
     let links = links(scope, &answer)?;
-    let Answer { markdown, found, flow, files, .. } = answer;
+    let Answer { markdown, found, flow, files, leads, .. } = answer;
     let step = |FlowStep { name, location, via, .. }| {
         Ok(Step { name, location: scope.location(&location)?, via })
     };
@@ -147,5 +159,9 @@ fn answer(
     };
     let flow = flow.into_iter().map(step).collect::<Result<_, Error>>()?;
     let files = files.into_iter().map(shown_file).collect::<Result<_, Error>>()?;
-    Ok(ExploreResult { markdown, found, flow, files, links })
+    let lead = |ide::Lead { name, query, location, line_count, reason, .. }| {
+        Ok(Lead { name, query, location: scope.location(&location)?, line_count, reason })
+    };
+    let leads = leads.into_iter().map(lead).collect::<Result<_, Error>>()?;
+    Ok(ExploreResult { markdown, found, flow, files, links, leads })
 }

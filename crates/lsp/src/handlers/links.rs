@@ -2,7 +2,7 @@
 
 use std::ops;
 
-use ide::{Answer, Error};
+use ide::{Answer, Error, Lead};
 use lsp_types::{Location, Position, Range, Uri};
 use serde::Serialize;
 
@@ -32,17 +32,32 @@ struct Mention {
     line: u32,
 }
 
-/// The path in each file's heading, the number before each line of source, and each `path:line`
-/// outside source.
+/// The path in each file's heading, the number before each line of source or of a list of uses, and
+/// each `path:line` outside those.
 pub(super) fn links(scope: &Scope<'_>, answer: &Answer) -> Result<Vec<Link>, Error> {
     let mut links = Vec::new();
     let mut files = answer.files.iter().peekable();
+    let mut listed = answer
+        .uses
+        .iter()
+        .flat_map(|uses| &uses.lines.files)
+        .filter(|it| !it.lines.is_empty())
+        .peekable();
+    let mut leads = answer.leads.iter().peekable();
     let mut shown = None;
     for (row, text) in (0..).zip(answer.markdown.lines()) {
         let mentions = if let Some((digits, _)) = text.split_once('\t')
-            && let (Ok(line), Some(uri)) = (digits.parse(), shown.clone())
+            && let (Ok(line), Some(uri)) = (digits.trim_start().parse(), shown.clone())
         {
-            vec![Mention { bytes: 0..digits.len(), uri, line }]
+            let margin = digits.len() - digits.trim_start().len();
+            vec![Mention { bytes: margin..digits.len(), uri, line }]
+        } else if let Some(file) = listed.next_if(|file| text.starts_with(&file.path)) {
+            let uri = shown.insert(scope.file(&file.path)?.uri).clone();
+            vec![Mention { bytes: 0..file.path.len(), uri, line: file.lines[0].line }]
+        } else if let Some(bytes) = leads.peek().and_then(|lead| place_of(lead, text))
+            && let Some(Lead { location, .. }) = leads.next()
+        {
+            vec![Mention { bytes, uri: scope.file(&location.path)?.uri, line: location.line }]
         } else if let Some(heading) = text.strip_prefix(FILE_HEADING)
             && let Some(file) = files.next_if(|file| heading.starts_with(&file.path))
         {
@@ -66,6 +81,15 @@ pub(super) fn links(scope: &Scope<'_>, answer: &Answer) -> Result<Vec<Link>, Err
         }));
     }
     Ok(links)
+}
+
+/// Where a line names the place of a lead, which it does by the end of its path.
+fn place_of(lead: &Lead, text: &str) -> Option<ops::Range<usize>> {
+    let place = text.strip_prefix(&format!("- {} ", lead.name))?;
+    let line = format!(":{}", lead.location.line);
+    let (path, _) = place.split_once(&line)?;
+    let start = text.len() - place.len();
+    lead.location.path.ends_with(path).then(|| start..start + path.len() + line.len())
 }
 
 /// A path may hold spaces and brackets, so it is the longest text before the colon that is a file.

@@ -23,15 +23,14 @@ codegraph_explore first, before grep, glob or reading files. One call returns th
 the source that matters, verbatim and with line numbers. Treat that source as already read.
 
 Ask well:
-- Name symbols when you know or can guess them, and name both ends of a flow: \
-`Router.dispatch render_page`. A wrong guess costs little, since the nearest real names come back.
+- Ask your question in one sentence, and add the names that you know or can guess: \
+`How is a request retried? Client.send RetryPolicy`. A wrong guess costs little.
+- For the chain of calls between two functions, name just those: `Router.dispatch render_page`.
 - Qualify a common name with its type: `Parser.parse`, not `parse`.
-- With no names to go on, ask in the words that the code would use, or paste the error message \
-or stack trace.
-- Ask about one topic a call. For a body that was shown only as a signature, or for something \
-under \"Not shown\", ask again with exactly that name.
-
-Use grep for text that is not code, such as documentation and configuration.";
+- For every line that has a key or a string, in templates and configuration too, ask \
+`Where is SMTP_HOST used?` or quote it. Paste an error, a stack trace or a bug report as it is.
+- Ask about one topic a call. If you need some of the leads, or the whole of a slice, ask for \
+all their names in one more call.";
 
 const PREFIX: &str = "codegraph_";
 const PROJECT_PATH: &str = "projectPath";

@@ -24,7 +24,9 @@ objects! {
     Site { location, kind, resolution, text, through }
     Match { symbol, signature }
 
-    Answer { markdown, found, notices, flow, files, used_by, not_shown }
+    Answer { markdown, found, notices, flow, files, used_by, not_shown, leads, uses }
+    Lead { name, query, location, line_count, reason }
+    Uses { text, only_unresolved, lines }
     FlowStep { name, location, via }
     AnswerFile { path, view, unsaved, spans }
     AnswerSpan { name, first_line, last_line, detail }

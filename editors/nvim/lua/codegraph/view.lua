@@ -4,6 +4,7 @@
 ---@field markdown string
 ---@field flow { name: string, location: lsp.Location }[]
 ---@field files { uri: string, spans: { name: string, range: lsp.Range }[] }[]
+---@field leads? { name: string, reason: string, location: lsp.Location }[]
 ---@field links { range: lsp.Range, location: lsp.Location }[]
 
 local BUFFER_NAME = "codegraph://answer"
@@ -90,6 +91,9 @@ local function quickfix_items(answer, encoding)
         add(span.name, { uri = file.uri, range = span.range })
       end
     end
+  end
+  for _, lead in ipairs(answer.leads or {}) do
+    add(("%s (%s)"):format(lead.name, lead.reason), lead.location)
   end
   return items
 end

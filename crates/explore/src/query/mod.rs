@@ -1,8 +1,14 @@
 //! Reads the text of a query: names, paths, line anchors, messages and plain words.
 
+mod frames;
+mod report;
+mod spelling;
+
+use base_db::{Db, Format};
 use hir_lite::LanguageSet;
 use hir_lite::search::{is_stop_word, words};
 
+pub(crate) use self::report::Part;
 use crate::lines::Lines;
 use crate::lookup::{NAME_SEPARATORS, split_anchor};
 
@@ -19,6 +25,8 @@ pub(crate) struct Query<'q> {
     pub(crate) tokens: Vec<Token<'q>>,
     /// Quoted passages.
     pub(crate) quotes: Vec<&'q str>,
+    /// Whether it is a title with paragraphs under it, as a bug report is.
+    pub(crate) is_report: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,6 +35,9 @@ pub(crate) struct Token<'q> {
     pub(crate) shape: Shape,
     /// The lines that follow a path.
     pub(crate) lines: Option<Lines>,
+    /// For the path of a stack frame, the function that the frame names.
+    pub(crate) function: Option<&'q str>,
+    pub(crate) part: Part,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,7 +53,17 @@ pub(crate) enum Shape {
 }
 
 impl<'q> Query<'q> {
-    pub(crate) fn read(languages: LanguageSet, text: &'q str) -> Query<'q> {
+    pub(crate) fn read(db: &dyn Db, text: &'q str) -> Query<'q> {
+        let mut query = Query::split(LanguageSet::of(db), text);
+        spelling::follow_definitions(db, &mut query);
+        let frames = frames::find(&query);
+        frames::name_functions(&frames, &mut query);
+        report::divide(&frames, &mut query);
+        query
+    }
+
+    /// The tokens, as far as the text alone tells them.
+    pub(crate) fn split(languages: LanguageSet, text: &'q str) -> Query<'q> {
         let mut query = Query { text, ..Query::default() };
         let mut rest = text;
         let mut starts_sentence = true;
@@ -77,16 +98,23 @@ impl<'q> Query<'q> {
 
     pub(crate) fn is_question(&self) -> bool {
         let asks = |token: &Token<'_>| is_one_of(token.text, &QUESTION_WORDS);
-        self.tokens.len() > 1
-            && (self.text.trim_end().ends_with('?') || self.tokens.first().is_some_and(asks))
+        let ends_in_name = self.tokens.last().is_some_and(|token| token.text.ends_with('?'));
+        let has_mark = self.text.trim_end().ends_with(['?', '？']) && !ends_in_name;
+        self.tokens.len() > 1 && (has_mark || self.tokens.first().is_some_and(asks))
     }
 
     /// Whether it has the small words of a sentence, and is not mostly code.
     pub(crate) fn is_sentence(&self) -> bool {
         let plain = || self.tokens.iter().filter(|token| token.shape == Shape::Word);
+        let is_mostly_plain = plain().count() * 2 > self.tokens.len().max(2);
         self.is_question()
-            || (plain().count() * 2 > self.tokens.len().max(2)
-                && plain().any(|token| is_stop_word(&token.text.to_lowercase())))
+            || plain().any(|token| token.text.starts_with(spelling::is_unspaced))
+            || (is_mostly_plain && plain().any(Token::is_stop_word))
+    }
+
+    /// Where a slice of the text starts.
+    fn offset(&self, slice: &str) -> usize {
+        slice.as_ptr().addr() - self.text.as_ptr().addr()
     }
 
     pub(crate) fn mentions_tests(&self) -> bool {
@@ -95,6 +123,24 @@ impl<'q> Query<'q> {
 }
 
 impl<'q> Token<'q> {
+    pub(crate) fn new(text: &'q str, shape: Shape) -> Token<'q> {
+        Token { text, shape, lines: None, function: None, part: Part::Prose }
+    }
+
+    fn path(text: &'q str, lines: Option<Lines>) -> Token<'q> {
+        Token { lines, ..Token::new(text, Shape::Path) }
+    }
+
+    pub(crate) fn is_stop_word(&self) -> bool {
+        is_stop_word(&self.text.to_lowercase())
+    }
+
+    /// Whether it is spelled as no ordinary word or product is.
+    pub(crate) fn is_surely_name(&self) -> bool {
+        self.shape == Shape::Code
+            || (self.shape == Shape::Capitalised && words(self.text).nth(1).is_some())
+    }
+
     fn read(
         languages: LanguageSet,
         run: &'q str,
@@ -107,9 +153,10 @@ impl<'q> Token<'q> {
             Some(path) => (path, leading_line(after.trim_start())),
             None => split_anchor(run),
         };
-        if is_source_path(languages, path) || (path.contains('/') && words(path).next().is_some()) {
-            let lines = anchor.or_else(|| lines_after(after));
-            return Some(Token { text: path, shape: Shape::Path, lines });
+        let has_folder = path.contains('/') && words(path).next().is_some();
+        let lines = anchor.or_else(|| lines_after(after));
+        if has_folder || is_source_path(languages, path) || is_anchored_text(path, anchor) {
+            return Some(Token::path(path, lines));
         }
         words(run).next()?;
         let hyphenated = run.contains('-') && !run.contains("->");
@@ -127,7 +174,7 @@ impl<'q> Token<'q> {
         } else {
             Shape::Word
         };
-        Some(Token { text: run, shape, lines: None })
+        Some(Token::new(run, shape))
     }
 }
 
@@ -143,12 +190,17 @@ fn is_quote(c: char) -> bool {
     matches!(c, '"' | '\'' | '`' | '“')
 }
 
-fn is_one_of(word: &str, list: &[&str]) -> bool {
+pub(crate) fn is_one_of(word: &str, list: &[&str]) -> bool {
     list.iter().any(|listed| listed.eq_ignore_ascii_case(word))
 }
 
 fn is_source_path(languages: LanguageSet, text: &str) -> bool {
     text.contains('.') && languages.classify(text, None).is_some()
+}
+
+/// `schema.sql:12` is a place, where `localhost:8080` is not.
+fn is_anchored_text(path: &str, anchor: Option<Lines>) -> bool {
+    anchor.is_some() && Format::of(path) != Format::of("")
 }
 
 /// The text inside the quotes that `text` starts with, and the text after them.
@@ -167,7 +219,7 @@ fn bracketed_path(languages: LanguageSet, text: &str, start: usize) -> Option<(T
     let is_path = is_source_path(languages, path)
         && (path.contains(")/") || path.contains(']'))
         && !path.contains(is_quote);
-    is_path.then_some((Token { text: path, shape: Shape::Path, lines }, after))
+    is_path.then_some((Token::path(path, lines), after))
 }
 
 /// A path in quotes may have any characters. A message that ends in a path has words before it.
@@ -181,7 +233,7 @@ fn quoted_path<'q>(languages: LanguageSet, inside: &'q str, after: &str) -> Opti
                 && path.matches(' ').count() <= path.matches('/').count() + 1
         }
     };
-    is_path.then_some(Token { text: path, shape: Shape::Path, lines })
+    is_path.then_some(Token::path(path, lines))
 }
 
 /// The line in what stack traces put after a path: `, line 12`, ` on line 12`, `(12,5)`.
@@ -198,8 +250,8 @@ fn leading_line(text: &str) -> Option<Lines> {
 /// How a query asks for some lines of a file.
 pub(crate) fn spell_anchor(languages: LanguageSet, path: &str, lines: Lines) -> String {
     let anchor = format!("{path}:{}-{}", lines.first, lines.last);
-    let expected = Token { text: path, shape: Shape::Path, lines: Some(lines) };
-    if Query::read(languages, &anchor).tokens == [expected] {
+    let expected = Token::path(path, Some(lines));
+    if Query::split(languages, &anchor).tokens == [expected] {
         return anchor;
     }
     let quote = if path.contains('"') { '\'' } else { '"' };
@@ -214,7 +266,7 @@ mod tests {
 
     #[track_caller]
     fn check(text: &str, expected: Expect) {
-        let query = Query::read(languages::ALL, text);
+        let query = Query::split(languages::ALL, text);
         let tokens = query.tokens.iter().map(|token| match (token.shape, token.lines) {
             (Shape::Word, _) => token.text.to_owned(),
             (_, Some(lines)) => format!("Path({} {}-{})", token.text, lines.first, lines.last),

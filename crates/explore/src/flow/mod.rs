@@ -1,10 +1,15 @@
 //! The flow: the longest chain of calls that starts and ends at given functions.
 
+mod connect;
+
 use base_db::Db;
 use hir_lite::{Def, ItemRef};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use self::connect::Connector;
+pub(crate) use self::connect::{Gap, MAX_CALLS};
 use crate::calls::{self, Call};
+use crate::standing;
 use crate::trail::Trail;
 
 const MAX_STEPS: usize = 7;
@@ -19,15 +24,24 @@ const MAX_BRIDGES: usize = 40;
 #[derive(Clone, Default)]
 pub(crate) struct Flow<'db> {
     pub(crate) calls: Vec<Call<'db>>,
+    /// Why there are none, between just two ends.
+    pub(crate) gap: Option<Gap<'db>>,
 }
 
 /// One or two calls from one end to another.
 type Hop<'db> = Vec<Call<'db>>;
 
 impl<'db> Flow<'db> {
-    /// Among equally long chains, that with the earlier `ends` wins. A chain never takes two steps
-    /// in a row that are not among them, and those steps must be `passable`.
-    pub(crate) fn find(
+    /// The chain that joins the most of some named functions, however far apart they are.
+    pub(crate) fn between(db: &'db dyn Db, ends: &[ItemRef<'db>]) -> Flow<'db> {
+        let mut flow = Flow::close(db, ends, |step| !standing::is_low_value(db, step));
+        Connector::new(db, ends).extend(&mut flow);
+        flow
+    }
+
+    /// A chain that never takes two steps in a row that are not among `ends`, and then only
+    /// `passable` ones. Among equally long chains, that with the earlier ends wins.
+    pub(crate) fn close(
         db: &'db dyn Db,
         ends: &[ItemRef<'db>],
         passable: impl Fn(ItemRef<'db>) -> bool,

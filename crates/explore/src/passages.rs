@@ -1,0 +1,162 @@
+//! The sections of files that are not source, found by a line or by the words of a query.
+
+use base_db::{Db, File};
+use hir_lite::search::{Term, words};
+use rustc_hash::FxHashSet;
+use text_search::{FileKind, Sections};
+
+use crate::lines::Lines;
+use crate::query::{Query, Shape, is_one_of};
+use crate::search::{best_first, is_filler, rarity};
+
+/// A longer section is read in the sections that it holds.
+const MAX_SECTION_LINES: u32 = 60;
+/// What is shown on each side of a line that is in no such section.
+const SURROUNDING_LINES: u32 = 4;
+/// The files that may have most of the words, which are read.
+const MAX_FILES_READ: usize = 8;
+/// A word's first letters stand for all its forms, when files are sieved.
+const STEM_CHARS: usize = 6;
+const DOCUMENT_WORDS: [&str; 6] =
+    ["docs", "documentation", "documented", "guide", "manual", "readme"];
+
+pub(crate) struct Passage {
+    pub(crate) file: File,
+    pub(crate) name: String,
+    pub(crate) lines: Lines,
+    /// The share of the query's words that it and its path have.
+    pub(crate) share: f32,
+}
+
+/// Whether documents are searched beside templates, settings and schemas.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Documents {
+    Searched,
+    IfAskedFor,
+}
+
+/// The section around a line.
+pub(crate) fn around(db: &dyn Db, file: File, line: u32) -> Lines {
+    let sections = Sections::of(db, file);
+    let around = sections.around(line).map(|it| Lines::new(it.first_line, it.last_line));
+    let nearby = Lines::new(line.saturating_sub(SURROUNDING_LINES), line + SURROUNDING_LINES);
+    let lines =
+        around.take_while(|lines| lines.count() <= MAX_SECTION_LINES).find(|it| it.count() > 1);
+    let lines = lines.unwrap_or(nearby);
+    Lines::new(lines.first, lines.last.min(Lines::of_file(db, file).last))
+}
+
+/// The passages of the project that have a query's words, the best first.
+pub(crate) fn search(db: &dyn Db, query: &Query<'_>, documents: Documents) -> Vec<Passage> {
+    let wanted = Wanted::of(db, query);
+    let with_documents = documents == Documents::Searched
+        || query.tokens.iter().any(|token| is_one_of(token.text, &DOCUMENT_WORDS));
+    let stems: Vec<_> = wanted.0.iter().map(|word| word.stem).collect();
+    let score = |&file: &File| {
+        let present = text_search::may_have(db, file, &stems).into_iter().zip(&wanted.0);
+        let in_text: f32 = present.map(|(has, word)| f32::from(has) * word.share).sum();
+        (file, in_text + wanted.share_in([file.path(db)]))
+    };
+    let documents = if with_documents { &texts(db).documents[..] } else { &[] };
+    let files =
+        best_first(db, texts(db).product.iter().chain(documents).map(score), MAX_FILES_READ);
+    wanted.passages_of(db, &files)
+}
+
+/// The same within one file.
+pub(crate) fn search_file(db: &dyn Db, query: &Query<'_>, file: File) -> Vec<Passage> {
+    let mut wanted = Wanted::of(db, query);
+    let in_path: Vec<_> = words(file.path(db)).filter_map(Term::of).collect();
+    wanted.0.retain(|word| !in_path.contains(&word.term));
+    wanted.passages_of(db, &[file])
+}
+
+#[derive(Default, PartialEq, Eq)]
+struct Texts {
+    product: Vec<File>,
+    documents: Vec<File>,
+}
+
+#[salsa::tracked]
+fn texts(db: &dyn Db) -> Texts {
+    let mut texts = Texts::default();
+    for &file in text_search::all_files(db).iter().filter(|file| file.language(db).is_none()) {
+        let is_style = base_db::Format::of(file.path(db)).genre == base_db::Genre::Style;
+        match FileKind::of(db, file, 0) {
+            FileKind::Documentation => texts.documents.push(file),
+            kind if kind.is_product() && !is_style => texts.product.push(file),
+            _ => {}
+        }
+    }
+    texts
+}
+
+/// The telling words of a query, those that no source has among them.
+struct Wanted<'q>(Vec<Word<'q>>);
+
+struct Word<'q> {
+    term: Term,
+    stem: &'q str,
+    share: f32,
+}
+
+impl<'q> Wanted<'q> {
+    fn of(db: &dyn Db, query: &Query<'q>) -> Wanted<'q> {
+        let tokens = query.tokens.iter().filter(|token| token.shape != Shape::Path);
+        let telling = tokens.flat_map(|token| words(token.text)).filter(|word| !is_filler(word));
+        let mut wanted: Vec<Word<'q>> = Vec::new();
+        for word in telling.filter(|word| !is_one_of(word, &DOCUMENT_WORDS)) {
+            let Some(term) = Term::of(word) else { continue };
+            let stem = word.strip_suffix('s').unwrap_or(word);
+            if wanted.iter().all(|known| known.term != term) {
+                let stem = &stem[..stem.floor_char_boundary(STEM_CHARS)];
+                wanted.push(Word { term, stem, share: rarity(db, term) });
+            }
+        }
+        let total: f32 = wanted.iter().map(|word| word.share).sum();
+        wanted.iter_mut().for_each(|word| word.share /= total);
+        Wanted(wanted)
+    }
+
+    fn share_in<'t>(&self, texts: impl IntoIterator<Item = &'t str>) -> f32 {
+        let terms: FxHashSet<_> = texts.into_iter().flat_map(words).filter_map(Term::of).collect();
+        self.0.iter().filter(|word| terms.contains(&word.term)).map(|word| word.share).sum()
+    }
+
+    fn passages_of(&self, db: &dyn Db, files: &[File]) -> Vec<Passage> {
+        let mut passages = Vec::new();
+        for &file in files {
+            let source = base_db::line_index(db, file);
+            if FileKind::of(db, file, source.text().len()) == FileKind::Data {
+                continue;
+            }
+            for (name, lines) in pieces(db, file) {
+                let text = lines.iter().map(|number| source.line(number - 1));
+                let share = self.share_in(text.chain([file.path(db)]));
+                passages.push(Passage { file, name, lines, share });
+            }
+        }
+        passages.retain(|passage| passage.share > 0.0);
+        passages.sort_by(|a, b| b.share.total_cmp(&a.share));
+        passages
+    }
+}
+
+/// The outermost sections that are short enough to read, and what lies between them.
+fn pieces(db: &dyn Db, file: File) -> Vec<(String, Lines)> {
+    let mut pieces: Vec<(String, Lines)> = Vec::new();
+    for section in Sections::of(db, file).all() {
+        let lines = Lines::new(section.first_line, section.last_line);
+        let is_inside = pieces.last().is_some_and(|(_, outer)| outer.covers(lines));
+        if !is_inside && (2..=MAX_SECTION_LINES).contains(&lines.count()) {
+            pieces.push((section.name.clone(), lines));
+        }
+    }
+    let taken: Vec<_> = pieces.iter().map(|&(_, lines)| lines).collect();
+    for gap in Lines::of_file(db, file).without(&taken) {
+        let step = MAX_SECTION_LINES / 2;
+        let piece = |first: u32| (String::new(), Lines::new(first, gap.last.min(first + step - 1)));
+        pieces.extend(gap.iter().step_by(step as usize).map(piece));
+    }
+    pieces
+}
