@@ -5,17 +5,19 @@ use std::process::Command;
 use serde_json::Value;
 
 /// Each crate, with the crates of this workspace that it uses.
-const LAYERS: [(&str, &[&str]); 9] = [
+const LAYERS: [(&str, &[&str]); 10] = [
     ("codegraph-base-db", &[]),
     ("codegraph-hir-lite", &["codegraph-base-db"]),
     ("codegraph-text-search", &["codegraph-base-db", "codegraph-hir-lite"]),
     ("codegraph-explore", &["codegraph-base-db", "codegraph-hir-lite", "codegraph-text-search"]),
+    ("codegraph-frameworks", &["codegraph-base-db", "codegraph-hir-lite", "codegraph-text-search"]),
     ("codegraph-languages", &["codegraph-base-db", "codegraph-hir-lite"]),
     (
         "codegraph-ide",
         &[
             "codegraph-base-db",
             "codegraph-explore",
+            "codegraph-frameworks",
             "codegraph-hir-lite",
             "codegraph-languages",
             "codegraph-text-search",
@@ -38,6 +40,7 @@ const CONFINED: [(&str, &[&str]); 6] = [
             "codegraph-languages",
             "codegraph-text-search",
             "codegraph-explore",
+            "codegraph-frameworks",
             "codegraph-ide",
         ],
     ),

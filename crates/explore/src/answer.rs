@@ -30,6 +30,7 @@ pub struct Answer {
     pub markdown: String,
     pub found: bool,
     pub notices: Vec<String>,
+    pub routes: Vec<ShownRoute>,
     pub flow: Vec<FlowStep>,
     pub files: Vec<ShownFile>,
     pub uses: Vec<Uses>,
@@ -42,9 +43,18 @@ pub struct Answer {
 pub struct FlowStep {
     pub symbol: Mention,
     /// How the step before leads here.
-    pub via: Option<&'static str>,
+    pub via: Option<String>,
     /// How many overrides that call may run, this one among them.
     pub alternatives: usize,
+}
+
+/// A route that a URL of the query goes to.
+#[derive(Clone, PartialEq, Eq)]
+pub struct ShownRoute {
+    /// Its method and pattern, and where it is registered.
+    pub registration: Mention,
+    pub handler: Option<String>,
+    pub guards: Vec<String>,
 }
 
 /// Something that may be needed, and is not shown.

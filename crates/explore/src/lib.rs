@@ -48,7 +48,7 @@ mod users;
 mod uses;
 
 pub use crate::answer::{
-    Answer, Detail, FlowStep, Lead, Mention, Options, ShownFile, ShownSpan, Uses, View,
+    Answer, Detail, FlowStep, Lead, Mention, Options, ShownFile, ShownRoute, ShownSpan, Uses, View,
 };
 pub use crate::lines::Lines;
 pub use crate::memo::{create_slots, explore, recycle_slots, wants_recycling};

@@ -114,6 +114,12 @@ fn spell(db: &dyn Db, doubt: &Doubt) -> Option<String> {
             format!("{folder} has {files} files: these are the first {shown}.")
         }
         Doubt::MayBeIncomplete(file) => incomplete_file(db, *file)?,
+        Doubt::UnknownUrl { asked, near } => base_db::printable(&format!(
+            "No known route takes `{}`. Nearest: {}.",
+            asked.trim(),
+            list(near)
+        ))
+        .into_owned(),
         Doubt::StaleFrame { file, line, function } => {
             let path = file.path(db);
             format!("{path}:{line} is not in `{function}`: the trace is of another version.")

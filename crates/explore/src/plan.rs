@@ -2,7 +2,7 @@
 
 use base_db::File;
 
-use crate::answer::{Detail, FlowStep, Lead, Mention, Uses, View};
+use crate::answer::{Detail, FlowStep, Lead, Mention, ShownRoute, Uses, View};
 use crate::lines::{self, Lines};
 
 /// It has no scores, so it stays equal while edits elsewhere shift them a little.
@@ -11,6 +11,7 @@ pub(crate) struct Plan {
     pub(crate) found: bool,
     pub(crate) max_chars: usize,
     pub(crate) notices: Vec<String>,
+    pub(crate) routes: Vec<ShownRoute>,
     pub(crate) flow: Vec<FlowStep>,
     pub(crate) sections: Vec<Section>,
     pub(crate) uses: Vec<Uses>,

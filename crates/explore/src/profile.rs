@@ -87,7 +87,7 @@ const REPORT: Profile = Profile {
     form: Form::Report,
     files_searched: 40,
     followed_per_round: 8,
-    price: 0.01,
+    price: 0.012,
     max_expected: 2.0,
     leads: 10,
     ..WORDS

@@ -5,7 +5,9 @@ use std::fmt::{self, Write};
 use base_db::{Db, LineIndex};
 use hir_lite::TextRange;
 
-use crate::answer::{Answer, Detail, FlowStep, Lead, Mention, ShownFile, ShownSpan, Uses, View};
+use crate::answer::{
+    Answer, Detail, FlowStep, Lead, Mention, ShownFile, ShownRoute, ShownSpan, Uses, View,
+};
 use crate::lines::{self, Lines};
 use crate::plan::{Plan, Section};
 use crate::query::spell_anchor;
@@ -26,6 +28,7 @@ pub(crate) fn answer(db: &dyn Db, plan: &Plan) -> Answer {
         markdown,
         found: plan.found,
         notices: plan.notices.clone(),
+        routes: plan.routes.clone(),
         flow: plan.flow.clone(),
         files: plan.sections.iter().map(|section| shown_file(db, section)).collect(),
         used_by: plan.used_by.iter().flat_map(|usage| usage.users.clone()).collect(),
@@ -65,6 +68,15 @@ fn write_plan(db: &dyn Db, plan: &Plan, out: &mut String) -> fmt::Result {
     if !plan.notices.is_empty() && plan.found {
         writeln!(out)?;
     }
+    for ShownRoute { registration, handler, guards } in &plan.routes {
+        let (path, line) = (registration.file.path(db), registration.span.line);
+        let handler = handler.as_deref().unwrap_or("a handler that is not known");
+        writeln!(out, "### Route {} → {handler}\nDeclared at {path}:{line}.", registration.name)?;
+        if !guards.is_empty() {
+            writeln!(out, "Behind {}.", guards.join(", "))?;
+        }
+        writeln!(out)?;
+    }
     if !plan.flow.is_empty() {
         writeln!(out, "### Flow")?;
         for (number, step) in (1..).zip(&plan.flow) {
@@ -94,7 +106,7 @@ fn write_plan(db: &dyn Db, plan: &Plan, out: &mut String) -> fmt::Result {
 }
 
 fn via(step: &FlowStep) -> String {
-    match (step.via, step.alternatives) {
+    match (&step.via, step.alternatives) {
         (None, _) => String::new(),
         (Some(via), ..=1) => format!(" ({via})"),
         (Some(via), alternatives) => format!(" ({via}, 1 of {alternatives})"),

@@ -1,16 +1,17 @@
 //! Runs the stages that size an answer, in order.
 
 use base_db::Db;
-use hir_lite::ItemRef;
+use hir_lite::wiring::{self, Route};
+use hir_lite::{ItemRef, SiteSpan};
 
-use crate::answer::{FlowStep, Mention, Options};
+use crate::answer::{FlowStep, Mention, Options, ShownRoute, label};
 use crate::budget::Budget;
 use crate::collapse::Collapsing;
 use crate::findings::Findings;
 use crate::flow::Flow;
 use crate::pack::Packer;
 use crate::plan::Plan;
-use crate::rank::{Ranking, Weights};
+use crate::rank::Weights;
 use crate::seed::Subject;
 use crate::{leads, notices, render, users, uses};
 
@@ -32,6 +33,7 @@ pub(crate) fn plan(db: &dyn Db, text: &str, options: Options, weights: &Weights)
     let mut plan = Plan { max_chars: budget.total, found: !findings.is_empty(), ..Plan::default() };
     let preamble = if plan.found { budget.total / PREAMBLE_DIVISOR } else { budget.total };
     plan.notices = notices::fitting(notices::collect(db, findings), preamble);
+    plan.routes = seeds.routes.iter().map(|route| shown_route(db, route)).collect();
     set_flow(db, &mut plan, flow, preamble);
     let room = render::room(db, &plan);
     uses::list(db, &mut plan, &seeds.keys, room / USES_DIVISOR, |_, _| false);
@@ -41,8 +43,9 @@ pub(crate) fn plan(db: &dyn Db, text: &str, options: Options, weights: &Weights)
     plan.uses.clear();
     let room = render::room(db, &plan);
     uses::list(db, &mut plan, &seeds.keys, room, |file, lines| draft.shows(file, lines));
-    if seeds.subject() == Subject::Description && flow.calls.is_empty() {
-        let flow = flow_between_hits(db, ranking, |item| draft.shows_some_of(item));
+    let has_open_ends = seeds.subject() == Subject::Description || !seeds.routes.is_empty();
+    if has_open_ends && flow.calls.is_empty() {
+        let flow = flow_between_hits(db, findings, |item| draft.shows_some_of(item));
         let room = render::room(db, &plan);
         set_flow(db, &mut plan, &flow, room);
     }
@@ -55,13 +58,28 @@ pub(crate) fn plan(db: &dyn Db, text: &str, options: Options, weights: &Weights)
     plan
 }
 
+fn shown_route(db: &dyn Db, route: &Route) -> ShownRoute {
+    let printable = |text: &str| base_db::printable(text).into_owned();
+    let span = SiteSpan { line: route.registration.lines(db).0, ..SiteSpan::default() };
+    ShownRoute {
+        registration: Mention {
+            name: printable(&route.title()),
+            file: route.registration.file,
+            span,
+        },
+        handler: route.handler.map(|def| label(db, def.item(db))),
+        guards: route.guards.iter().map(|guard| printable(&guard.text)).collect(),
+    }
+}
+
 /// Lists the steps of a flow, unless that takes more than `limit` characters.
 fn set_flow(db: &dyn Db, plan: &mut Plan, flow: &Flow<'_>, limit: usize) {
     let before = render::length(db, plan);
     let arrivals = std::iter::once(None).chain(flow.calls.iter().map(Some));
     let steps = flow.steps().zip(arrivals).map(|(step, call)| FlowStep {
         symbol: Mention::of(db, step),
-        via: call.map(|call| call.edge.kind.as_str()),
+        via: call
+            .map(|call| wiring::how(db, &call.edge).unwrap_or(call.edge.kind.as_str()).to_owned()),
         alternatives: call.map_or(1, |call| call.alternatives),
     });
     plan.flow = steps.collect();
@@ -73,12 +91,14 @@ fn set_flow(db: &dyn Db, plan: &mut Plan, flow: &Flow<'_>, limit: usize) {
 /// A description names no ends, so its flow runs between the best of the code that is shown.
 fn flow_between_hits<'db>(
     db: &'db dyn Db,
-    ranking: &Ranking<'db>,
+    Findings { seeds, ranking, .. }: &Findings<'db>,
     is_shown: impl Fn(ItemRef<'db>) -> bool,
 ) -> Flow<'db> {
-    let likely =
-        ranking.best_first().into_iter().take_while(|it| it.relevance >= MIN_DESCRIBED_END);
-    let likely = likely.map(|candidate| candidate.item);
+    // What a handler calls is its flow, however unlikely each step is.
+    let least = if seeds.routes.is_empty() { MIN_DESCRIBED_END } else { 0.0 };
+    let handlers = seeds.routes.iter().filter_map(|route| Some(route.handler?.item(db)));
+    let likely = ranking.best_first().into_iter().take_while(|it| it.relevance >= least);
+    let likely = handlers.chain(likely.map(|candidate| candidate.item));
     let ends: Vec<_> = likely.filter(|&item| item.kind.is_callable() && is_shown(item)).collect();
     let flow = Flow::close(db, &ends, &is_shown);
     if flow.steps().any(|step| Some(&step) == ends.first()) { flow } else { Flow::default() }

@@ -2,7 +2,7 @@
 
 use base_db::{Db, File};
 
-use crate::facts::{SiteId, SiteSpan};
+use crate::facts::{SiteId, SiteSpan, TextRange};
 use crate::{Def, parse};
 
 /// A place where one definition uses another.
@@ -34,6 +34,14 @@ pub enum EdgeKind {
     /// A field, a variable, a constant or a type is named.
     Reference,
     Import,
+    /// A request that this handles.
+    Http,
+    /// A command from another process.
+    Rpc,
+    Job,
+    Event,
+    /// A view renders this template, or a template includes it or calls this code.
+    Template,
 }
 
 impl EdgeKind {
@@ -53,6 +61,11 @@ impl EdgeKind {
             EdgeKind::Implied => "implied",
             EdgeKind::Reference => "reference",
             EdgeKind::Import => "import",
+            EdgeKind::Http => "http",
+            EdgeKind::Rpc => "rpc",
+            EdgeKind::Job => "job",
+            EdgeKind::Event => "event",
+            EdgeKind::Template => "template",
         }
     }
 }
@@ -101,5 +114,11 @@ pub(crate) struct Uses {
 }
 
 pub(crate) fn site_span(db: &dyn Db, file: File, site: SiteId) -> SiteSpan {
-    parse::source_map(db, file).sites.get(site.0 as usize).copied().unwrap_or_default()
+    let Some(start) = site.offset() else {
+        return parse::source_map(db, file).sites.get(site.0 as usize).copied().unwrap_or_default();
+    };
+    let lines = base_db::line_index(db, file);
+    let rest = lines.text().get(start as usize..).unwrap_or_default();
+    let word = rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(rest.len());
+    SiteSpan { name: TextRange { start, end: start + word as u32 }, line: lines.line_of(start) + 1 }
 }

@@ -9,7 +9,7 @@ use crate::edge::{Edge, EdgeKind, Resolution, Uses, site_span};
 use crate::facts::{Expr, SiteId, SiteSpan};
 use crate::index::{self, Key};
 use crate::resolve::Resolver;
-use crate::{Def, Flags, Kind, Name, hierarchy, language_of, parse};
+use crate::{Def, Flags, Kind, Name, hierarchy, language_of, parse, wiring};
 
 /// What a definition calls, without what nested definitions do and without [`dispatch_targets`].
 pub fn calls(db: &dyn Db, def: Def) -> &[Edge] {
@@ -38,18 +38,30 @@ fn outgoing(db: &dyn Db, def: Def, wanted: Outgoing) -> Vec<Edge> {
         named => !(is_call && named.wants_type()),
     };
     let mut edges = resolve(db, def.file, bodies.sites_of(def.item(db).id).filter(may_match)).edges;
+    edges.extend(wiring::edges(db, def.file).filter(|edge| edge.from == def));
     edges.retain(|edge| edge.kind.is_call() == is_call);
     edges
 }
 
 /// Every edge that starts in a file, by definition and then by position. Not memoized.
 pub fn file_edges(db: &dyn Db, file: File) -> Vec<Edge> {
-    resolve(db, file, parse::bodies(db, file).site_ids()).edges
+    let mut edges = resolve(db, file, parse::bodies(db, file).site_ids()).edges;
+    edges.extend(wiring::edges(db, file));
+    edges
 }
 
 /// The edges of the name that touches an offset.
 pub fn edges_at(db: &dyn Db, file: File, offset: u32) -> Vec<Edge> {
-    let touches = |&site: &SiteId| site_span(db, file, site).name.touches(offset);
+    let mut edges = resolved_at(db, file, offset);
+    edges.extend(wiring::edges(db, file).filter(|edge| edge.span(db).name.touches(offset)));
+    edges
+}
+
+/// Those of [`edges_at`] that the language itself makes.
+pub fn resolved_at(db: &dyn Db, file: File, offset: u32) -> Vec<Edge> {
+    let spans = &parse::source_map(db, file).sites;
+    let touches =
+        |site: &SiteId| spans.get(site.0 as usize).is_some_and(|it| it.name.touches(offset));
     resolve(db, file, parse::bodies(db, file).site_ids().filter(touches)).edges
 }
 
@@ -99,6 +111,7 @@ pub fn uses_in(db: &dyn Db, file: File, def: Def) -> Vec<Edge> {
             _ => None,
         })
         .collect();
+    uses.extend(wiring::edges(db, file).filter(|edge| edge.to == def));
     uses.sort_by_key(|edge| edge.site);
     uses
 }
@@ -111,6 +124,7 @@ pub fn mentioning_files(db: &dyn Db, def: Def) -> Vec<File> {
     if is_call_operator(db, def) {
         files.extend(files_with_instances(db, def));
     }
+    files.extend(wiring::of(db).into_iter().flat_map(|wiring| wiring.files_reaching(db, def)));
     files.sort_by_cached_key(|file| file.path(db));
     files.dedup();
     files
@@ -141,6 +155,11 @@ fn files_with_instances(db: &dyn Db, method: Def) -> Vec<File> {
         }
     }
     files
+}
+
+/// The files whose code uses a name, by path.
+pub fn files_mentioning(db: &dyn Db, name: Name) -> Vec<File> {
+    index::files_with(db, Key::Mentions(name))
 }
 
 /// How many files use a name. Reads the index alone.

@@ -27,6 +27,7 @@ pub mod search;
 pub mod spec;
 mod stores;
 pub mod syntax;
+pub mod wiring;
 
 pub use crate::containers::{container, members};
 pub use crate::def::{
@@ -37,8 +38,9 @@ pub use crate::edge::{Edge, EdgeKind, Resolution};
 pub use crate::extract::{Extractor, Lowering, Summary};
 pub use crate::facts::{Flags, Item, ItemSpan, Kind, Problem, SiteId, SiteSpan, TextRange};
 pub use crate::graph::{
-    calls, dispatch_targets, edges_at, file_edges, mention_count, mentioning_files, references,
-    sites_named, unbound_uses, unresolved_calls, uses_in, uses_of,
+    calls, dispatch_targets, edges_at, file_edges, files_mentioning, mention_count,
+    mentioning_files, references, resolved_at, sites_named, unbound_uses, unresolved_calls,
+    uses_in, uses_of,
 };
 pub use crate::hierarchy::{
     family, implementations, implementers, implementing_file_count, overridden, supertypes,

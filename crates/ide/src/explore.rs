@@ -69,6 +69,8 @@ pub struct Answer {
     pub found: bool,
     /// Names that do not exist, and files that could not be read or parsed.
     pub notices: Vec<String>,
+    /// The method and pattern of each route that a URL of the query goes to, and where it is declared.
+    pub routes: Vec<Mention>,
     /// A chain of calls between the symbols asked about.
     pub flow: Vec<FlowStep>,
     /// The source that is shown.
@@ -93,7 +95,7 @@ pub struct FlowStep {
     pub name: String,
     /// Where it is defined.
     pub location: Location,
-    /// How the step before leads here, such as `call`, `override` or `callback`.
+    /// How the step before leads here, such as `call`, `override` or `http POST /items`.
     pub via: Option<String>,
 }
 
@@ -222,7 +224,7 @@ impl Answer {
         };
         let step = |step: explore::FlowStep| {
             let Mention { name, location } = mention(step.symbol);
-            FlowStep { name, location, via: step.via.map(str::to_owned) }
+            FlowStep { name, location, via: step.via }
         };
         let lead = |explore::Lead { symbol, query, line_count, reason, .. }| {
             let Mention { name, location } = mention(symbol);
@@ -240,6 +242,7 @@ impl Answer {
             markdown: answer.markdown,
             found: answer.found,
             notices: answer.notices,
+            routes: answer.routes.into_iter().map(|route| mention(route.registration)).collect(),
             flow: answer.flow.into_iter().map(step).collect(),
             files: answer.files.into_iter().map(|file| AnswerFile::new(db, file)).collect(),
             used_by: answer.used_by.into_iter().map(mention).collect(),

@@ -117,6 +117,16 @@ mirror! {
         Reference,
         /// Imports it.
         Import,
+        /// Sends a request that it handles, or names its route.
+        Http,
+        /// Sends it a command from another process.
+        Rpc,
+        /// Has it run as a job.
+        Job,
+        /// Sends an event or a message that it listens for.
+        Event,
+        /// Renders or includes it, a template; or calls it from a template.
+        Template,
     }
 }
 

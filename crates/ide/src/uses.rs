@@ -21,6 +21,8 @@ pub struct Site {
     pub text: String,
     /// For a [`UseKind::Override`], the qualified name of the method that the site calls.
     pub through: Option<String>,
+    /// For a use across a boundary, the way: `http POST /items`, `event saved`, `job`.
+    pub via: Option<String>,
 }
 
 impl Site {
@@ -33,6 +35,7 @@ impl Site {
             resolution: Resolution::new(edge.resolution),
             text: source::line_around(db, file, span),
             through: through.flatten().map(|def| def.item(db).qualified_name()),
+            via: hir_lite::wiring::how(db, edge).map(|how| base_db::printable(how).into_owned()),
         }
     }
 }
@@ -44,7 +47,7 @@ impl std::fmt::Display for Site {
             (_, Some(declaration)) => write!(f, "  [through {declaration}]"),
             (UseKind::Override, None) => f.write_str("  [through a supertype]"),
             (UseKind::Call | UseKind::Construct, None) => Ok(()),
-            (kind, None) => write!(f, "  [{kind}]"),
+            (kind, None) => write!(f, "  [{}]", self.via.as_deref().unwrap_or(kind.as_str())),
         }
     }
 }

@@ -15,6 +15,14 @@ mod doc_comment;
 pub mod fixture;
 #[cfg(feature = "go")]
 mod go;
+#[cfg(any(
+    feature = "csharp",
+    feature = "go",
+    feature = "kotlin",
+    feature = "php",
+    feature = "typescript"
+))]
+mod handlers;
 #[cfg(feature = "java")]
 mod java;
 #[cfg(any(feature = "java", feature = "kotlin"))]

@@ -10,6 +10,7 @@ pub(crate) mod export;
 mod json;
 mod project;
 mod symbols;
+mod tasks;
 mod text;
 
 use ide::Error;
@@ -36,7 +37,7 @@ pub enum Question {
     /// The best query is your question in one sentence, with some names that you guess: `How is a
     /// request retried? Client.send RetryPolicy`. A wrong guess costs little. Two function names
     /// give the chain of calls between them, and exact names give just those bodies. A query may
-    /// also be `Where is SMTP_HOST used?`, a "quoted string", the path of any file (`schema.sql`,
+    /// also be a URL (`POST /orders/7/pay`), `Where is SMTP_HOST used?`, a "quoted string", the path of any file (`schema.sql`,
     /// `router.py:120`, `router.py:100-180`), an error message, a stack trace or a bug report.
     /// Tests are left out unless the query mentions them.
     ///
@@ -71,6 +72,9 @@ pub enum Question {
 
     /// List the test files that a change reaches, the most direct first
     Affected(project::Affected),
+
+    /// List the application's routes: method, full pattern and handler
+    Routes(tasks::Routes),
 
     /// List the indexed files
     Files(project::Files),
@@ -117,6 +121,7 @@ impl Question {
             Question::Impact(it) => it.answer(context),
             Question::Trace(it) => it.answer(context),
             Question::Affected(it) => it.answer(context),
+            Question::Routes(it) => it.answer(context),
             Question::Files(it) => it.answer(context),
             Question::Status {} => project::status(context),
             Question::Export => export::answer(context),

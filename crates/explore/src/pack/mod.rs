@@ -62,6 +62,7 @@ impl<'a, 'db> Packer<'a, 'db> {
     pub(crate) fn pack(mut self) -> Draft<'db> {
         self.add_excerpts();
         self.add_requested();
+        self.add_registrations();
         self.add_likeliest_namesakes();
         self.add_named_data();
         self.add_texts();

@@ -15,6 +15,8 @@ const SYMBOL_OVERHEAD: usize = 100;
 const SECTION_OVERHEAD: usize = 80;
 /// The characters of unnamed code for each name and each vague one: many ask how things connect.
 const EXTRA_PER_NAME: usize = 1_000;
+/// The same for what the handler of a URL goes on to call.
+const EXTRA_FOR_ROUTE: usize = 6_000;
 /// The longest function that is shown whole without being named.
 const MAX_UNNAMED_BODY: usize = 9_000;
 /// The windows into an unnamed function that is longer than that.
@@ -79,6 +81,8 @@ impl<'db> Packer<'_, 'db> {
             usize::MAX
         } else if self.draft.sections.is_empty() {
             extra.max(MAX_UNNAMED_BODY)
+        } else if !self.seeds.routes.is_empty() {
+            extra.max(EXTRA_FOR_ROUTE)
         } else {
             extra
         }

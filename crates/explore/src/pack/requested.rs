@@ -3,6 +3,7 @@
 use hir_lite::{ItemRef, Kind};
 
 use super::{MAX_DOC_BYTES, Packer, entries};
+use crate::lines::Lines;
 use crate::seed::{Named, Naming, Subject};
 use crate::{lookup, units};
 
@@ -28,6 +29,8 @@ const OVERLOADS: usize = 2_500;
 /// Beside other names, one with many definitions gets a body only if this is its chance.
 const MIN_SHARED_RELEVANCE: f32 = 0.08;
 
+const MAX_REGISTRATION_LINES: u32 = 5;
+
 type Request<'db> = (ItemRef<'db>, &'static str);
 
 impl<'db> Packer<'_, 'db> {
@@ -40,6 +43,23 @@ impl<'db> Packer<'_, 'db> {
             let share = self.draft.left() / (self.seeds.excerpts.len() - done);
             self.put_shrinking(item, share, excerpt, "asked for by its lines");
             self.draft.edit(db, file, |section| section.long_lines = true);
+        }
+    }
+
+    /// The lines that declare each route, unless they are part of its handler.
+    pub(super) fn add_registrations(&mut self) {
+        let db = self.db;
+        for route in &self.seeds.routes {
+            let (file, (first, last)) = (route.registration.file, route.registration.lines(db));
+            let lines = Lines::new(first, last.min(first + MAX_REGISTRATION_LINES));
+            if !self.draft.shows(file, lines) {
+                let root = ItemRef::root(db, file);
+                self.put(
+                    root,
+                    entries::excerpt(db, root, lines, LINE_SURROUNDINGS),
+                    "declares the route",
+                );
+            }
         }
     }
 

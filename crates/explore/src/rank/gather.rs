@@ -75,6 +75,9 @@ impl<'a, 'db> Gatherer<'a, 'db> {
         for named in &seeds.named {
             self.offer(named.item);
         }
+        for guard in seeds.routes.iter().flat_map(|route| &route.guards) {
+            guard.def.into_iter().for_each(|def| _ = self.offer(def.item(db)));
+        }
         for step in flow.steps() {
             let position = self.add(step);
             self.ranking.candidates[position].signals.set(Signal::Step, true);

@@ -54,7 +54,9 @@ impl<'db> Ranking<'db> {
         flow: &Flow<'db>,
         weights: &Weights,
     ) -> Ranking<'db> {
-        let tokens = query.tokens.len().max(1) as f32;
+        // A URL asks for a whole mechanism, as a long query does.
+        let tokens =
+            if seeds.routes.is_empty() { query.tokens.len().max(1) as f32 } else { f32::MAX };
         let expected = (tokens * seeds.profile.expected_per_token).min(seeds.profile.max_expected);
         let gather = |low_value| {
             let empty = Ranking {

@@ -5,9 +5,11 @@ mod messages;
 mod names;
 mod places;
 mod report;
+mod routes;
 
 use base_db::{Db, File};
 use hir_lite::search::{self, Term};
+use hir_lite::wiring::Route;
 use hir_lite::{ItemRef, Name};
 
 pub(crate) use self::keys::{Key, Occurrences};
@@ -35,6 +37,8 @@ pub(crate) struct Seeds<'db> {
     /// The same, of files that are not source.
     pub(crate) texts: Vec<File>,
     pub(crate) folders: Vec<String>,
+    /// Those that its URLs go to. Their handlers are named.
+    pub(crate) routes: Vec<&'db Route>,
     /// Texts whose every line is asked for.
     pub(crate) keys: Vec<Key>,
     /// Names with too many definitions to mean them all.
@@ -99,6 +103,10 @@ pub(crate) enum Doubt {
     },
     MayBeIncomplete(File),
     PastEnd(File, PastEnd),
+    UnknownUrl {
+        asked: String,
+        near: Vec<String>,
+    },
     /// A frame's line is not in the function that it names.
     StaleFrame {
         file: File,
@@ -125,8 +133,13 @@ impl<'db> Seeds<'db> {
         if query.is_report {
             return Seeds::of_report(db, query);
         }
-        if let Some(seeds) = Seeds::of_uses(db, query) {
+        let requests = routes::requests(db, query);
+        if let Some(mut seeds) = Seeds::of_uses(db, query) {
+            requests.iter().for_each(|request| seeds.add_routes(db, request));
             return seeds;
+        }
+        if !requests.is_empty() {
+            return Seeds::of_requests(db, query, &requests);
         }
         let mut seeds = Seeds::new(form_of(db, query));
         let tokens = seeds.tokens_to_look_up(db, query);
@@ -146,6 +159,26 @@ impl<'db> Seeds<'db> {
         seeds
     }
 
+    fn of_requests(
+        db: &'db dyn Db,
+        query: &Query<'_>,
+        requests: &[routes::Requested<'db, '_>],
+    ) -> Seeds<'db> {
+        let mut tokens = query.tokens.clone();
+        tokens.retain(|token| !requests.iter().any(|request| request.has(token)));
+        if routes::is_frame(&tokens) {
+            tokens.clear();
+        }
+        let rest = Query { tokens, text: query.text, ..Query::default() };
+        let mut seeds =
+            Seeds::new(if form_of(db, &rest) == Form::Names { Form::Names } else { Form::Hinted });
+        requests.iter().for_each(|request| seeds.add_routes(db, request));
+        let tokens = seeds.tokens_to_look_up(db, &rest);
+        let names = seeds.add_paths(db, tokens, &rest);
+        seeds.add_names(db, &names, &rest);
+        seeds
+    }
+
     fn new(form: Form) -> Seeds<'db> {
         Seeds {
             profile: form.profile(),
@@ -154,6 +187,7 @@ impl<'db> Seeds<'db> {
             files: Vec::new(),
             texts: Vec::new(),
             folders: Vec::new(),
+            routes: Vec::new(),
             keys: Vec::new(),
             shared: Vec::new(),
             unknown: Vec::new(),
@@ -208,7 +242,7 @@ impl<'db> Seeds<'db> {
         if self.subject() == Subject::Data && !self.needs_search {
             return 0;
         }
-        let places = self.types().count() + self.files.len();
+        let places = self.types().count() + self.files.len() + self.routes.len().min(1);
         (places + self.shared.len() + self.unknown.len()).max(self.needs_search.into())
     }
 
@@ -220,7 +254,7 @@ impl<'db> Seeds<'db> {
     /// Whether there is anything to show but definitions.
     pub(crate) fn has_text(&self) -> bool {
         let has_files = !(self.files.is_empty() && self.texts.is_empty());
-        has_files || !self.excerpts.is_empty() || !self.keys.is_empty()
+        has_files || !self.excerpts.is_empty() || !self.routes.is_empty() || !self.keys.is_empty()
     }
 
     /// What the query names, and not merely in passing.

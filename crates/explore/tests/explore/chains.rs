@@ -39,12 +39,22 @@ fn two_ends_get_their_chain_in_either_order_up_to_eight_calls() {
 fn an_unnamed_step_is_a_slice_with_its_call_under_its_condition() {
     let markdown = ask(&staircase(3), "step0 step3").markdown;
     let slice = markdown.split("#### ").find(|section| section.starts_with("s1.py")).unwrap();
-    expect![[r#""#]].assert_eq(slice);
+    expect![[r#"
+        s1.py — step1
+        ```python
+        2	def step1(total):
+        …
+        12	    if total > 1:
+        13	        step2(total)
+        … sliced from 21 lines: ask for step1
+        ```
+
+    "#]].assert_eq(slice);
 }
 
 #[test]
 fn without_a_chain_it_says_where_the_trail_ends() {
-    expect![[r#""#]].assert_eq(&ask(&staircase(3), "step0 apart").notices.join("\n"));
+    expect!["No chain of up to 8 known calls joins `step0` and `apart`. From `step0` the trail ends at step3."].assert_eq(&ask(&staircase(3), "step0 apart").notices.join("\n"));
 }
 
 #[test]
@@ -53,7 +63,11 @@ fn exact_names_get_no_other_body_and_their_neighbours_are_leads() {
     let spans = answer.files.iter().flat_map(|file| &file.spans);
     let shown: Vec<_> = spans.map(|span| (&*span.name, span.detail)).collect();
     assert_eq!(shown, ["step1", "step2", "step3"].map(|name| (name, Detail::Body)));
-    expect![[r#""#]].assert_eq(answer.markdown.split("### Leads\n").nth(1).unwrap());
+    expect![[r#"
+        - step0 s0.py:2, 21 lines, calls step1
+        - step4 s4.py:2, 21 lines, called by step3
+        - step5 s5.py:1, 2 lines, has step
+    "#]].assert_eq(answer.markdown.split("### Leads\n").nth(1).unwrap());
 }
 
 #[test]

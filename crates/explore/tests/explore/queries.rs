@@ -114,8 +114,6 @@ fn a_function_comes_with_the_constants_that_it_uses() {
             14	        self.items.append(item)
             ```
 
-            ### Leads
-            - Cart cart.py:10, 11 lines, has cart
         "#####]],
     );
 }
@@ -254,10 +252,7 @@ fn a_pasted_message_finds_its_string_and_not_the_test_that_repeats_it() {
 
 #[test]
 fn a_name_that_only_a_string_has() {
-    check(
-        "exponentialBackoff",
-        expect!["charge"],
-    );
+    check("exponentialBackoff", expect!["charge"]);
 }
 
 #[test]

@@ -142,6 +142,20 @@ pub(crate) struct Site {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct SiteId(pub(crate) u32);
 
+impl SiteId {
+    /// No file has so many sites, or so many bytes.
+    const BY_OFFSET: u32 = 1 << 31;
+
+    /// A place that is no site of the facts, such as a string or a line of a template.
+    pub(crate) fn at_offset(offset: u32) -> SiteId {
+        SiteId(offset | SiteId::BY_OFFSET)
+    }
+
+    pub(crate) fn offset(self) -> Option<u32> {
+        self.0.checked_sub(SiteId::BY_OFFSET)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum SiteRole {
     Use,

@@ -44,6 +44,22 @@ impl Builder<'_> {
         id
     }
 
+    /// Makes a definition of a function that is lowered already, and had no name. What is around it
+    /// passes it on at `name`.
+    pub fn name_function(&mut self, name: Token<'_>, range: TextRange) {
+        let holds = |span: &RawSpan| span.range.start <= range.start && range.end <= span.range.end;
+        let parent = ItemId(self.spans.iter().rposition(holds).unwrap_or(0) as u32);
+        let id = self.add_item(parent, Kind::Function, name, range);
+        self.items[id.index()].flags |= Flags::UNBOUND | Flags::FILE_PRIVATE;
+        let is_inside = |at: &TextRange| at.start >= name.range.end && at.end <= range.end;
+        for (site, _) in
+            self.sites.iter_mut().filter(|(site, at)| site.owner == parent && is_inside(at))
+        {
+            site.owner = id;
+        }
+        self.within(parent, |builder| builder.use_item(id, name.range));
+    }
+
     /// Runs `lower` with `item` as the current definition, in a new block.
     pub fn within<T>(&mut self, item: ItemId, lower: impl FnOnce(&mut Self) -> T) -> T {
         let outer = self.context;

@@ -21,8 +21,6 @@ use crate::facts::{
 };
 use crate::syntax::{self, Grammar, Node, PreviousParse, Syntax};
 
-/// Stack that one level of syntax may take in a lowering, with room to spare in debug builds.
-const STACK_PER_LEVEL: usize = 16 * 1024;
 /// Each fragment parses its text again, so nesting them without limit would be quadratic.
 const MAX_FRAGMENT_NESTING: u32 = 16;
 
@@ -126,8 +124,7 @@ impl<'t> Builder<'t> {
 
     fn visit<T>(&mut self, syntax: &Syntax<'_>, lower: impl FnOnce(&mut Self, Node<'_>) -> T) -> T {
         self.comments.extend(&syntax.comments);
-        let stack = (syntax.depth + 8) * STACK_PER_LEVEL;
-        stacker::maybe_grow(stack, stack, || lower(self, syntax.root()))
+        syntax.with_stack(|| lower(self, syntax.root()))
     }
 
     pub(crate) fn finish(mut self) -> FileFacts {

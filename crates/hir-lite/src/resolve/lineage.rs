@@ -156,7 +156,7 @@ impl<'db> Resolver<'db> {
             extensions
                 .sort_by_cached_key(|item| paths::distance(self.file.path(db), item.file.path(db)));
         }
-        let builtin = self.prelude().into_iter().flat_map(ItemRef::children);
+        let builtin = self.preludes().flat_map(ItemRef::children);
         extensions.extend(builtin.filter(|&item| {
             item.receiver.is_some() && extended_name(&item) == Some(name) && test(item)
         }));

@@ -135,8 +135,16 @@ impl<'db> Resolver<'db> {
             .map(|file| ItemRef::root(self.db, file))
     }
 
+    /// The language's, and then those of the frameworks in use.
+    fn preludes(&self) -> impl Iterator<Item = ItemRef<'db>> + use<'db> {
+        let db = self.db;
+        let files =
+            crate::wiring::of(db).map_or(&[][..], |it| it.preludes(db, self.spec.ecosystem));
+        self.prelude().into_iter().chain(files.iter().map(move |&file| ItemRef::root(db, file)))
+    }
+
     fn prelude_items_named(&self, name: Name) -> impl Iterator<Item = ItemRef<'db>> {
-        self.prelude().into_iter().flat_map(move |prelude| prelude.file_items_named(name))
+        self.preludes().flat_map(move |prelude| prelude.file_items_named(name))
     }
 
     fn is_builtin(&self, item: ItemRef<'db>) -> bool {

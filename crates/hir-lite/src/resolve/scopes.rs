@@ -90,7 +90,7 @@ impl<'db> Resolver<'db> {
 
     fn global(&mut self, scope: ItemRef<'db>, lookup: Lookup<'db, '_>) -> Found<'db> {
         if self.is_builtin(scope) {
-            return Found::Nothing;
+            return self.builtin(lookup);
         }
         if let Some(module) =
             self.language_of(scope.file).global_module(self.db, scope, lookup.name)
@@ -114,8 +114,8 @@ impl<'db> Resolver<'db> {
     }
 
     pub(super) fn builtin(&mut self, lookup: Lookup<'db, '_>) -> Found<'db> {
-        let Some(prelude) = self.prelude() else { return Found::Nothing };
-        let items = prelude.named_children(lookup.name).collect();
+        let named = |prelude: ItemRef<'db>| prelude.named_children(lookup.name).collect::<Vec<_>>();
+        let items = self.preludes().map(named).find(|items| !items.is_empty()).unwrap_or_default();
         self.select(items, lookup)
     }
 

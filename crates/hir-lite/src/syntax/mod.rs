@@ -15,13 +15,28 @@ pub use self::parser::PreviousParse;
 pub(crate) use self::parser::{parse, parse_fragment};
 use crate::facts::{Problem, TextRange};
 
+/// Parses `prepared`, which has the offsets of `text`, and hands the root to `read`. `None` if that
+/// takes too much work.
+pub fn read<T>(
+    grammar: &'static Grammar,
+    text: &str,
+    prepared: &str,
+    read: impl FnOnce(Node<'_>) -> T,
+) -> Option<T> {
+    let syntax = parse(grammar, text, prepared, None)?;
+    Some(syntax.with_stack(|| read(syntax.root())))
+}
+
+/// Stack that one level of syntax may take in a walk, with room to spare in debug builds.
+const STACK_PER_LEVEL: usize = 16 * 1024;
+
 pub(crate) struct Syntax<'t> {
     text: &'t str,
     grammar: &'static Grammar,
     /// In pre-order, the root first.
     nodes: Vec<NodeData>,
     pub(crate) comments: Vec<TextRange>,
-    pub(crate) depth: usize,
+    depth: usize,
     /// The offset of the first syntax error.
     pub(crate) error: Option<u32>,
     /// The bytes inside errors, and one more for each error.
@@ -43,6 +58,12 @@ struct NodeData {
 impl Syntax<'_> {
     pub(crate) fn root(&self) -> Node<'_> {
         Node { syntax: self, index: 0 }
+    }
+
+    /// Runs a walk that may recurse as deep as the tree is.
+    pub(crate) fn with_stack<T>(&self, walk: impl FnOnce() -> T) -> T {
+        let stack = (self.depth + 8) * STACK_PER_LEVEL;
+        stacker::maybe_grow(stack, stack, walk)
     }
 
     pub(crate) fn problem(&self) -> Option<Problem> {

@@ -61,7 +61,27 @@ fn check_has(query: &str, present: &str, absent: &str) {
 
 #[test]
 fn a_declaration_does_not_hide_the_strings_that_spell_it() {
-    check("Where is SMTP_HOST used?", expect![[r#""#]]);
+    check("Where is SMTP_HOST used?", expect![[r#####"
+        #### site/mail.py — SMTP_HOST
+        ```python
+        3	class Env:
+        4	    SMTP_HOST: str
+        ```
+
+        ### Uses of `SMTP_HOST`: 4 lines in 3 files, 1 shown above
+        ```
+        site/mail.py
+         in connect
+          7	return os.environ["SMTP_HOST"]
+        site/templates/mail.html
+         in block footer
+          2	Sent through {{ SMTP_HOST }}. You can unsubscribe at any time.
+        config/app.yml
+         in mail
+          2	host: ${SMTP_HOST}
+        ```
+
+    "#####]]);
     assert_eq!(ask(&host(SITE), "SMTP_HOST"), ask(&host(SITE), "Where is SMTP_HOST used?"));
 }
 
@@ -89,7 +109,23 @@ fn a_nested_key_is_found_by_its_dotted_path() {
 
 #[test]
 fn a_translated_message_leads_to_its_key_and_on_to_the_code() {
-    check("\"Dieser Name ist schon vergeben\"", expect![[r#""#]]);
+    check("\"Dieser Name ist schon vergeben\"", expect![[r#####"
+        #### locales/de.yml
+        ```
+        2	  signup:
+        3	    taken: Dieser Name ist schon vergeben
+        ```
+
+        #### site/mail.py — sign_up
+        ```python
+        9	def sign_up(request):
+        10	    if request.path == "/users/signup":
+        11	        return translate("signup.taken")
+        ```
+
+        ### Uses of `signup.taken`: 1 line in 1 file, shown above
+
+    "#####]]);
 }
 
 #[test]

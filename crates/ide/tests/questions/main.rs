@@ -11,8 +11,10 @@ mod explore_text;
 mod export;
 mod listings;
 mod navigation;
+mod routes;
 mod text;
 mod trace;
+mod wires;
 
 use codegraph_ide::{Change, Error, Host, Snapshot};
 use expect_test::Expect;

@@ -52,6 +52,7 @@ impl Lowering for CSharp {
     fn lower(&self, root: Node<'_>, builder: &mut Builder<'_>) {
         builder.package([]);
         items::members(builder, root);
+        crate::handlers::name_all(builder, root);
     }
 }
 

@@ -40,6 +40,7 @@ impl Lowering for Go {
 
     fn lower(&self, root: Node<'_>, b: &mut Builder<'_>) {
         items::lower_file(b, root);
+        crate::handlers::name_all(b, root);
     }
 }
 

@@ -57,6 +57,7 @@ impl Lowering for Kotlin {
 
     fn lower(&self, root: Node<'_>, builder: &mut Builder<'_>) {
         items::file(builder, root);
+        crate::handlers::name_all(builder, root);
     }
 }
 

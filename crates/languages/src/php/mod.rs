@@ -50,6 +50,7 @@ impl Lowering for Php {
 
     fn lower(&self, root: Node<'_>, builder: &mut Builder<'_>) {
         items::file(builder, root);
+        crate::handlers::name_all(builder, root);
     }
 }
 

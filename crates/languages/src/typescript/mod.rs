@@ -95,6 +95,7 @@ impl Lowering for Dialect {
     fn lower(&self, root: Node<'_>, builder: &mut Builder<'_>) {
         let is_typed = !matches!(self, Dialect::JavaScript);
         Script::run(builder, is_typed, |script| script.file(root));
+        crate::handlers::name_all(builder, root);
     }
 }
 

@@ -70,4 +70,16 @@ macro_rules! render {
     )*};
 }
 
-render!(Affected, Calls, Excerpt, Files, Impact, Nodes, Outline, Search, TextMatches, Trace);
+render!(
+    Affected,
+    Calls,
+    Excerpt,
+    Files,
+    Impact,
+    Nodes,
+    Outline,
+    Routes,
+    Search,
+    TextMatches,
+    Trace
+);

@@ -21,10 +21,10 @@ macro_rules! objects {
 
 objects! {
     Location { path, line }
-    Site { location, kind, resolution, text, through }
+    Site { location, kind, resolution, text, through, via }
     Match { symbol, signature }
 
-    Answer { markdown, found, notices, flow, files, used_by, not_shown, leads, uses }
+    Answer { markdown, found, notices, flow, files, used_by, not_shown, leads, uses, routes }
     Lead { name, query, location, line_count, reason }
     Uses { text, only_unresolved, lines }
     FlowStep { name, location, via }
@@ -60,6 +60,9 @@ objects! {
     Trace { from, to, paths, trail_ends, unresolved, target_callers, stopped_after }
     CallPath { steps }
     Step { symbol, site }
+
+    Routes { routes, frameworks }
+    Route { method, pattern, handler, registration, guards, name, framework, is_complete }
 
     Files { folder, files, deeper }
     ListedFile { path, language, is_test }

@@ -1,0 +1,95 @@
+//! ASP.NET Core, MediatR and Entity Framework.
+
+use hir_lite::EdgeKind;
+
+use crate::framework::{Framework, Sign};
+use crate::rules::{Callable, Controllers, Emits, Handles, Key, Markup, Renders, Routers, Scoping};
+use crate::scan::Channel;
+
+pub(super) const ALL: &[&Framework] = &[&ASP_NET, &MEDIATR, &ENTITY_FRAMEWORK, &SERVICES];
+
+const CSHARP: Framework = Framework { language: "csharp", ..Framework::BLANK };
+
+const ASP_NET: Framework = Framework {
+    name: "ASP.NET Core",
+    signs: &[Sign::Source("Microsoft.AspNetCore"), Sign::Source("WebApplication.Create")],
+    rules: &[
+        &Controllers {
+            marks: &["[Http", "[Route("],
+            verb: ("Http", ""),
+            paths: &["Route"],
+            guards: &["Authorize", "AllowAnonymous"],
+            absolute: &["/", "~/"],
+        },
+        &Routers {
+            marks: &["MapGet", "MapPost", "MapPut", "MapPatch", "MapDelete", "MapGroup"],
+            creates: &["Build"],
+            parameters: &["RouteBuilder", "RouteGroupBuilder", "WebApplication"],
+            routes: &["Map"],
+            groups: &["MapGroup"],
+            guards: &["RequireAuthorization", "AddEndpointFilter"],
+            scoping: Scoping::Chained,
+            ..Routers::BLANK
+        },
+        &Renders { marks: &["View(\""], calls: &["View", "PartialView"] },
+        &Markup { endings: &[".cshtml", ".razor"], callable: Callable::Unique },
+    ],
+    ..CSHARP
+};
+
+const MESSAGES: Channel = Channel { kind: EdgeKind::Event, name: "mediator" };
+const MEDIATR: Framework = Framework {
+    name: "MediatR",
+    signs: &[Sign::Source("using MediatR")],
+    rules: &[
+        &Handles {
+            channel: MESSAGES,
+            method: "Handle",
+            marks: &["IRequestHandler", "INotificationHandler", "ICommandHandler", "IQueryHandler"],
+        },
+        &Emits { channel: MESSAGES, calls: &[".Send(", ".Publish("], key: Key::Type },
+    ],
+    ..CSHARP
+};
+
+const ENTITY_FRAMEWORK: Framework = Framework {
+    name: "Entity Framework",
+    signs: &[Sign::Source("Microsoft.EntityFrameworkCore")],
+    prelude: "
+class DbSet<T> : IEnumerable<T> {
+    T Find(params object[] keys);
+    Task<T> FindAsync(params object[] keys);
+}
+static class Queries {
+    static IEnumerable<T> AsNoTracking<T>(this IEnumerable<T> rows);
+    static IEnumerable<T> Include<T>(this IEnumerable<T> rows, Func<T, object> path);
+    static Task<List<T>> ToListAsync<T>(this IEnumerable<T> rows, params object[] rest);
+    static Task<T> FirstAsync<T>(this IEnumerable<T> rows, Func<T, bool> test = null);
+    static Task<T> FirstOrDefaultAsync<T>(this IEnumerable<T> rows, Func<T, bool> test = null);
+    static Task<T> SingleAsync<T>(this IEnumerable<T> rows, Func<T, bool> test = null);
+    static Task<T> SingleOrDefaultAsync<T>(this IEnumerable<T> rows, Func<T, bool> test = null);
+}
+",
+    ..CSHARP
+};
+
+const SERVICES: Framework = Framework {
+    signs: &[Sign::Source("Microsoft.Extensions."), Sign::Source("GetRequiredService")],
+    prelude: "
+interface IServiceProvider {
+    T GetService<T>();
+    T GetRequiredService<T>();
+}
+interface IServiceScope {
+    IServiceProvider ServiceProvider { get; }
+}
+interface IOptions<T> {
+    T Value { get; }
+}
+interface IOptionsSnapshot<T> : IOptions<T> {}
+interface IOptionsMonitor<T> {
+    T CurrentValue { get; }
+}
+",
+    ..CSHARP
+};

@@ -1,0 +1,50 @@
+//! Every framework, by ecosystem.
+
+mod django;
+mod dotnet;
+mod go;
+mod javascript;
+mod jvm;
+mod nest;
+mod php;
+mod python;
+mod rails;
+mod rust;
+
+use crate::framework::{Framework, Sign};
+use crate::rules::Clients;
+
+pub(crate) const ALL: [&[&Framework]; 11] = [
+    &[&HTTP_CLIENTS],
+    &[&django::DJANGO, &django::REST_FRAMEWORK],
+    dotnet::ALL,
+    go::ALL,
+    javascript::ALL,
+    jvm::ALL,
+    &[&nest::NEST, &nest::BULL],
+    php::ALL,
+    python::ALL,
+    &[&rails::RAILS, &rails::JOBS],
+    rust::ALL,
+];
+
+const HTTP_CLIENTS: Framework = Framework {
+    signs: &[Sign::Routes],
+    rules: &[&Clients {
+        receivers: &["axios", "http", "api", "client", "request", "ky", "$", "agent", "session"],
+        functions: &[
+            "fetch",
+            "$fetch",
+            "useFetch",
+            "useSWR",
+            "axios",
+            "ajax",
+            "request",
+            "__request",
+            "NewRequest",
+            "visit",
+            "inject",
+        ],
+    }],
+    ..Framework::BLANK
+};

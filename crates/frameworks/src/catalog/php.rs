@@ -1,0 +1,146 @@
+//! Laravel and Symfony.
+
+use hir_lite::{Def, EdgeKind};
+
+use crate::framework::{Framework, Sign};
+use crate::rules::{
+    Callable, Controllers, Custom, CustomFile, Emits, Handles, Key, Markup, NamedRoutes, Renders,
+    Routers, Runs, Scoping, Subject, handler, member,
+};
+use crate::scan::{Channel, Endpoint, Phase, Router, Says, Scan};
+use crate::source::Expr;
+
+pub(super) const ALL: &[&Framework] = &[&LARAVEL, &SYMFONY];
+
+const ROUTES: Routers = Routers {
+    marks: &["Route::"],
+    creates: &["Route"],
+    routes: &["any", "match"],
+    groups: &["group", "prefix", "middleware", "name", "as", "controller", "domain", "namespace"],
+    guards: &["middleware", "can"],
+    scoping: Scoping::Blocks,
+    ..Routers::BLANK
+};
+
+const EVENTS: Channel = Channel { kind: EdgeKind::Event, name: "application" };
+const LARAVEL: Framework = Framework {
+    name: "Laravel",
+    language: "php",
+    signs: &[Sign::Source("use Illuminate\\")],
+    rules: &[
+        &ROUTES,
+        &Custom { phase: Phase::Routes, marks: &["Route::"], call: resource },
+        &CustomFile { phase: Phase::Routes, marks: &["Route::"], root: api_prefix },
+        &NamedRoutes(&["route(", "to_route("]),
+        &Runs { calls: &["dispatch(", "dispatchSync("], subject: Subject::Job },
+        &Handles { channel: EVENTS, method: "handle", marks: &["function handle("] },
+        &Emits { channel: EVENTS, calls: &["event(", "dispatch(", "broadcast("], key: Key::Type },
+        &Renders { marks: &["view("], calls: &["view"] },
+        &Markup { endings: &[".blade.php"], callable: Callable::Unique },
+    ],
+    prelude: "<?php
+class Model {
+    /** @return static */
+    public static function find() {}
+    /** @return static */
+    public static function findOrFail() {}
+    /** @return static */
+    public static function create() {}
+    /** @return static */
+    public static function firstOrCreate() {}
+    /** @return Builder<static> */
+    public static function query() {}
+    /** @return Builder<static> */
+    public static function where() {}
+    /** @return Builder<static> */
+    public static function with() {}
+    /** @return static[] */
+    public static function all() {}
+}
+/** @template T */
+class Builder {
+    /** @return T */
+    public function first() {}
+    /** @return T */
+    public function firstOrFail() {}
+    /** @return T */
+    public function findOrFail() {}
+    /** @return T[] */
+    public function get() {}
+    /** @return Builder<T> */
+    public function where() {}
+    /** @return Builder<T> */
+    public function with() {}
+    /** @return Builder<T> */
+    public function orderBy() {}
+}
+",
+};
+
+const SYMFONY: Framework = Framework {
+    name: "Symfony",
+    language: "php",
+    signs: &[Sign::Source("Symfony\\Component\\Routing")],
+    rules: &[
+        &Controllers {
+            marks: &["#[Route("],
+            verb: ("#", ""),
+            paths: &["Route"],
+            guards: &["IsGranted"],
+            absolute: &[],
+        },
+        &NamedRoutes(&["generateUrl(", "redirectToRoute("]),
+        &Renders { marks: &[".twig"], calls: &[] },
+        &Markup { endings: &[".twig"], callable: Callable::Unique },
+    ],
+    ..Framework::BLANK
+};
+
+const ACTIONS: [(&str, &str, &str); 8] = [
+    ("index", "GET", ""),
+    ("create", "GET", "/create"),
+    ("store", "POST", ""),
+    ("show", "GET", "/{id}"),
+    ("edit", "GET", "/{id}/edit"),
+    ("update", "PUT", "/{id}"),
+    ("update", "PATCH", "/{id}"),
+    ("destroy", "DELETE", "/{id}"),
+];
+
+fn resource(scan: &mut Scan<'_>, call: Expr<'_>) -> Option<()> {
+    let name =
+        call.arg(0).filter(|_| ["resource", "apiResource"].contains(&call.name()))?.text()?;
+    let controller = handler(call.arg(1)?)?;
+    let listed = |which: &str| {
+        let list = call.calls_after().find(|later| later.name() == which)?.args();
+        Some(list.into_iter().flat_map(Expr::each).filter_map(Expr::text).collect::<Vec<_>>())
+    };
+    let (only, except) = (listed("only"), listed("except").unwrap_or_default());
+    let router = ROUTES.router_under(scan, call);
+    for (action, method, path) in ACTIONS {
+        let has = |list: &Vec<String>| list.iter().any(|it| it == action);
+        let is_form = call.name() == "apiResource" && ["create", "edit"].contains(&action);
+        let Some(handler) = member(scan.db, controller, action) else { continue };
+        if only.as_ref().is_none_or(has) && !has(&except) && !is_form {
+            let endpoint =
+                scan.endpoint(call.range(), format!("{}{path}", name.replace('.', "/{parent}/")));
+            let name = Some(format!("{name}.{action}"));
+            scan.say(
+                router,
+                Says::Route(Endpoint {
+                    method: Some(method),
+                    handler: Some(handler),
+                    name,
+                    ..endpoint
+                }),
+            );
+        }
+    }
+    Some(())
+}
+
+fn api_prefix(scan: &mut Scan<'_>, _: Expr<'_>) {
+    if scan.file.path(scan.db).ends_with("routes/api.php") {
+        scan.say(Router::Def(Def::root(scan.file)), Says::Prefix("/api".to_owned()));
+    }
+}

@@ -1,0 +1,292 @@
+//! Reads `config/routes.rb`, where each block changes what the lines inside it mean.
+
+use hir_lite::wiring::{Guard, method_named};
+use hir_lite::{Def, ItemRef, paths};
+
+use crate::rules::member;
+use crate::scan::{Endpoint, Router, Says, Scan};
+use crate::source::Expr;
+use crate::table::joined;
+
+/// Each with its method, whether it is about one record, and what its path and its name add.
+const ACTIONS: [(&str, &str, bool, &str); 8] = [
+    ("index", "GET", false, ""),
+    ("create", "POST", false, ""),
+    ("new", "GET", false, "new"),
+    ("edit", "GET", true, "edit"),
+    ("show", "GET", true, ""),
+    ("update", "PATCH", true, ""),
+    ("update", "PUT", true, ""),
+    ("destroy", "DELETE", true, ""),
+];
+
+#[derive(Clone, Default)]
+struct Scope {
+    path: String,
+    /// The folder of the controllers, with its slash.
+    module: String,
+    controller: Option<String>,
+    /// What comes after and before the action in the names of routes.
+    name: String,
+    is_name_last: bool,
+    /// The scopes of `member` and `collection`, inside a resource.
+    resource: Option<Box<(Scope, Scope)>>,
+    wide: Vec<String>,
+}
+
+pub(super) fn draw(scan: &mut Scan<'_>, root: Expr<'_>) {
+    walk(scan, root, &Scope::default());
+}
+
+fn walk(scan: &mut Scan<'_>, expr: Expr<'_>, scope: &Scope) {
+    for statement in expr.children() {
+        if !statement.is_call() {
+            walk(scan, statement, scope);
+            continue;
+        }
+        let mut scope = scope.clone();
+        let constraints = if statement.name() == "constraints" {
+            Some(statement)
+        } else {
+            statement.option(&["constraints"])
+        };
+        let is_wide =
+            |regex: Expr<'_>| [".+", ".*"].iter().any(|it| regex.value().code().contains(it));
+        let wide =
+            constraints.into_iter().flat_map(Expr::entries).filter(|entry| is_wide(entry.value));
+        scope.wide.extend(wide.filter_map(|entry| Some(entry.label?.label().to_owned())));
+        let inner = match statement.name() {
+            "resources" | "resource" => resources(scan, statement, &scope),
+            "namespace" | "scope" | "controller" => nested(statement, scope),
+            "member" => scope.resource.clone().map_or(scope, |it| it.0),
+            "collection" => scope.resource.clone().map_or(scope, |it| it.1),
+            _ => {
+                single(scan, statement, &scope);
+                scope
+            }
+        };
+        statement.block().into_iter().for_each(|block| walk(scan, block, &inner));
+    }
+}
+
+fn option(call: Expr<'_>, label: &str) -> Option<String> {
+    call.option(&[label])?.text()
+}
+
+fn nested(call: Expr<'_>, mut scope: Scope) -> Scope {
+    let first = call.arg(0).and_then(Expr::text);
+    if call.name() == "controller" {
+        return Scope { controller: first, ..scope };
+    }
+    let implied = first.clone().filter(|_| call.name() == "namespace");
+    scope.path = joined(&scope.path, &option(call, "path").or(first).unwrap_or_default());
+    scope.module.extend(option(call, "module").or(implied.clone()).map(|it| it + "/"));
+    scope.name = named([&scope.name, &option(call, "as").or(implied).unwrap_or_default()]);
+    scope.controller = option(call, "controller").or(scope.controller);
+    scope
+}
+
+/// Adds the routes of each resource that a call names, and gives the scope of its block.
+fn resources(scan: &mut Scan<'_>, call: Expr<'_>, outer: &Scope) -> Scope {
+    let is_plural = call.name() == "resources";
+    let listed = |label| {
+        Some(call.option(&[label])?.each().into_iter().filter_map(Expr::text).collect::<Vec<_>>())
+    };
+    let (only, except) = (listed("only"), listed("except").unwrap_or_default());
+    let mut inner = outer.clone();
+    for resource in call.args().into_iter().filter_map(Expr::text) {
+        let word = option(call, "as").unwrap_or(resource.clone());
+        let one = if is_plural { singular(&word) } else { word.clone() };
+        let implied = if is_plural { resource.clone() } else { plural(&resource) };
+        let mut all = Scope {
+            controller: Some(option(call, "controller").unwrap_or(implied)),
+            resource: None,
+            ..outer.clone()
+        };
+        all.module.extend(option(call, "module").map(|it| it + "/"));
+        all.path = joined(&outer.path, &option(call, "path").unwrap_or(resource));
+        (all.name, all.is_name_last) = (named([&outer.name, &word]), true);
+        let key = option(call, "param").unwrap_or("id".to_owned());
+        let under =
+            |key: &str| if is_plural { format!("{}/:{key}", all.path) } else { all.path.clone() };
+        let each = Scope { path: under(&key), name: named([&outer.name, &one]), ..all.clone() };
+        for (action, method, is_of_one, word) in ACTIONS {
+            let has = |list: &Vec<String>| list.iter().any(|it| it == action);
+            if only.as_ref().is_none_or(has) && !has(&except) && (is_plural || action != "index") {
+                let scope = if is_of_one { &each } else { &all };
+                let name = named([word, if action == "new" { &each.name } else { &scope.name }]);
+                add(scan, call, scope, Some(method), (&joined(&scope.path, word), action), name);
+            }
+        }
+        let path = under(&format!("{one}_{key}"));
+        inner = Scope {
+            path,
+            is_name_last: false,
+            resource: Some(Box::new((each.clone(), all.clone()))),
+            ..each
+        };
+    }
+    inner
+}
+
+/// `get "/a" => "b#c"`, `post :c`, `match "/a", to: "b#c", via: :all`, `root "b#c"`.
+fn single(scan: &mut Scan<'_>, call: Expr<'_>, outer: &Scope) -> Option<()> {
+    let is_root = call.name() == "root";
+    let mut methods: Vec<_> =
+        method_named(call.name()).or(is_root.then_some("GET")).into_iter().map(Some).collect();
+    if call.name() == "match" {
+        methods
+            .extend(call.option(&["via"])?.each().into_iter().map(|it| method_named(&it.text()?)));
+    }
+    let first = *call.entries().first().filter(|_| !methods.is_empty())?;
+    let arrow = first.label.filter(|label| label.kind() == "string");
+    let path = if is_root { "/".to_owned() } else { arrow.unwrap_or(first.value).text()? };
+    let to = call.option(&["to"]).or((arrow.is_some() || is_root).then_some(first.value));
+    let on = outer.resource.as_ref().zip(option(call, "on"));
+    let mut scope = on.map_or(outer, |(it, on)| if on == "member" { &it.0 } else { &it.1 }).clone();
+    scope.wide.clone_from(&outer.wide);
+    scope.controller = option(call, "controller").or(scope.controller);
+    let plain = path.trim_matches('/');
+    let target = match to {
+        Some(to) => to.text().unwrap_or_default(),
+        None => option(call, "action").unwrap_or(plain.replace('-', "_")),
+    };
+    let is_bare = to.is_none() && scope.controller.is_none();
+    let action = match target.rsplit_once(if is_bare { '/' } else { '#' }) {
+        Some((controller, action)) => {
+            scope.controller = Some(controller.to_owned());
+            action
+        }
+        None => &target,
+    };
+    let word = option(call, "as").unwrap_or(if is_root {
+        "root".to_owned()
+    } else {
+        plain.replace(['/', '-'], "_")
+    });
+    let name =
+        if scope.is_name_last { named([&word, &scope.name]) } else { named([&scope.name, &word]) };
+    let path = joined(&scope.path, path.trim_end_matches("(.:format)").trim_end_matches('/'));
+    methods
+        .into_iter()
+        .for_each(|method| add(scan, call, &scope, method, (&path, action), name.clone()));
+    Some(())
+}
+
+fn add(
+    scan: &mut Scan<'_>,
+    call: Expr<'_>,
+    scope: &Scope,
+    method: Option<&'static str>,
+    (path, action): (&str, &str),
+    name: String,
+) {
+    let mut registration = call.range();
+    registration.end = call.block().map_or(registration.end, |block| block.range().start);
+    let controller = scope
+        .controller
+        .as_ref()
+        .filter(|_| !action.is_empty())
+        .and_then(|it| controller(scan, scope, it));
+    // An action that only renders its view need not be defined.
+    let handler = controller.map(|class| member(scan.db, class, action).unwrap_or(class));
+    let guards = controller.map(|class| filters(scan, class, action)).unwrap_or_default();
+    let endpoint = scan.endpoint(registration, path.to_owned());
+    let route = Endpoint {
+        method,
+        handler,
+        guards,
+        name: Some(name),
+        wide: scope.wide.clone(),
+        ..endpoint
+    };
+    scan.say(Router::Def(Def::root(scan.file)), Says::Route(route));
+}
+
+fn controller(scan: &Scan<'_>, scope: &Scope, name: &str) -> Option<Def> {
+    let db = scan.db;
+    let own = name.strip_prefix('/').map_or(format!("{}{name}", scope.module), str::to_owned);
+    let application = paths::folder(paths::folder(scan.file.path(db)));
+    let file = hir_lite::places::file_at(
+        db,
+        &paths::join(application, &format!("app/controllers/{own}_controller.rb"))?,
+    )?;
+    let mut classes = ItemRef::root(db, file).file_items().filter(|item| item.kind.is_type());
+    Some(classes.find(|class| class.text.ends_with("Controller"))?.def())
+}
+
+/// The `before_action`s that run for an action, those of the base classes first.
+fn filters(scan: &Scan<'_>, class: Def, action: &str) -> Vec<Guard> {
+    const MAX_BASES: usize = 4;
+    let db = scan.db;
+    let base = |&def: &Def| {
+        hir_lite::supertypes(db, def)
+            .iter()
+            .copied()
+            .find(|it| it.item(db).kind == hir_lite::Kind::Class)
+    };
+    let lineage: Vec<_> = std::iter::successors(Some(class), base).take(MAX_BASES).collect();
+    let mut names: Vec<&str> = Vec::new();
+    for filter in lineage.iter().rev().flat_map(|def| filters_in(db, def.file)) {
+        let has = |list: &Vec<String>| list.iter().any(|it| it == action);
+        if filter.only.as_ref().is_none_or(has) && !has(&filter.except) {
+            names.retain(|name| *name != filter.name);
+            names.extend((!filter.is_skipped).then_some(&*filter.name));
+        }
+    }
+    names
+        .into_iter()
+        .map(|name| Guard { text: name.to_owned(), def: member(db, class, name) })
+        .collect()
+}
+
+#[derive(PartialEq, Eq)]
+struct Filter {
+    name: String,
+    only: Option<Vec<String>>,
+    except: Vec<String>,
+    is_skipped: bool,
+}
+
+#[salsa::tracked]
+fn filters_in(db: &dyn base_db::Db, file: base_db::File) -> Vec<Filter> {
+    let read = |root: Expr<'_>| {
+        let mut filters = Vec::new();
+        for call in
+            root.descendants().filter(|it| it.is_call() && it.name().ends_with("before_action"))
+        {
+            let listed = |label| {
+                Some(call.option(&[label])?.each().into_iter().filter_map(Expr::text).collect())
+            };
+            filters.extend(call.args().into_iter().filter_map(Expr::text).map(|name| Filter {
+                name,
+                only: listed("only"),
+                except: listed("except").unwrap_or_default(),
+                is_skipped: call.name().starts_with("skip"),
+            }));
+        }
+        filters
+    };
+    crate::source::Source::read(db, file, read).unwrap_or_default()
+}
+
+fn named(parts: [&str; 2]) -> String {
+    parts.join("_").trim_matches('_').to_owned()
+}
+
+fn singular(word: &str) -> String {
+    let endings = [("ies", "y"), ("sses", "ss"), ("xes", "x"), ("ches", "ch"), ("s", "")];
+    let replaced =
+        endings.iter().find_map(|(many, one)| Some(format!("{}{one}", word.strip_suffix(many)?)));
+    replaced.unwrap_or(word.to_owned())
+}
+
+fn plural(word: &str) -> String {
+    match word.strip_suffix('y').filter(|stem| !stem.ends_with(['a', 'e', 'o'])) {
+        Some(stem) => format!("{stem}ies"),
+        None if word.ends_with("ss") || word.ends_with('x') || word.ends_with("ch") => {
+            format!("{word}es")
+        }
+        None => format!("{}s", word.trim_end_matches('s')),
+    }
+}

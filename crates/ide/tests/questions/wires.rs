@@ -1,0 +1,237 @@
+//! Edges across boundaries: requests, jobs, events and templates.
+
+use codegraph_ide::{CallsOptions, Resolution, SymbolQuery, UseKind};
+use expect_test::{Expect, expect};
+
+use crate::host;
+
+/// Lists the callers of every definition, so each edge is also found from its end.
+#[track_caller]
+fn check(fixture: &str, expected: Expect) {
+    let snapshot = host(fixture).snapshot();
+    let mut targets = Vec::new();
+    let collect = |row| {
+        if let codegraph_ide::ExportRow::Call(call) = row
+            && call.resolution == Resolution::Dispatch
+            && (call.kind >= UseKind::Http || call.kind == UseKind::Component)
+        {
+            targets.push((call.location, call.target));
+        }
+        std::ops::ControlFlow::Continue(())
+    };
+    snapshot.export(collect).unwrap();
+    let line = |(location, target): (codegraph_ide::Location, codegraph_ide::Symbol)| {
+        let query = SymbolQuery::new(target.location.to_string());
+        let query = if target.kind == codegraph_ide::SymbolKind::File {
+            query
+        } else {
+            SymbolQuery::new(target.qualified_name())
+        };
+        let callers = snapshot.callers(&query, &CallsOptions::default()).unwrap();
+        let mut sites = callers.results.iter().flat_map(|it| &it.groups).flat_map(|it| &it.sites);
+        let via = sites
+            .find(|site| site.location == location)
+            .expect("a caller of its target")
+            .via
+            .clone();
+        format!("{location} -> {} ({})\n", target.qualified_name(), via.unwrap())
+    };
+    expected.assert_eq(&targets.into_iter().map(line).collect::<String>());
+}
+
+#[test]
+fn requests_reach_their_handlers_across_languages() {
+    check(
+        r##"
+//- api/main.py
+from fastapi import FastAPI
+app = FastAPI()
+@app.post("/api/carts/{id}/pay")
+def pay(id): ...
+@app.get("/api/status")
+def status(): ...
+//- api/tests/test_pay.py
+def test_pay(client):
+    client.post(f"/api/carts/{cart.id}/pay")
+//- web/pay.ts
+const BASE = "/api";
+export const send = (id) => fetch(`${BASE}/carts/${id}/pay?now=1`, { method: "POST" });
+export const poll = () => axios.get("/api/status");
+export const wrong = () => [fetch("https://other.example/api/status"), cache.get("/api/status"), fetch("/api/carts/7/pay")];
+"##,
+        expect![[r#"
+            api/tests/test_pay.py:2 -> pay (http POST /api/carts/{id}/pay)
+            web/pay.ts:2 -> pay (http POST /api/carts/{id}/pay)
+            web/pay.ts:3 -> status (http GET /api/status)
+        "#]],
+    );
+}
+
+#[test]
+fn django_templates_names_settings_and_tasks() {
+    check(
+        r##"
+//- shop/urls.py
+from django.urls import path
+from shop import views
+urlpatterns = [path("cart/", views.show, name="cart")]
+//- shop/settings.py
+TAX_RATE = 2
+//- shop/views.py
+from celery import shared_task
+from django.conf import settings
+@shared_task
+def mail(): ...
+def grand_total(): return settings.TAX_RATE
+def show(request):
+    mail.delay()
+    return render(request, "shop/cart.html")
+def back(): return reverse("shop:cart")
+//- shop/templates/shop/cart.html
+{% extends "base.html" %}
+{{ cart.grand_total }} grand_total <a href="{% url 'cart' %}">
+<form action="/cart/" method="post">
+//- shop/templates/base.html
+<p>
+"##,
+        expect![[r#"
+            shop/views.py:7 -> mail (job)
+            shop/views.py:8 -> cart.html (template)
+            shop/views.py:9 -> show (http ANY /cart/)
+        "#]],
+    );
+}
+
+#[test]
+fn rails_jobs_mail_views_and_helpers() {
+    check(
+        r##"
+//- config/routes.rb
+Rails.application.routes.draw { resources :carts, only: :show }
+//- app/controllers/carts_controller.rb
+class CartsController < ApplicationController
+  def show
+    SweepJob.set(wait: 1).perform_later
+    CartMailer.paid(1).deliver_later
+  end
+end
+//- app/jobs/sweep_job.rb
+class SweepJob < ApplicationJob
+  def perform = cart_path(1)
+end
+//- app/mailers/cart_mailer.rb
+class CartMailer < ApplicationMailer
+  def paid(id); end
+end
+//- app/views/carts/show.html.erb
+<%= render "carts/row" %>
+//- app/views/carts/_row.html.erb
+<p>
+"##,
+        expect![[r#"
+            app/controllers/carts_controller.rb:2 -> show.html.erb (template)
+            app/controllers/carts_controller.rb:3 -> SweepJob.perform (job)
+            app/controllers/carts_controller.rb:4 -> CartMailer.paid (job)
+            app/jobs/sweep_job.rb:2 -> CartsController.show (http GET /carts/:id)
+        "#]],
+    );
+}
+
+#[test]
+fn messages_go_by_their_type() {
+    check(
+        r##"
+//- Pay.cs
+using MediatR;
+public record Pay : IRequest;
+public class PayHandler : IRequestHandler<Pay> { public void Handle(Pay request) {} }
+public class Till(ISender sender) {
+    void Fresh() => sender.Send(new Pay());
+    void Given(Pay command) => sender.Send(command);
+}
+//- Paid.java
+import org.springframework.context.event.EventListener;
+class Paid {}
+class Mail {
+    @EventListener void on(Paid paid) {}
+    void pay() { publisher.publishEvent(new Paid()); }
+}
+//- shop.php
+<?php
+use Illuminate\Bus\Queueable;
+class Shipped {}
+class Notify { function handle(Shipped $event) {} }
+class Sweep { function handle() {} }
+function ship() { event(new Shipped()); Sweep::dispatch(); }
+"##,
+        expect![[r#"
+            Paid.java:5 -> Mail.on (event Paid)
+            Pay.cs:5 -> PayHandler.Handle (event Pay)
+            Pay.cs:6 -> PayHandler.Handle (event Pay)
+            shop.php:6 -> Notify.handle (event Shipped)
+            shop.php:6 -> Sweep.handle (job)
+        "#]],
+    );
+}
+
+#[test]
+fn messages_go_by_their_text() {
+    check(
+        r##"
+//- package.json
+{"dependencies": {"bull": "4", "electron": "30", "@tauri-apps/api": "2", "vue": "3"}}
+//- main.ts
+import { EventEmitter } from "events";
+function onPaid() {}
+function onClose() {}
+function readFile() {}
+emitter.on("cart:paid", onPaid);
+emitter.on("close", onClose);
+ipcMain.handle("read", readFile);
+class Worker { @Process("sweep") sweep() {} }
+//- send.ts
+function send() {
+  emitter.emit("cart:paid");
+  emitter.emit("close");
+  ipcRenderer.invoke("read");
+  queue.add("sweep", {});
+  invoke("save_cart");
+}
+//- src-tauri/main.rs
+#[tauri::command]
+fn save_cart() {}
+//- Cart.vue
+<template><cart-row @remove="drop" /></template>
+<script setup>
+function drop() {}
+</script>
+//- CartRow.vue
+<script setup>
+function click() { emit("remove") }
+</script>
+"##,
+        expect![[r#""#]],
+    );
+}
+
+#[test]
+fn components_reach_their_templates_and_lazy_modules() {
+    check(
+        r##"
+//- package.json
+{"dependencies": {"@angular/core": "19", "react": "19"}}
+//- gate.component.ts
+@Component({ templateUrl: "./gate.component.html" })
+export class Gate { raise() {} lower() {} }
+@Component({ template: `<b (click)="dim()">` })
+export class Lamp { dim() {} }
+//- gate.component.html
+<button (click)="raise()" [title]="other.lower()">lower</button>
+//- shell.tsx
+const Atlas = lazy(() => import("./atlas"));
+//- atlas.tsx
+export default function AtlasView() {}
+"##,
+        expect![[r#""#]],
+    );
+}
