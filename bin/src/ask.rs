@@ -42,9 +42,30 @@ fn complete_paths(question: &mut Question, root: &Path) -> anyhow::Result<()> {
     {
         let input = io::read_to_string(io::stdin()).context("cannot read standard input")?;
         let paths = input.trim_start_matches('\u{feff}').split(['\n', '\r', '\0']);
-        affected.files.extend(paths.filter(|path| !path.trim().is_empty()).map(Into::into));
+        affected.files.extend(paths.filter(|path| !path.trim().is_empty()).map(unquoted));
     }
     Ok(())
+}
+
+/// Git prints an unusual path in quotes, with C's escapes and each other byte in octal.
+fn unquoted(path: &str) -> String {
+    let Some(mut rest) = path.strip_prefix('"').and_then(|it| it.strip_suffix('"')) else {
+        return path.to_owned();
+    };
+    let mut bytes = Vec::new();
+    while let Some((plain, escaped)) = rest.split_once('\\') {
+        bytes.extend(plain.bytes());
+        let octal = escaped.get(..3).and_then(|digits| u8::from_str_radix(digits, 8).ok());
+        let length = if octal.is_some() { 3 } else { escaped.ceil_char_boundary(1) };
+        match (octal, &escaped[..length]) {
+            (Some(byte), _) => bytes.push(byte),
+            (None, "t") => bytes.push(b'\t'),
+            (None, other) => bytes.extend(other.bytes()),
+        }
+        rest = &escaped[length..];
+    }
+    bytes.extend(rest.bytes());
+    String::from_utf8_lossy(&bytes).into_owned()
 }
 
 fn export(projects: &Projects, root: &Path) -> anyhow::Result<ExitCode> {

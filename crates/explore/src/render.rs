@@ -70,8 +70,9 @@ fn write_plan(db: &dyn Db, plan: &Plan, out: &mut String) -> fmt::Result {
     }
     for ShownRoute { registration, handler, guards } in &plan.routes {
         let (path, line) = (registration.file.path(db), registration.span.line);
-        let handler = handler.as_deref().unwrap_or("a handler that is not known");
-        writeln!(out, "### Route {} → {handler}\nDeclared at {path}:{line}.", registration.name)?;
+        let handler = handler.as_deref().unwrap_or("a handler that has no known name");
+        writeln!(out, "### Route {}", registration.name)?;
+        writeln!(out, "Declared at {path}:{line}, and handled by {handler}.")?;
         if !guards.is_empty() {
             writeln!(out, "Behind {}.", guards.join(", "))?;
         }

@@ -59,6 +59,9 @@ fn usage<'db>(
             |call: &Call<'_>| draft.shows(call.from.file, Lines::one(call.edge.span(db).line));
         users.calls.retain(|call| !call.is_guess() && (max == MAX_USERS || !is_shown(call)));
         users.calls.retain(|call| hir_lite::container(db, call.from.def()) != Some(subject.def()));
+        users
+            .calls
+            .retain(|call| subject.parent() != Some(call.from) || !subject.text.contains('/'));
         users.calls.sort_by(|a, b| ranking.relevance(b.from).total_cmp(&ranking.relevance(a.from)));
         users.calls.dedup_by_key(|call| call.from);
         users

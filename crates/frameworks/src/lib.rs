@@ -49,8 +49,8 @@ impl Wiring for Frameworks {
         scan::lines(db, anchor)
     }
 
-    fn listeners(&self, db: &dyn Db) -> Vec<(EdgeKind, Def)> {
-        wires::listeners(db)
+    fn listeners(&self, db: &dyn Db, kind: EdgeKind) -> Vec<Def> {
+        wires::listeners(db, kind)
     }
 
     fn frameworks(&self, db: &dyn Db) -> Vec<&'static str> {

@@ -67,10 +67,10 @@ fn listeners_of(db: &dyn Db, channel: Channel, key: &str) -> Vec<Def> {
     all.filter(|it| it.channel == channel && it.key == Name::new(key)).map(|it| it.def).collect()
 }
 
-pub(crate) fn listeners(db: &dyn Db) -> Vec<(EdgeKind, Def)> {
+pub(crate) fn listeners(db: &dyn Db, kind: EdgeKind) -> Vec<Def> {
     let files = scan::files(db, Phase::Listeners, ()).iter();
     let all = files.flat_map(|&file| &scan::declared(db, file, Phase::Listeners).listeners);
-    all.map(|listener| (listener.channel.kind, listener.def)).collect()
+    all.filter(|listener| listener.channel.kind == kind).map(|listener| listener.def).collect()
 }
 
 /// The index has the words of strings, so it tells which files may spell a definition's keys.
@@ -91,6 +91,11 @@ pub(crate) fn files_reaching(db: &dyn Db, def: Def, _: ()) -> Vec<File> {
             spellings.extend(spelling.clone());
         }
         files.extend(senders_of_type(db, item));
+        if crate::rules::default_export(ItemRef::root(db, def.file)) == Some(item) {
+            let path = hir_lite::paths::stem(def.file.path(db));
+            files.extend(files_with_words(db, &format!("import {path} lazy")));
+            files.extend(files_with_words(db, &format!("import {path} dynamic")));
+        }
     }
     spellings.sort_unstable();
     spellings.dedup();

@@ -1,6 +1,7 @@
 //! Edges: what each definition uses, and who uses it. Nothing is resolved until it is asked for.
 
 use base_db::{Db, File};
+use rustc_hash::FxHashMap;
 use tracing::debug_span;
 
 use crate::aliases::names_of;
@@ -10,6 +11,9 @@ use crate::facts::{Expr, SiteId, SiteSpan};
 use crate::index::{self, Key};
 use crate::resolve::Resolver;
 use crate::{Def, Flags, Kind, Name, hierarchy, language_of, parse, wiring};
+
+/// A file with more sites keeps them by name, since a scan for each of its names would be quadratic.
+const MAX_SITES_SCANNED: usize = 2_000;
 
 /// What a definition calls, without what nested definitions do and without [`dispatch_targets`].
 pub fn calls(db: &dyn Db, def: Def) -> &[Edge] {
@@ -202,8 +206,27 @@ pub fn unbound_uses(db: &dyn Db, name: Name) -> Vec<(Def, SiteSpan)> {
 #[salsa::tracked(lru = 4096)]
 fn uses_named(db: &dyn Db, file: File, name: Name) -> Uses {
     let (bodies, tree) = (parse::bodies(db, file), parse::item_tree(db, file));
+    if bodies.sites.len() > MAX_SITES_SCANNED {
+        return resolve(
+            db,
+            file,
+            sites_by_name(db, file).get(&name).into_iter().flatten().copied(),
+        );
+    }
     let spells_it = |&site: &SiteId| bodies.site_name(bodies.site(site), tree) == Some(name);
     resolve(db, file, bodies.site_ids().filter(spells_it))
+}
+
+#[salsa::tracked(lru = 16)]
+fn sites_by_name(db: &dyn Db, file: File) -> FxHashMap<Name, Vec<SiteId>> {
+    let (bodies, tree) = (parse::bodies(db, file), parse::item_tree(db, file));
+    let mut by_name = FxHashMap::<_, Vec<_>>::default();
+    for site in bodies.site_ids() {
+        if let Some(name) = bodies.site_name(bodies.site(site), tree) {
+            by_name.entry(name).or_default().push(site);
+        }
+    }
+    by_name
 }
 
 #[salsa::tracked(lru = 256)]

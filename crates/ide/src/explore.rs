@@ -4,8 +4,14 @@ use std::ops::Range;
 
 use base_db::Db;
 
+use crate::questions::review::changed_places;
 use crate::symbol::bytes;
-use crate::{Error, Listing, Location, Snapshot};
+use crate::{Error, Listing, Location, OverviewOptions, Snapshot};
+
+/// The changed functions that a question about a change is about, at most.
+const MAX_CHANGED_PLACES: usize = 24;
+const WHOLES: &str = "repo repository project codebase";
+const SURVEYS: &str = "overview architecture structure structured organized organised layout tour give show explain describe";
 
 impl Snapshot {
     /// Answers a query of symbol names, paths, line anchors, pasted messages or plain words.
@@ -31,10 +37,32 @@ impl Snapshot {
             return Err(Error::QueryTooLong { chars, limit });
         }
         self.require_source()?;
-        let &ExploreOptions { max_files, max_chars, adaptive, explain } = options;
+        let &ExploreOptions { max_files, max_chars, adaptive, explain, ref since } = options;
+        if since.is_none() && asks_for_overview(query) {
+            let markdown = self.overview(&OverviewOptions::default())?.render(max_chars);
+            return Ok(Answer { markdown, found: true, ..Answer::default() });
+        }
         let options = explore::Options { max_files, max_chars, adaptive, explain };
-        self.with_db(|db| Answer::new(db, explore::explore(db, query, options)))
+        self.with_db(|db| {
+            let changed =
+                since.as_deref().map(|revision| changed_places(db, revision)).transpose()?;
+            let named = changed.iter().flatten().take(MAX_CHANGED_PLACES).map(String::as_str);
+            let query = std::iter::once(query).chain(named).collect::<Vec<_>>().join(" ");
+            Ok(Answer::new(db, explore::explore(db, &query, options)))
+        })?
     }
+}
+
+/// `.`, or a few words such as "overview of this repo".
+fn asks_for_overview(query: &str) -> bool {
+    let query = query.to_lowercase();
+    let words =
+        || hir_lite::search::words(&query).filter(|word| !hir_lite::search::is_stop_word(word));
+    let is_listed = |list: &str, word: &str| list.split(' ').any(|it| it == word);
+    let is_about_all = words().any(|word| is_listed(WHOLES, word))
+        && words().count() > 1
+        && words().all(|word| is_listed(WHOLES, word) || is_listed(SURVEYS, word));
+    matches!(&*query, "." | "./") || is_about_all
 }
 
 /// The options of [`Snapshot::explore`].
@@ -50,17 +78,19 @@ pub struct ExploreOptions {
     pub adaptive: bool,
     /// Whether to fill [`Answer::explanation`]. It changes nothing else.
     pub explain: bool,
+    /// A git revision. The functions that differ from it are named, beside what the query names.
+    pub since: Option<String>,
 }
 
 impl Default for ExploreOptions {
     fn default() -> ExploreOptions {
         let explore::Options { max_files, max_chars, adaptive, explain } = Default::default();
-        ExploreOptions { max_files, max_chars, adaptive, explain }
+        ExploreOptions { max_files, max_chars, adaptive, explain, since: None }
     }
 }
 
 /// The result of [`Snapshot::explore`]: a text to read, and the same as data.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Answer {
     /// The whole answer.

@@ -100,8 +100,10 @@ fn grouped(
         groups.entry(other_end(&edge)).or_default().push(edge);
     }
     groups.into_iter().map(move |(def, mut edges)| {
-        edges.sort_by_cached_key(|edge| (edge.span(db).name.start, edge.kind));
-        edges.dedup_by_key(|edge| edge.site);
+        // Where a framework and the language both lead somewhere, the framework says more.
+        let is_plain = |edge: &Edge| hir_lite::wiring::how(db, edge).is_none();
+        edges.sort_by_cached_key(|edge| (edge.span(db).name.start, is_plain(edge), edge.kind));
+        edges.dedup_by_key(|edge| edge.span(db).name);
         let sites = edges.iter().map(|edge| Site::new(db, edge)).collect();
         (CallGroup { symbol: Symbol::new(db, def.item(db)), sites, overrides: Vec::new() }, edges)
     })

@@ -39,7 +39,7 @@ pub enum Question {
     /// give the chain of calls between them, and exact names give just those bodies. A query may
     /// also be a URL (`POST /orders/7/pay`), `Where is SMTP_HOST used?`, a "quoted string", the path of any file (`schema.sql`,
     /// `router.py:120`, `router.py:100-180`), an error message, a stack trace or a bug report.
-    /// Tests are left out unless the query mentions them.
+    /// `.` gives an overview of the project. Tests are left out unless the query mentions them.
     ///
     /// "Leads" are what may be needed and is not shown. To get some, or the whole of a slice or of
     /// a signature in a `skeleton` or `focused` file, ask for all their names in one call.
@@ -73,6 +73,15 @@ pub enum Question {
     /// List the test files that a change reaches, the most direct first
     Affected(project::Affected),
 
+    /// Give a newcomer's overview: languages, parts, entry points, central types and tests
+    Overview(tasks::Overview),
+
+    /// Review a change: its definitions, the uses that it left as they were, and the tests to run
+    Changes(tasks::Changes),
+
+    /// List the definitions that nothing uses, and apart those that only tests use
+    Unused(tasks::Unused),
+
     /// List the application's routes: method, full pattern and handler
     Routes(tasks::Routes),
 
@@ -92,6 +101,7 @@ impl Question {
         match self {
             Question::Affected(it) => it.quiet,
             Question::Trace(it) => it.format == symbols::TraceFormat::Mermaid,
+            Question::Overview(it) => it.format == symbols::TraceFormat::Mermaid,
             Question::Export => true,
             _ => false,
         }
@@ -106,6 +116,7 @@ impl Question {
             Question::Impact(it) => it.subject.file.as_mut_slice(),
             Question::Affected(it) => &mut it.files,
             Question::Files(it) => it.path.as_mut_slice(),
+            Question::Overview(it) => it.folder.as_mut_slice(),
             _ => &mut [],
         }
     }
@@ -121,6 +132,9 @@ impl Question {
             Question::Impact(it) => it.answer(context),
             Question::Trace(it) => it.answer(context),
             Question::Affected(it) => it.answer(context),
+            Question::Overview(it) => it.answer(context),
+            Question::Changes(it) => it.answer(context),
+            Question::Unused(it) => it.answer(context),
             Question::Routes(it) => it.answer(context),
             Question::Files(it) => it.answer(context),
             Question::Status {} => project::status(context),

@@ -51,12 +51,16 @@ impl<'db> Packer<'_, 'db> {
         let db = self.db;
         for route in &self.seeds.routes {
             let (file, (first, last)) = (route.registration.file, route.registration.lines(db));
-            let lines = Lines::new(first, last.min(first + MAX_REGISTRATION_LINES));
+            let is_handler = route.handler.is_none();
+            let lines = Lines::new(
+                first,
+                if is_handler { last } else { last.min(first + MAX_REGISTRATION_LINES) },
+            );
             if !self.draft.shows(file, lines) {
                 let root = ItemRef::root(db, file);
                 self.put(
                     root,
-                    entries::excerpt(db, root, lines, LINE_SURROUNDINGS),
+                    entries::excerpt(db, root, lines, MAX_SUBJECT_BODY),
                     "declares the route",
                 );
             }

@@ -49,7 +49,8 @@ fn an_unnamed_step_is_a_slice_with_its_call_under_its_condition() {
         … sliced from 21 lines: ask for step1
         ```
 
-    "#]].assert_eq(slice);
+    "#]]
+    .assert_eq(slice);
 }
 
 #[test]
@@ -67,7 +68,8 @@ fn exact_names_get_no_other_body_and_their_neighbours_are_leads() {
         - step0 s0.py:2, 21 lines, calls step1
         - step4 s4.py:2, 21 lines, called by step3
         - step5 s5.py:1, 2 lines, has step
-    "#]].assert_eq(answer.markdown.split("### Leads\n").nth(1).unwrap());
+    "#]]
+    .assert_eq(answer.markdown.split("### Leads\n").nth(1).unwrap());
 }
 
 #[test]

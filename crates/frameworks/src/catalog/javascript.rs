@@ -1,12 +1,12 @@
 //! The servers, routers, stores and desktop shells of JavaScript.
 
 use hir_lite::wiring::{HOLE, Request};
-use hir_lite::{EdgeKind, Name, paths};
+use hir_lite::{EdgeKind, Kind, Name, paths};
 
 use crate::framework::{Framework, Sign};
 use crate::rules::{
     Callable, Custom, CustomFile, Emits, Handled, Key, Listens, Markup, Pages, Renders, Routers,
-    add_calls_in, add_route, handler, member,
+    add_calls_in, add_route, default_export, handler, member,
 };
 use crate::scan::{Channel, Endpoint, Listener, Phase, Router, Scan, Target};
 use crate::source::Expr;
@@ -175,16 +175,18 @@ const VUE: Framework = Framework {
 const REDUX: Framework = Framework {
     name: "Redux Toolkit",
     signs: &[Sign::Package("@reduxjs/toolkit")],
-    prelude: "
-declare function createSlice<R>(options: { reducers: R }): { actions: R };
-declare function createAsyncThunk<F>(type: string, run: F): F;
-",
+    rules: &[&CustomFile { phase: Phase::Uses, marks: &["createSlice("], root: slice_actions }],
     ..SCRIPT
 };
 
 const ZUSTAND: Framework = Framework {
     name: "Zustand",
     signs: &[Sign::Package("zustand")],
+    rules: &[&Custom {
+        phase: Phase::Uses,
+        marks: &["=> s.", "=> state.", "get()."],
+        call: store_action,
+    }],
     prelude: "
 type StateCreator<T> = (set: unknown, get: () => T) => T;
 interface BoundStore<T> {
@@ -250,6 +252,36 @@ const TAURI: Framework = Framework {
     ..SCRIPT
 };
 
+/// `export const { add } = slice.actions` makes an action that the reducer `add` handles.
+fn slice_actions(scan: &mut Scan<'_>, _: Expr<'_>) {
+    let (db, root) = (scan.db, scan.root());
+    for action in root.children().filter(|item| item.kind.is_value()) {
+        for reducer in root.file_items_named(action.name).filter(|item| item.kind == Kind::Method) {
+            let target = Target::Def(EdgeKind::Event, reducer.def());
+            scan.targets.push((action.def(), action.span(db).name.start, target));
+        }
+    }
+}
+
+/// A call of what `useStore((s) => s.add)` selected, or of `get().add` inside the store.
+fn store_action(scan: &mut Scan<'_>, call: Expr<'_>) -> Option<()> {
+    let (store, name) = match call.receiver() {
+        Some(state) if state.code() == "get()" => {
+            (call.owner().ancestors().find(|it| it.kind.is_value())?, call.name())
+        }
+        Some(_) => return None,
+        None => {
+            let hook = call.children().next()?.value();
+            (hook.definition()?.item(scan.db), hook.block()?.children().last()?.name())
+        }
+    };
+    let mut namesakes = store.file_items_named(Name::new(name));
+    let action =
+        namesakes.find(|it| it.kind.is_callable() && it.ancestors().any(|outer| outer == store))?;
+    scan.reach(call, Target::Def(EdgeKind::Callback, action.def()));
+    Some(())
+}
+
 fn ipc_message(scan: &mut Scan<'_>, call: Expr<'_>) -> Option<()> {
     let is_sent = ["invoke", "send", "sendSync"].contains(&call.name());
     let key = call.arg(0).filter(|_| is_sent)?.text()?;
@@ -261,12 +293,9 @@ fn ipc_message(scan: &mut Scan<'_>, call: Expr<'_>) -> Option<()> {
 fn lazy(scan: &mut Scan<'_>, call: Expr<'_>) -> Option<()> {
     let db = scan.db;
     let loader = call.arg(0).filter(|_| ["lazy", "dynamic"].contains(&call.name()))?;
-    let specifier =
-        loader.descendants().find(|it| it.is_call() && it.name() == "import")?.arg(0)?.text()?;
     let module =
-        hir_lite::language_of(db, scan.file)?.resolve_import(db, scan.root(), &specifier)?;
-    let hir_lite::Module::Item(root) = module else { return None };
-    let exported = crate::rules::default_export(root.item(db))?;
+        loader.descendants().find(|it| it.is_call() && it.name() == "import")?.imported()?;
+    let exported = default_export(module.item(db))?;
     scan.reach(call, Target::Def(EdgeKind::Component, exported.def()));
     Some(())
 }

@@ -89,6 +89,7 @@ pub(crate) fn guard(expr: Expr<'_>) -> Guard {
     let words: Vec<_> = expr.code().split_whitespace().collect();
     let text = match expr.text().unwrap_or_else(|| words.join(" ")) {
         _ if expr.is_function() => "an inline function".to_owned(),
+        _ if expr.receiver().is_some_and(Expr::is_call) => format!("{}()", expr.name()),
         text if text.chars().count() > MAX_GUARD_CHARS => format!("{}(…)", expr.name()),
         text => text,
     };

@@ -81,6 +81,9 @@ impl Routers {
         if expr.is_function() || self.is_group(expr) {
             return scan.local(expr);
         }
+        if expr.name() == "require" && expr.is_call() {
+            return expr.imported().map_or_else(|| scan.local(expr), Router::Def);
+        }
         if expr.is_call() && !self.is_creation(expr) {
             let is_chained =
                 expr.receiver().is_some_and(|it| it.is_call() || self.is_known(it, steps));
@@ -274,7 +277,11 @@ impl Routers {
                     .or_else(|| args.pop())?,
             ),
         };
-        let written = call.option(&["path", "url", "rule"]).or(args.first().copied());
+        // After `route("/a")`, the path is said already.
+        let is_placed = call.chain().skip(1).any(|it| it.name() == "route" && self.is_group(it))
+            && args.first().is_none_or(|first| first.text().is_none());
+        let written =
+            call.option(&["path", "url", "rule"]).or(args.first().copied()).filter(|_| !is_placed);
         let mut path = written.map(Expr::text_or_hole).unwrap_or_default();
         if let Some((method, rest)) = path.split_once(' ') {
             methods.extend(method_named(method));
@@ -307,14 +314,12 @@ impl Routers {
         }
 
         let router = self.router_under(scan, call);
-        let registration = hir_lite::TextRange {
-            start: call.offset(),
-            end: target
-                .filter(|it| it.is_function())
-                .map_or(call.range().end, |it| it.range().start),
-        };
+        // A function that has a name is shown as the handler, and any other as part of the route.
+        let named = target.filter(|&it| it.is_function() && handler(it).is_some());
+        let end = named.map_or(call.range().end, |function| function.range().start);
+        let registration = hir_lite::TextRange { start: call.offset(), end };
         let mut endpoint = scan.endpoint(registration, path);
-        let listed = args.into_iter().skip(1).filter(|_| target.is_some());
+        let listed = args.into_iter().skip(usize::from(!is_placed)).filter(|_| target.is_some());
         endpoint.guards = guards(listed.chain(call.option(&GUARD_OPTIONS)));
         for later in call
             .calls_after()

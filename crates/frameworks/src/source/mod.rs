@@ -139,6 +139,20 @@ impl<'s> Expr<'s> {
         Some(edges.first()?.to)
     }
 
+    /// The module that `require("./a")` or `import("./a")` names.
+    pub(crate) fn imported(self) -> Option<Def> {
+        let Source { db, file, .. } = *self.source;
+        let specifier = self.arg(0)?.text()?;
+        match hir_lite::language_of(db, file)?.resolve_import(
+            db,
+            ItemRef::root(db, file),
+            &specifier,
+        )? {
+            hir_lite::Module::Item(root) => Some(root),
+            _ => None,
+        }
+    }
+
     /// The innermost definition around it.
     pub(crate) fn owner(self) -> ItemRef<'s> {
         let Source { db, file, .. } = *self.source;

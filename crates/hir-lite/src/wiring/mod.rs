@@ -23,8 +23,8 @@ pub trait Wiring: Sync {
     /// The first and the last line of a registration.
     fn lines(&self, db: &dyn Db, anchor: Anchor) -> (u32, u32);
 
-    /// What a queue, an event or another process runs.
-    fn listeners(&self, db: &dyn Db) -> Vec<(EdgeKind, Def)>;
+    /// What is registered to run for a job, an event or a command.
+    fn listeners(&self, db: &dyn Db, kind: EdgeKind) -> Vec<Def>;
 
     fn frameworks(&self, db: &dyn Db) -> Vec<&'static str>;
 

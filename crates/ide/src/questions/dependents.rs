@@ -93,6 +93,10 @@ pub(super) struct Walk {
     seen: FxHashMap<Def, usize>,
     /// How many of `reached` have had their dependents added.
     expanded: usize,
+    /// How many more files it may look in, each for one name.
+    work_left: usize,
+    /// How many definitions it had no work left to look beyond.
+    pub(super) left_out: usize,
 }
 
 pub(super) struct Reached {
@@ -106,8 +110,9 @@ pub(super) struct Reached {
 }
 
 impl Walk {
-    pub(super) fn new(start: impl IntoIterator<Item = Def>) -> Walk {
-        let mut walk = Walk::default();
+    /// The limit is on work and not on time, so that an answer is always the same.
+    pub(super) fn new(start: impl IntoIterator<Item = Def>, work: usize) -> Walk {
+        let mut walk = Walk { work_left: work, ..Walk::default() };
         start.into_iter().for_each(|def| walk.add(None, Hop::to(def, Link::Start)));
         walk
     }
@@ -143,19 +148,32 @@ impl Walk {
         dependents: impl Fn(&RootDatabase, &Reached) -> Vec<Hop> + Sync,
     ) {
         while self.expanded < self.reached.len() {
-            let level = self.expanded..self.reached.len();
-            self.expanded = level.end;
-            let hops: Vec<_> = parallel::map(db, &self.reached[level.clone()], |db, reached| {
-                (reached.distance < max_distance).then(|| dependents(db, reached))
-            })
-            .collect();
-            for (index, hops) in level.zip(hops) {
-                let Some(hops) = hops else { continue };
+            let mut level: Vec<_> = (self.expanded..self.reached.len()).collect();
+            self.expanded = self.reached.len();
+            level.retain(|&index| {
+                self.reached[index].distance < max_distance && self.affords(db, index)
+            });
+            let reached = &self.reached;
+            let hops: Vec<_> =
+                parallel::map(db, &level, |db, &index| dependents(db, &reached[index])).collect();
+            for (index, hops) in level.into_iter().zip(hops) {
                 let def = self.reached[index].hop.def;
                 self.reached[index].is_dead_end = hops.iter().all(|hop| hop.def == def);
                 hops.into_iter().for_each(|hop| self.add(Some(index), hop));
             }
         }
+    }
+
+    /// The first definition is looked beyond at any price, since the question is about it.
+    fn affords(&mut self, db: &dyn Db, index: usize) -> bool {
+        let files = hir_lite::mention_count(db, self.reached[index].hop.def.item(db).name);
+        let is_affordable = index == 0 || files <= self.work_left;
+        if is_affordable {
+            self.work_left = self.work_left.saturating_sub(files);
+        } else {
+            self.left_out += 1;
+        }
+        is_affordable
     }
 
     pub(super) fn dependent(&self, db: &dyn Db, reached: &Reached) -> Dependent {

@@ -17,6 +17,8 @@ use crate::{
 const DEFAULT_DEPTH: usize = 2;
 /// Tests are looked for this much further, as they reach code through its entry points.
 const EXTRA_TEST_DEPTH: usize = 2;
+/// The files that may be looked in for dependents, and again for tests: about a second each.
+const WORK: usize = 4_000;
 /// The nearest tests are the ones to read; `affected` lists the ones to run.
 const MAX_TESTS_SHOWN: usize = 15;
 
@@ -50,6 +52,8 @@ pub struct Impact {
     pub dependents: Vec<Dependent>,
     /// The test files that reach them in at most two links more than the depth, nearest first.
     pub tests: Vec<AffectedTest>,
+    /// How many definitions have too many uses for their dependents to be listed too.
+    pub not_followed: usize,
     /// How many calls of this name have no known target.
     pub unresolved_calls: usize,
     /// Those calls.
@@ -69,7 +73,7 @@ impl Snapshot {
             let subjects = if is_ambiguous { &[] } else { &defs[..] };
             let start: Vec<_> = subjects.iter().flat_map(|&def| with_members(db, def)).collect();
 
-            let mut walk = Walk::new(start.iter().copied());
+            let mut walk = Walk::new(start.iter().copied(), WORK);
             walk.run(db, options.depth, dependents);
             let reached = walk.reached.iter().filter(|reached| reached.distance > 0);
             let mut dependents: Vec<_> = reached.map(|it| walk.dependent(db, it)).collect();
@@ -83,7 +87,8 @@ impl Snapshot {
                 name: query.name.clone(),
                 is_ambiguous,
                 dependents,
-                tests: affected::nearest_tests(db, start, test_depth),
+                tests: affected::nearest_tests(db, start, test_depth, WORK),
+                not_followed: walk.left_out,
                 unresolved_calls: unresolved.len(),
                 unresolved,
                 elsewhere: Elsewhere::default(),
@@ -155,6 +160,10 @@ impl Impact {
                     let (title, link) = (page::title(symbol), link.as_str());
                     page.line(format_args!("  {location}: {title} {link} {on}"));
                 }
+            }
+            if self.not_followed > 0 {
+                let left_out = page::count(self.not_followed, "definition");
+                page.paragraph(format_args!("The impact is wider than this: what depends on {left_out} was not followed. Ask about one member."));
             }
             if self.tests.is_empty() {
                 page.paragraph("No test is near it: see affected for those further away.");

@@ -206,7 +206,7 @@ impl Trace {
 }
 
 /// Spells as a character code all that Mermaid, Markdown or HTML could read as markup.
-fn mermaid_text(text: &str) -> String {
+pub(super) fn mermaid_text(text: &str) -> String {
     // An underscore is no emphasis inside a word.
     let in_word = |at: usize| {
         text[..at].ends_with(char::is_alphanumeric)

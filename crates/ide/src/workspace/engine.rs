@@ -1,8 +1,9 @@
 //! How many threads share one database while the files change.
 //!
 //! A request takes the lock, catches up with the disk, takes a snapshot and lets go of the lock.
-//! Another request's write may then cancel it, and it tries again. After a few tries it keeps the
-//! lock while it runs, and a file that changed under it is kept in memory, so it always ends.
+//! Another request's write may then cancel it, and it tries again with the memos that it made, so no
+//! long request holds up an edit. Only one that is starved keeps the lock while it runs, and a file
+//! that changed under it is kept in memory, so it always ends.
 
 use std::mem;
 use std::panic::{self, AssertUnwindSafe};
@@ -20,8 +21,11 @@ use crate::analyzer::LANGUAGES;
 use crate::snapshot::panic_message;
 use crate::{Error, Host, Progress, RequestOptions, Snapshot, WorkspaceOptions};
 
-/// How often a request may be cancelled by writes before it shuts them out.
-const SHARED_ATTEMPTS: usize = 2;
+/// How often, and for how long, a request may be cancelled by writes before it shuts them out.
+const SHARED_ATTEMPTS: usize = 200;
+const SHARED_TIME: Duration = Duration::from_secs(30);
+/// How often it may find that a file has changed under it, before it does the same.
+const STALE_ATTEMPTS: usize = 2;
 /// How often it may then fail with no stale file to blame, as it does if a query keeps panicking.
 const UNEXPLAINED_ATTEMPTS: usize = 8;
 /// How often a waiting request reports progress and looks for its cancellation.
@@ -80,7 +84,12 @@ impl Engine {
     ) -> Result<T, Error> {
         let (waiter, _running) = (Waiter::new(options), Arc::clone(&self.running));
         let mut stale = Vec::new();
+        let mut stale_attempts = 0;
         for _ in 0..SHARED_ATTEMPTS {
+            stale_attempts += usize::from(!stale.is_empty());
+            if stale_attempts == STALE_ATTEMPTS || waiter.since.elapsed() > SHARED_TIME {
+                break;
+            }
             let snapshot = self.prepare(&mut *self.lock(&waiter)?, &waiter, &stale)?;
             match ask(&snapshot) {
                 Err(Error::Outdated) => stale = snapshot.take_stale_paths(),

@@ -61,7 +61,9 @@ fn check_has(query: &str, present: &str, absent: &str) {
 
 #[test]
 fn a_declaration_does_not_hide_the_strings_that_spell_it() {
-    check("Where is SMTP_HOST used?", expect![[r#####"
+    check(
+        "Where is SMTP_HOST used?",
+        expect![[r#####"
         #### site/mail.py — SMTP_HOST
         ```python
         3	class Env:
@@ -81,7 +83,8 @@ fn a_declaration_does_not_hide_the_strings_that_spell_it() {
           2	host: ${SMTP_HOST}
         ```
 
-    "#####]]);
+    "#####]],
+    );
     assert_eq!(ask(&host(SITE), "SMTP_HOST"), ask(&host(SITE), "Where is SMTP_HOST used?"));
 }
 
@@ -109,7 +112,9 @@ fn a_nested_key_is_found_by_its_dotted_path() {
 
 #[test]
 fn a_translated_message_leads_to_its_key_and_on_to_the_code() {
-    check("\"Dieser Name ist schon vergeben\"", expect![[r#####"
+    check(
+        "\"Dieser Name ist schon vergeben\"",
+        expect![[r#####"
         #### locales/de.yml
         ```
         2	  signup:
@@ -125,7 +130,8 @@ fn a_translated_message_leads_to_its_key_and_on_to_the_code() {
 
         ### Uses of `signup.taken`: 1 line in 1 file, shown above
 
-    "#####]]);
+    "#####]],
+    );
 }
 
 #[test]

@@ -67,7 +67,8 @@ fn a_url_gets_its_route_its_guards_its_handler_and_the_flow_from_it() {
 
         ### Used by
         - POST /carts/:id/pay ← server.js server.js:5
-    "####]].assert_eq(&explore("What happens on POST /carts/7/pay?"));
+    "####]]
+    .assert_eq(&explore("What happens on POST /carts/7/pay?"));
     for query in
         ["POST /carts/{id}/pay", "POST https://shop.example/carts/7/pay?now=1", "/carts/7/pay"]
     {

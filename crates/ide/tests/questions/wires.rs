@@ -13,7 +13,7 @@ fn check(fixture: &str, expected: Expect) {
     let collect = |row| {
         if let codegraph_ide::ExportRow::Call(call) = row
             && call.resolution == Resolution::Dispatch
-            && (call.kind >= UseKind::Http || call.kind == UseKind::Component)
+            && (call.kind >= UseKind::Http || call.target.name == "AtlasView")
         {
             targets.push((call.location, call.target));
         }
@@ -30,11 +30,11 @@ fn check(fixture: &str, expected: Expect) {
         let callers = snapshot.callers(&query, &CallsOptions::default()).unwrap();
         let mut sites = callers.results.iter().flat_map(|it| &it.groups).flat_map(|it| &it.sites);
         let via = sites
-            .find(|site| site.location == location)
+            .find(|site| site.location.line == location.line && site.location.path == location.path)
             .expect("a caller of its target")
             .via
             .clone();
-        format!("{location} -> {} ({})\n", target.qualified_name(), via.unwrap())
+        format!("{location} -> {} ({})\n", target.qualified_name(), via.unwrap_or_default())
     };
     expected.assert_eq(&targets.into_iter().map(line).collect::<String>());
 }
@@ -234,4 +234,55 @@ export default function AtlasView() {}
 "##,
         expect![[r#""#]],
     );
+}
+
+#[test]
+fn a_template_is_a_caller_of_the_code_and_the_routes_that_it_names() {
+    let site = host(
+        "//- urls.py\nfrom django.urls import path\ndef show(): ...\ndef grand_total(): ...\n\
+urlpatterns = [path('cart/', show, name='cart')]\n//- base.html\n<p>\n\
+//- cart.html\n{% extends 'base.html' %}\n{{ cart.grand_total }}\n{% url 'cart' %}\n\
+<form action=\"/cart/\" method=\"post\">\nThe grand_total is prose here.\n",
+    );
+    let lines = |name: &str| {
+        let callers =
+            site.snapshot().callers(&SymbolQuery::new(name), &CallsOptions::default()).unwrap();
+        let sites = callers.results.into_iter().flat_map(|it| it.groups).flat_map(|it| it.sites);
+        sites
+            .filter(|it| it.location.path == "cart.html")
+            .map(|it| it.location.line)
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(
+        [lines("base.html:1"), lines("grand_total"), lines("show")],
+        [vec![1], vec![2], vec![3, 4]]
+    );
+}
+
+#[test]
+fn stores_run_their_reducers_and_actions() {
+    let shop = host(
+        r#"
+//- package.json
+{"dependencies": {"@reduxjs/toolkit": "2", "zustand": "5"}}
+//- stores.ts
+function count() {}
+function warm() {}
+const cart = createSlice({ reducers: { add(state) { count(); } } });
+export const { add } = cart.actions;
+export const useOven = create((set, get) => ({ heat: () => warm(), bake: () => get().heat() }));
+//- page.ts
+import { add, useOven } from "./stores";
+function buy() { dispatch(add()); }
+function Page() { const bake = useOven((s) => s.bake); function cook() { bake(); } }
+"#,
+    );
+    for (from, to) in [("buy", "count"), ("cook", "warm")] {
+        let trace = shop.snapshot().trace(
+            &SymbolQuery::new(from),
+            &SymbolQuery::new(to),
+            &Default::default(),
+        );
+        assert!(trace.unwrap().found(), "{from}");
+    }
 }

@@ -20,6 +20,7 @@ static GRAMMAR: Grammar = Grammar::new(|| tree_sitter_go::LANGUAGE.into());
 static SPEC: Spec = Spec {
     name: "go",
     ecosystem: "go",
+    visibility: hir_lite::spec::Visibility::Capitalised,
     extensions: &["go"],
     prelude: include_str!("prelude.go.txt"),
     packages: Packages::PerFolder,

@@ -75,6 +75,9 @@ fn class(b: &mut Builder<'_>, node: Node<'_>, kind: Kind) {
         if let Some(body) = body {
             b.body_opens(body);
             members(b, body);
+            if b.text().contains("import lombok.") {
+                super::lombok::members(b, node, body);
+            }
         }
     });
 }

@@ -2,6 +2,7 @@
 
 mod exprs;
 mod items;
+mod lombok;
 mod types;
 
 use base_db::{Db, File};

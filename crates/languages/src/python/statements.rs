@@ -140,6 +140,14 @@ fn variable(b: &mut Builder<'_>, assignment: Node<'_>, name: Node<'_>) -> ExprId
         });
         return ExprId::UNKNOWN;
     }
+    if let Some(annotated) = value_node.filter(|value| value.text().starts_with("Annotated[")) {
+        b.define(Kind::TypeAlias, name, assignment, |b| {
+            let ty = b.without_sites(|b| types::annotation(b, annotated));
+            b.item().ty = ty;
+            expr(b, annotated);
+        });
+        return ExprId::UNKNOWN;
+    }
     let class = b.kind().is_type().then(|| b.current());
     let kind = if value_node.is_some_and(|value| value.kind() == "lambda") && class.is_none() {
         Kind::Function

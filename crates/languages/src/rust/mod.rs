@@ -23,6 +23,7 @@ static GRAMMAR: Grammar = Grammar::new(|| tree_sitter_rust::LANGUAGE.into());
 static SPEC: Spec = Spec {
     name: "rust",
     ecosystem: "rust",
+    visibility: hir_lite::spec::Visibility::Keyword("pub "),
     extensions: &["rs"],
     prelude: include_str!("prelude.rs.txt"),
     member_names: MemberNames::MethodsApart,

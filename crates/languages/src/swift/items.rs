@@ -211,10 +211,8 @@ fn properties(b: &mut Builder<'_>, node: Node<'_>, flags: Flags) {
         b.define(kind, name, node, |b| {
             modifiers(b, node, flags);
             b.flag_if(Flags::DECLARATION, is_requirement);
-            b.item().ty = binding
-                .annotation
-                .map(|annotation| types::within(b, annotation))
-                .unwrap_or_default();
+            let written = binding.annotation.map(|annotation| types::within(b, annotation));
+            b.item().ty = written.or_else(|| environment_type(node)).unwrap_or_default();
             let value = binding.value.map_or(ExprId::UNKNOWN, |value| exprs::result(b, value));
             if binding.pattern.has("simple_identifier") {
                 b.returns(value);
@@ -226,6 +224,14 @@ fn properties(b: &mut Builder<'_>, node: Node<'_>, flags: Flags) {
         });
         names.for_each(|further| _ = b.define(kind, further, node, |_| {}));
     }
+}
+
+/// `@Environment(Player.self) var player` is a `Player`.
+fn environment_type(property: Node<'_>) -> Option<TypeRef> {
+    let mut attributes = property.child("modifiers")?.children_of("attribute");
+    let name = attributes
+        .find_map(|it| it.text().strip_prefix("@Environment(")?.strip_suffix(".self)"))?;
+    Some(TypeRef::named(name, []))
 }
 
 /// A body of statements, or of `get`, `set`, `willSet` and `didSet` blocks.

@@ -26,6 +26,7 @@ Ask well:
 - Ask your question in one sentence, and add the names that you know or can guess: \
 `How is a request retried? Client.send RetryPolicy`. A wrong guess costs little.
 - For the chain of calls between two functions, name just those: `Router.dispatch render_page`.
+- In a project that is new to you, ask `.` for an overview.
 - In an application, start from the URL: `POST /orders/7/pay`.
 - Qualify a common name with its type: `Parser.parse`, not `parse`.
 - For every line that has a key or a string, in templates and configuration too, ask \

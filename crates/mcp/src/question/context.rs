@@ -73,6 +73,9 @@ macro_rules! render {
 render!(
     Affected,
     Calls,
+    Changes,
+    Overview,
+    Unused,
     Excerpt,
     Files,
     Impact,

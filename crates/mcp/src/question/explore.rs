@@ -25,6 +25,10 @@ pub struct Explore {
     #[arg(long, value_name = "N")]
     pub(crate) max_chars: Option<NonZeroUsize>,
 
+    /// A git revision, such as HEAD: the question is about what has changed since
+    #[arg(long, value_name = "REV")]
+    since: Option<String>,
+
     /// Say on standard error why each symbol was shown or left out
     #[arg(long, help_heading = COMMAND_LINE_ONLY)]
     #[serde(default)]
@@ -38,6 +42,7 @@ impl Explore {
         options.max_chars = self.max_chars.map(NonZeroUsize::get);
         options.adaptive = context.options.adaptive;
         options.explain = self.explain;
+        options.since = self.since.clone().filter(|revision| !revision.is_empty());
         let answer = context.snapshot.explore(&Word::join(&self.query), &options)?;
         let reply =
             context.reply_with(answer.found, || answer.markdown.clone(), || answer.to_json());

@@ -52,7 +52,7 @@ objects! {
     CallGroup { symbol, sites, overrides }
     UnresolvedCall { caller, location, text }
 
-    Impact { name, definitions, is_ambiguous, dependents, tests, unresolved_calls, unresolved, elsewhere }
+    Impact { name, definitions, is_ambiguous, dependents, tests, unresolved_calls, unresolved, elsewhere, not_followed }
     Dependent { symbol, distance, link, on, location }
     Affected { tests, changed_files, unindexed, loose_ends, untested, elsewhere }
     AffectedTest { path, chain }
@@ -60,6 +60,16 @@ objects! {
     Trace { from, to, paths, trail_ends, unresolved, target_callers, stopped_after }
     CallPath { steps }
     Step { symbol, site }
+
+    Overview {
+        folder, about, languages, frameworks, parts, entry_points, central_types, models, tests,
+        configuration,
+    }
+    Part { path, files, role, types, depends_on, location }
+    EntryPoint { kind, name, location, count }
+    Changes { definitions, other_files, routes, jobs, public_api, tests, untested, is_cut_short }
+    ChangedDefinition { name, path, line, change, untouched_uses }
+    Unused { definitions, only_in_tests, total, total_only_in_tests }
 
     Routes { routes, frameworks }
     Route { method, pattern, handler, registration, guards, name, framework, is_complete }
@@ -107,7 +117,7 @@ macro_rules! scalars {
 scalars! {
     bool, u32, u64, usize, String => |it| it;
     std::path::PathBuf => |it| it.to_string_lossy();
-    ide::Detail, ide::FileKind, ide::FileView, ide::Link, ide::Resolution, ide::UseKind
+    ide::ChangeKind, ide::Detail, ide::FileKind, ide::FileView, ide::Link, ide::Resolution, ide::UseKind
         => |it| it.as_str();
 }
 

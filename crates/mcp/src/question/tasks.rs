@@ -1,9 +1,13 @@
 //! The arguments of the questions about a whole project or a whole change.
 
-use ide::{Error, RoutesOptions};
+use std::num::NonZeroUsize;
+
+use ide::{ChangesOptions, Error, OverviewOptions, RoutesOptions, UnusedOptions};
 use serde::{Deserialize, Serialize};
 
-use super::Context;
+use super::json::ToJson;
+use super::symbols::TraceFormat;
+use super::{COMMAND_LINE_ONLY, Context};
 use crate::Reply;
 
 #[derive(clap::Args, Default, Serialize, Deserialize)]
@@ -18,5 +22,62 @@ impl Routes {
         let mut options = RoutesOptions::default();
         options.filter.clone_from(&self.filter);
         Ok(context.reply(&context.snapshot.routes(&options)?))
+    }
+}
+
+#[derive(clap::Args, Default, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Overview {
+    /// A folder of the project [default: all of it]
+    pub(super) folder: Option<String>,
+
+    /// Text, or a Mermaid flowchart of the parts
+    #[arg(long, value_enum, default_value_t, help_heading = COMMAND_LINE_ONLY)]
+    pub(super) format: TraceFormat,
+}
+
+impl Overview {
+    pub(super) fn answer(&self, context: &Context<'_>) -> Result<Reply, Error> {
+        let mut options = OverviewOptions::default();
+        options.folder = context.file(self.folder.as_deref());
+        let overview = context.snapshot.overview(&options)?;
+        Ok(match self.format {
+            TraceFormat::Text => context.reply(&overview),
+            TraceFormat::Mermaid => {
+                context.reply_with(true, || overview.mermaid(), || overview.to_json())
+            }
+        })
+    }
+}
+
+#[derive(clap::Args, Default, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Changes {
+    /// A git revision, such as main [default: HEAD, for the uncommitted work]
+    #[arg(long, value_name = "REV")]
+    since: Option<String>,
+}
+
+impl Changes {
+    pub(super) fn answer(&self, context: &Context<'_>) -> Result<Reply, Error> {
+        let mut options = ChangesOptions::default();
+        options.since = self.since.clone().filter(|revision| !revision.is_empty());
+        Ok(context.reply(&context.snapshot.changes(&options)?))
+    }
+}
+
+#[derive(clap::Args, Default, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Unused {
+    /// The most definitions in each list [default: all]
+    #[arg(short, long, value_name = "N")]
+    limit: Option<NonZeroUsize>,
+}
+
+impl Unused {
+    pub(super) fn answer(&self, context: &Context<'_>) -> Result<Reply, Error> {
+        let mut options = UnusedOptions::default();
+        options.limit = self.limit.map(NonZeroUsize::get);
+        Ok(context.reply(&context.snapshot.unused(&options)?))
     }
 }

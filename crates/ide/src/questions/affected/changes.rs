@@ -8,25 +8,55 @@ use hir_lite::{Def, ItemRef, Kind, TextRange};
 
 use super::git::Baseline;
 use crate::questions::subject;
-use crate::source::is_source;
+use crate::source::{is_source, signature};
 use crate::{Change, Error, Host};
 
 #[derive(Default)]
-pub(super) struct Changes {
-    pub(super) defs: Vec<Def>,
+pub(in crate::questions) struct Changes {
+    pub(in crate::questions) defs: Vec<Def>,
     /// The names of definitions and modules that are gone. Whatever still uses one is broken.
-    pub(super) removed: BTreeSet<String>,
-    pub(super) files: BTreeSet<String>,
-    pub(super) unindexed: BTreeSet<String>,
+    pub(in crate::questions) removed: BTreeSet<String>,
+    pub(in crate::questions) files: BTreeSet<String>,
+    pub(in crate::questions) unindexed: BTreeSet<String>,
+    /// What each changed source file was at the revision. A new one was empty.
+    pub(in crate::questions) before: BTreeMap<String, Version>,
+}
+
+/// One version of a file.
+#[derive(Clone, Default)]
+pub(in crate::questions) struct Version {
+    pub(in crate::questions) text: String,
+    pub(in crate::questions) own_texts: OwnTexts,
+    pub(in crate::questions) signatures: BTreeMap<Identity, Vec<String>>,
+}
+
+impl Version {
+    pub(in crate::questions) fn of(db: &dyn Db, file: File) -> Version {
+        let mut signatures = BTreeMap::<_, Vec<_>>::new();
+        for item in ItemRef::root(db, file).file_items().filter(|item| item.kind.is_callable()) {
+            signatures.entry(Identity::of(item)).or_default().push(signature(db, item));
+        }
+        Version {
+            text: base_db::file_text(db, file).to_string(),
+            own_texts: own_texts(db, file),
+            signatures,
+        }
+    }
 }
 
 impl Changes {
-    pub(super) fn of_files(db: &dyn Db, paths: &[String]) -> Result<Changes, Error> {
+    pub(in crate::questions) fn of_files(db: &dyn Db, paths: &[String]) -> Result<Changes, Error> {
         let mut changes = Changes::default();
         let mut unknown = Vec::new();
         for typed in paths {
             let path = lookup::relative(db, typed);
             let files = lookup::files_at(db, &path);
+            changes.defs.extend(
+                text_search::text_files_at(db, &path)
+                    .into_iter()
+                    .filter(|&it| is_template(db, it))
+                    .map(Def::root),
+            );
             files.iter().for_each(|&file| changes.add_file(db, file));
             if files.is_empty() {
                 if !db.root().is_some_and(|root| root.join(&path).exists()) {
@@ -42,7 +72,11 @@ impl Changes {
         }
     }
 
-    pub(super) fn add_since(&mut self, db: &dyn Db, revision: &str) -> Result<(), Error> {
+    pub(in crate::questions) fn add_since(
+        &mut self,
+        db: &dyn Db,
+        revision: &str,
+    ) -> Result<(), Error> {
         let root = db.root().ok_or_else(|| Error::Git("these files are not on disk".to_owned()))?;
         let baseline = Baseline::find(root, revision)?;
         let mut paths = BTreeSet::from_iter(baseline.changed_paths()?);
@@ -53,7 +87,11 @@ impl Changes {
             let file = hir_lite::places::file_at(db, &path);
             let may_be_source = file.is_some() || languages::ALL.classify(&path, None).is_some();
             let old = may_be_source.then(|| baseline.text(&path)).flatten();
-            let old = old.map(|text| old_texts(&path, text)).transpose()?.flatten();
+            let old = old.map(|text| old_version(&path, text)).transpose()?.flatten();
+            if may_be_source {
+                self.before.insert(path.clone(), old.clone().unwrap_or_default());
+            }
+            let old = old.map(|version| version.own_texts);
             match (file, old) {
                 (Some(file), Some(old)) if is_source(db, file) => self.add_edit(db, file, old),
                 (Some(file), _) => self.add_file(db, file),
@@ -61,7 +99,12 @@ impl Changes {
                     self.add_removed(old);
                     self.files.insert(path);
                 }
-                (None, _) => _ = self.unindexed.insert(path),
+                (None, _) => {
+                    let template =
+                        text_search::file_at(db, &path).filter(|&it| is_template(db, it));
+                    self.defs.extend(template.map(Def::root));
+                    self.unindexed.insert(path);
+                }
             }
         }
         Ok(())
@@ -118,16 +161,21 @@ impl Changes {
     }
 }
 
+/// A template reaches tests through the views that render it.
+fn is_template(db: &dyn Db, file: File) -> bool {
+    base_db::Format::of(file.path(db)).genre == base_db::Genre::Template
+}
+
 /// What makes an item the same one in two versions of a file. Overloads share it.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Identity {
-    kind: Kind,
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub(in crate::questions) struct Identity {
+    pub(in crate::questions) kind: Kind,
     /// Its name and then its qualifiers; none for the file itself.
-    names: Vec<String>,
+    pub(in crate::questions) names: Vec<String>,
 }
 
 impl Identity {
-    fn of(item: ItemRef<'_>) -> Identity {
+    pub(in crate::questions) fn of(item: ItemRef<'_>) -> Identity {
         let own = item.parent().map(|_| item.data().text.as_str());
         let names = own.into_iter().chain(item.qualifiers()).map(str::to_owned);
         Identity { kind: item.kind, names: names.collect() }
@@ -135,15 +183,15 @@ impl Identity {
 }
 
 /// The lines of each item that are not blank, and not in an item inside it or that item's comment.
-type OwnTexts = BTreeMap<Identity, Vec<String>>;
+pub(in crate::questions) type OwnTexts = BTreeMap<Identity, Vec<String>>;
 
 /// `None` if the text is not source that would be indexed.
-fn old_texts(path: &str, text: String) -> Result<Option<OwnTexts>, Error> {
+fn old_version(path: &str, text: String) -> Result<Option<Version>, Error> {
     let mut host = Host::new();
     host.apply(Change::from_iter([(path, text)]));
     host.snapshot().with_db(|db| {
         let file = hir_lite::places::file_at(db, path).filter(|&file| is_source(db, file))?;
-        Some(own_texts(db, file))
+        Some(Version::of(db, file))
     })
 }
 

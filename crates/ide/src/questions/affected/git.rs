@@ -1,7 +1,7 @@
 //! Asks git what a folder was like at a revision. Only plumbing commands are run, which write
 //! nothing and ignore the user's settings for diffs.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use crate::Error;
@@ -21,6 +21,9 @@ impl<'a> Baseline<'a> {
             return Err(unknown());
         }
         git(folder, &["rev-parse", "--git-dir"])?;
+        if git(folder, &["rev-parse", "--verify", "HEAD"]).is_err() {
+            return Err(Error::Git("this repository has no commit yet to compare with".to_owned()));
+        }
         let spec = format!("{revision}^{{commit}}");
         let commit = git(folder, &["rev-parse", "--verify", "--end-of-options", &spec]);
         let commit = commit.map_err(|_| unknown())?.trim().to_owned();
@@ -36,11 +39,37 @@ impl<'a> Baseline<'a> {
         let tracked = git(self.folder, &diff)?;
         let tracked = tracked.split_terminator('\0').filter_map(|it| it.splitn(3, '\t').nth(2));
         let untracked = git(self.folder, &["ls-files", "-z", "--others", "--exclude-standard"])?;
-        Ok(tracked.chain(untracked.split_terminator('\0')).map(str::to_owned).collect())
+        let mut paths = Vec::new();
+        for path in tracked.chain(untracked.split_terminator('\0')) {
+            match self.submodule(path) {
+                Some((folder, commit)) => {
+                    let inside = Baseline { folder: &folder, commit }.changed_paths()?;
+                    paths.extend(inside.iter().map(|file| format!("{path}/{file}")));
+                }
+                None => paths.push(path.to_owned()),
+            }
+        }
+        Ok(paths)
+    }
+
+    /// The folder of a submodule, and the commit that it was at. `None` if that is not at hand.
+    fn submodule(&self, path: &str) -> Option<(PathBuf, String)> {
+        let folder = Some(self.folder.join(path)).filter(|folder| folder.join(".git").exists())?;
+        let commit =
+            git(self.folder, &["rev-parse", "--verify", &format!("{}:./{path}", self.commit)])
+                .ok()?;
+        git(&folder, &["cat-file", "-e", commit.trim()]).ok()?;
+        Some((folder, commit.trim().to_owned()))
     }
 
     /// `None` if the file did not exist.
     pub(super) fn text(&self, path: &str) -> Option<String> {
+        let submodules = path.match_indices('/').map(|(at, _)| (&path[..at], &path[at + 1..]));
+        for (outer, inner) in submodules {
+            if let Some((folder, commit)) = self.submodule(outer) {
+                return Baseline { folder: &folder, commit }.text(inner);
+            }
+        }
         git(self.folder, &["cat-file", "blob", &format!("{}:./{path}", self.commit)]).ok()
     }
 }

@@ -1,8 +1,8 @@
 //! Which test files to run after a change.
 
-mod changes;
+pub(super) mod changes;
 mod git;
-mod reach;
+pub(super) mod reach;
 mod test_files;
 
 use std::collections::BTreeSet;
@@ -21,6 +21,9 @@ use crate::{Dependent, Error, Link, Snapshot, Symbol, uses};
 const MAX_NOTES_SHOWN: usize = 10;
 /// How many names are looked for in text. A larger change calls for the whole suite anyway.
 const MAX_NAMES_SEARCHED: usize = 200;
+
+/// The files that may be looked in, each for one name. Past it, every test may be affected.
+const WORK: usize = 40_000;
 
 /// The change that [`Snapshot::affected`] is asked about. Both parts count.
 #[derive(Clone, Debug, Default)]
@@ -60,7 +63,7 @@ pub struct AffectedTest {
     /// The path of the file.
     pub path: String,
     /// A shortest chain from a definition in the file to one that changed, or to one that uses a
-    /// name that was removed.
+    /// name that was removed. It is empty if the change reaches too much to rule the file out.
     pub chain: Vec<Dependent>,
 }
 
@@ -75,8 +78,10 @@ impl Snapshot {
             if let Some(revision) = &options.since {
                 changes.add_since(db, revision)?;
             }
-            let reach::Reach { tests, loose_ends, untested } =
-                reach::reach(db, &changes, usize::MAX);
+            let reach::Reach { mut tests, loose_ends, untested, not_ruled_out, .. } =
+                reach::reach(db, &changes, usize::MAX, WORK);
+            let unreached = |path| AffectedTest { path, chain: Vec::new() };
+            tests.extend(not_ruled_out.into_iter().flatten().map(unreached));
             let untested: BTreeSet<_> = untested.iter().map(|it| it.path(db).to_owned()).collect();
             Ok(Affected {
                 tests,
@@ -102,8 +107,13 @@ fn elsewhere(db: &RootDatabase, changes: &Changes, loose_ends: &[Def]) -> Elsewh
 }
 
 /// The test files within some links of these definitions.
-pub(super) fn nearest_tests(db: &RootDatabase, defs: Vec<Def>, links: usize) -> Vec<AffectedTest> {
-    reach::reach(db, &Changes { defs, ..Changes::default() }, links).tests
+pub(super) fn nearest_tests(
+    db: &RootDatabase,
+    defs: Vec<Def>,
+    links: usize,
+    work: usize,
+) -> Vec<AffectedTest> {
+    reach::reach(db, &Changes { defs, ..Changes::default() }, links, work).tests
 }
 
 impl Affected {
@@ -142,7 +152,11 @@ impl Affected {
 impl fmt::Display for AffectedTest {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (Some(first), Some(last)) = (self.chain.first(), self.chain.last()) else {
-            return f.write_str(&self.path);
+            return write!(
+                f,
+                "{}: not ruled out, since the change reaches too much to follow",
+                self.path
+            );
         };
         if first.link == Link::Start {
             return write!(f, "{}: changed", self.path);

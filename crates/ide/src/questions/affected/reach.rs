@@ -5,10 +5,12 @@
 //! type instead, and on to whatever uses that. The same step covers methods that are called by a
 //! framework, or on a receiver whose type is not known.
 
+use std::cmp::Reverse;
+
 use base_db::{Db, File, RootDatabase};
 use explore::lookup::is_below;
 use hir_lite::{Def, Edge, EdgeKind, ItemRef, Kind, Name, SiteSpan, paths};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::AffectedTest;
 use super::changes::Changes;
@@ -21,16 +23,27 @@ use crate::{Link, UseKind, uses};
 /// A name that more test files than this mention is a common word rather than a lead.
 const MAX_MENTIONING_FILES: usize = 20;
 
-pub(super) struct Reach {
-    pub(super) tests: Vec<AffectedTest>,
-    pub(super) loose_ends: Vec<Def>,
+pub(in crate::questions) struct Reach {
+    pub(in crate::questions) tests: Vec<AffectedTest>,
+    pub(in crate::questions) loose_ends: Vec<Def>,
     /// The files in which something changed, and nothing that changed reaches a test.
-    pub(super) untested: Vec<File>,
+    pub(in crate::questions) untested: Vec<File>,
+    /// Those of the definitions reached from which the walk gets to a test.
+    pub(in crate::questions) tested: FxHashSet<Def>,
+    /// All that depends on the change, the nearest first.
+    pub(in crate::questions) reached: Vec<Def>,
+    /// If the walk ran out of work: the test files that it did not get to.
+    pub(in crate::questions) not_ruled_out: Option<Vec<String>>,
 }
 
-pub(super) fn reach(db: &RootDatabase, changes: &Changes, max_distance: usize) -> Reach {
+pub(in crate::questions) fn reach(
+    db: &RootDatabase,
+    changes: &Changes,
+    max_distance: usize,
+    work: usize,
+) -> Reach {
     let test_files = TestFiles::new(db);
-    let mut walk = Walk::new(changes.defs.iter().copied());
+    let mut walk = Walk::new(changes.defs.iter().copied(), work);
     changes.removed.iter().for_each(|name| add_users_of_removed(db, &mut walk, name));
 
     let mut loose_ends = Vec::new();
@@ -52,7 +65,7 @@ pub(super) fn reach(db: &RootDatabase, changes: &Changes, max_distance: usize) -
             let name = written_name(db, item.def());
             let mentions = mentions.get(name).map_or(&[][..], Vec::as_slice);
             let mut hops = leads(db, item, mentions);
-            let namesakes = test_files.named_after(db, name).into_iter();
+            let namesakes = test_files.named_after(name).iter().copied();
             hops.extend(namesakes.map(|file| Hop::to(Def::root(file), Link::Mentions)));
             if hops.is_empty() && !item.is_test(db) && item.kind != Kind::File {
                 loose_ends.push(item.def());
@@ -62,10 +75,20 @@ pub(super) fn reach(db: &RootDatabase, changes: &Changes, max_distance: usize) -
     }
     let tested = walk.leading_to(|def| test_files.runs(db, def.item(db)));
     let changed = changes.defs.iter();
-    let tested: FxHashSet<_> =
+    let tested_files: FxHashSet<_> =
         changed.filter(|def| tested.contains(def)).map(|def| def.file).collect();
-    let untested = changes.defs.iter().map(|def| def.file).filter(|file| !tested.contains(file));
-    Reach { tests: tests(db, &walk, &test_files), loose_ends, untested: untested.collect() }
+    let untested =
+        changes.defs.iter().map(|def| def.file).filter(|file| !tested_files.contains(file));
+    let tests = tests(db, &walk, &test_files, changes);
+    let is_whole = walk.left_out == 0;
+    Reach {
+        not_ruled_out: (!is_whole).then(|| test_files.others(db, &tests)),
+        tests,
+        tested,
+        loose_ends,
+        untested: untested.filter(|_| is_whole).collect(),
+        reached: walk.reached.iter().map(|reached| reached.hop.def).collect(),
+    }
 }
 
 fn dependents(db: &RootDatabase, reached: &Reached) -> Vec<Hop> {
@@ -134,20 +157,31 @@ fn leads(db: &dyn Db, item: ItemRef<'_>, mentions: &[(File, SiteSpan)]) -> Vec<H
     mentions.map(hop).filter(|hop| hop.def != item.def()).collect()
 }
 
-fn tests(db: &dyn Db, walk: &Walk, test_files: &TestFiles) -> Vec<AffectedTest> {
+/// A test that is named after what changed is the likeliest to fail, and then a near one. Of
+/// equally near files, that with more such tests is.
+fn tests(db: &dyn Db, walk: &Walk, test_files: &TestFiles, changes: &Changes) -> Vec<AffectedTest> {
     let mut reached: Vec<_> = walk.reached.iter().collect();
+    reached.retain(|it| test_files.runs(db, it.hop.def.item(db)));
     // A use says more about a file than the import of the same name does.
     reached.sort_by_key(|it| (it.distance, it.hop.link));
-    let mut files = FxHashSet::default();
-    reached.retain(|it| {
-        let def = it.hop.def;
-        !files.contains(&def.file) && test_files.runs(db, def.item(db)) && files.insert(def.file)
+    let mut nearest = FxHashMap::<File, (&Reached, usize)>::default();
+    for it in reached {
+        let (first, count) = nearest.entry(it.hop.def.file).or_insert((it, 0));
+        *count += usize::from(it.distance == first.distance);
+    }
+    let stems: FxHashSet<_> =
+        changes.defs.iter().map(|def| paths::stem(def.file.path(db))).collect();
+    let own: FxHashSet<_> =
+        stems.into_iter().flat_map(|stem| test_files.named_after(stem)).collect();
+    let mut nearest: Vec<_> = nearest.into_iter().collect();
+    nearest.sort_by_key(|(file, (it, count))| {
+        let is_lead = it.hop.link == Link::Mentions;
+        (it.distance > 0, !own.contains(file), it.distance, is_lead, Reverse(*count), file.path(db))
     });
-    reached
-        .sort_by_key(|it| (it.distance, it.hop.link == Link::Mentions, it.hop.def.file.path(db)));
+    let reached = nearest.into_iter().map(|(_, (first, _))| first);
     let test = |reached: &Reached| AffectedTest {
         path: reached.hop.def.file.path(db).to_owned(),
         chain: walk.chain(db, reached),
     };
-    reached.into_iter().map(test).collect()
+    reached.map(test).collect()
 }

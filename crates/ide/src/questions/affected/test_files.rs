@@ -4,7 +4,7 @@ use base_db::{Db, File, LanguageTag, RootDatabase};
 use hir_lite::{Flags, ItemRef, SiteSpan, TextRange, paths};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::parallel;
+use crate::{AffectedTest, parallel};
 
 /// Where one in this many of a language's test files is named as a test, that is the project's
 /// convention, and the other files there are helpers and fixtures.
@@ -15,6 +15,8 @@ const TEST_MARKS: [&str; 4] = ["test", "tests", "spec", "specs"];
 pub(super) struct TestFiles {
     files: Vec<File>,
     named_by_convention: FxHashSet<LanguageTag>,
+    /// By the letters of their names, without the mark of a test.
+    by_subject: FxHashMap<String, Vec<File>>,
 }
 
 impl TestFiles {
@@ -29,7 +31,17 @@ impl TestFiles {
             *all += 1;
         }
         counts.retain(|_, (named, all)| *named * CONVENTION_RATIO >= *all);
-        TestFiles { files, named_by_convention: counts.into_keys().collect() }
+        let mut by_subject = FxHashMap::<_, Vec<_>>::default();
+        for &file in &files {
+            let stem = letters(paths::stem(file.path(db)));
+            let subjects = TEST_MARKS
+                .iter()
+                .flat_map(|mark| [stem.strip_prefix(mark), stem.strip_suffix(mark)]);
+            subjects
+                .flatten()
+                .for_each(|subject| by_subject.entry(subject.to_owned()).or_default().push(file));
+        }
+        TestFiles { files, named_by_convention: counts.into_keys().collect(), by_subject }
     }
 
     /// Whether an item is test code in a file that a test runner would be given.
@@ -60,14 +72,18 @@ impl TestFiles {
     }
 
     /// The test files that are named after something: `test_NAME`, `NAME.spec`, `NameTests`.
-    pub(super) fn named_after(&self, db: &dyn Db, name: &str) -> Vec<File> {
-        let name = letters(name);
-        let is_about = |file: &File| {
-            let stem = letters(paths::stem(file.path(db)));
-            let marks = [stem.strip_prefix(&name), stem.strip_suffix(&name)];
-            marks.into_iter().flatten().any(|mark| TEST_MARKS.contains(&mark))
-        };
-        self.files.iter().copied().filter(is_about).collect()
+    pub(super) fn named_after(&self, name: &str) -> &[File] {
+        self.by_subject.get(&letters(name)).map_or(&[], Vec::as_slice)
+    }
+
+    /// The paths of those that can be run, but for some.
+    pub(super) fn others(&self, db: &dyn Db, tests: &[AffectedTest]) -> Vec<String> {
+        let listed: FxHashSet<_> = tests.iter().map(|test| &*test.path).collect();
+        let is_run =
+            |file: File| is_named_as_test(file.path(db)) || self.runs(db, ItemRef::root(db, file));
+        let others =
+            self.files.iter().filter(|file| !listed.contains(file.path(db)) && is_run(**file));
+        others.map(|file| file.path(db).to_owned()).collect()
     }
 }
 
