@@ -70,7 +70,7 @@ impl Settings {
             "workspace": { "workspaceFolders": { "supported": true, "changeNotifications": true } },
             "codeActionProvider": { "codeActionKinds": [action::KIND] },
             "executeCommandProvider": { "commands": [action::COMMAND] },
-            "experimental": { "codegraphExplore": true },
+            "experimental": { "codegraphExplore": true, "codegraphOverview": true },
         });
         if self.navigation {
             for provider in NAVIGATION_PROVIDERS {

@@ -4,10 +4,12 @@ import { homedir } from "node:os";
 import * as vscode from "vscode";
 import { CodeActionRequest, LanguageClient } from "vscode-languageclient/node";
 import { Answers } from "./answers";
+import { showOverview } from "./overview";
 import {
   type ExploreParams,
   exploreActionKind,
   exploreRequest,
+  overviewRequest,
   showAnswerCommand,
 } from "./protocol";
 
@@ -30,6 +32,7 @@ export function activate(context: vscode.ExtensionContext): void {
     answers.register(),
     vscode.commands.registerCommand("codegraph.explore", reporting(exploreQuestion)),
     vscode.commands.registerCommand("codegraph.exploreSymbol", reporting(exploreSymbol)),
+    vscode.commands.registerCommand("codegraph.overview", reporting(overview)),
     vscode.commands.registerCommand("codegraph.restart", restart),
     vscode.workspace.onDidChangeConfiguration(async (change) => {
       if (change.affectsConfiguration("codegraph")) await restart();
@@ -103,6 +106,12 @@ async function explore(params: ExploreParams): Promise<void> {
     async () => client?.sendRequest(exploreRequest, params),
   );
   if (answer) await answers.show(params.query, answer);
+}
+
+async function overview(): Promise<void> {
+  const client = await server;
+  const answer = await client?.sendRequest(overviewRequest, {});
+  if (answer) showOverview(answer);
 }
 
 function reporting(command: () => Promise<void>): () => Promise<void> {

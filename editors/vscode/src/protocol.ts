@@ -12,6 +12,20 @@ export interface Answer {
   links: { range: Range; location: Location }[];
 }
 
+export interface Part {
+  path: string;
+  files: number;
+  role: string | null;
+  dependsOn: string[];
+  location: Location;
+}
+
+export interface Overview {
+  markdown: string;
+  parts: Part[];
+}
+
+export const overviewRequest = new RequestType<object, Overview, void>("codegraph/overview");
 export const exploreRequest = new RequestType<ExploreParams, Answer, void>("codegraph/explore");
 export const exploreActionKind = "source.codegraph.explore";
 export const showAnswerCommand = "codegraph.showAnswer";

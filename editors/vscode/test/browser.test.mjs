@@ -43,6 +43,13 @@ def charge(card, amount):
     """Takes the money, and returns the receipt's number."""
     return card.debit(amount).number
 `,
+  "reports/README.md": "Sums up <b>each</b> day & <i>week.\n",
+  "reports/daily.py": `from payments import refund
+
+
+def undo(day):
+    return [refund(it.card, it) for it in day]
+`,
 };
 
 const SETTINGS = {
@@ -105,7 +112,7 @@ async function openWorkbench(address, password, cleanups) {
   return page;
 }
 
-test("explore, follow a link, and explore the symbol there", async (t) => {
+test("explore, follow a link, explore the symbol there, and open a part of the overview", async (t) => {
   const [sandbox, password] = [mkdtempSync(join(tmpdir(), "codegraph-")), randomUUID()];
   const cleanups = [() => rmSync(sandbox, { recursive: true, maxRetries: 5 })];
   t.after(async () => {
@@ -148,4 +155,10 @@ test("explore, follow a link, and explore the symbol there", async (t) => {
     .locator(".view-line", { hasText: /card.debit/ })
     .first()
     .waitFor();
+
+  await run("codegraph: Overview");
+  const picture = page.frameLocator("iframe.webview.ready").frameLocator("#active-frame");
+  await picture.locator("polyline").waitFor({ state: "attached" });
+  await picture.getByLabel("reports/").click();
+  await page.locator(".tab.active", { hasText: "daily.py" }).waitFor();
 });

@@ -223,3 +223,13 @@ fn the_action_is_offered_only_at_a_symbol_and_for_its_kind() {
         assert_eq!(list(&actions(&mut editor, CHECKOUT, position, only)).len(), count);
     }
 }
+
+#[test]
+fn an_overview_has_a_place_for_each_part() {
+    let sandbox = Sandbox::shop();
+    let mut editor = Editor::start(&sandbox);
+    let overview = editor.request("codegraph/overview", json!({}));
+    assert!(overview["markdown"].as_str().unwrap().starts_with("# Overview of the project"));
+    assert_eq!(overview["parts"][0]["path"], "shop/");
+    assert!(overview["parts"][0]["location"]["uri"].as_str().unwrap().contains("/shop/"));
+}

@@ -1,11 +1,11 @@
 use std::fs;
-use std::process::Command;
 
 use codegraph_ide::{AffectedOptions, CacheLocation, Workspace, WorkspaceOptions};
 use expect_test::{Expect, expect};
 use tempfile::TempDir;
 
 use crate::SHOP;
+use crate::repository::Repository;
 
 fn check(fixture: &str, files: &[&str], expect: Expect) {
     let mut options = AffectedOptions::default();
@@ -146,50 +146,9 @@ fn a_missing_path_is_deleted_unless_all_are_missing() {
     );
 }
 
-/// The shop, committed to a repository of which it is a subfolder.
-struct Repository(TempDir);
-
 impl Repository {
-    fn new() -> Repository {
-        let repository = Repository(TempDir::new().unwrap());
-        for (path, text) in languages::fixture::split(SHOP) {
-            repository.write(&path, &text);
-        }
-        repository.git(&["init", "--initial-branch=main"]);
-        repository.commit();
-        repository
-    }
-
-    fn path(&self, path: &str) -> std::path::PathBuf {
-        self.0.path().join("project").join(path)
-    }
-
-    fn write(&self, path: &str, text: &str) {
-        fs::create_dir_all(self.path(path).parent().unwrap()).unwrap();
-        fs::write(self.path(path), text).unwrap();
-    }
-
-    fn replace(&self, path: &str, old: &str, new: &str) {
-        let text = fs::read_to_string(self.path(path)).unwrap();
-        assert!(text.contains(old));
-        self.write(path, &text.replace(old, new));
-    }
-
-    fn commit(&self) {
-        self.git(&["add", "."]);
-        self.git(&["-c", "user.name=a", "-c", "user.email=a@example.com", "commit", "-m", "a"]);
-    }
-
-    fn git(&self, args: &[&str]) {
-        let mut git = Command::new("git");
-        git.env_clear().envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
-        let output = git.args(args).current_dir(&self.0).output().unwrap();
-        assert!(output.status.success(), "{output:?}");
-    }
-
     fn check(&self, since: &str, expect: Expect) {
-        let options = WorkspaceOptions::default().with_cache(CacheLocation::Memory);
-        let workspace = Workspace::open(self.path(""), &options.with_watch(false)).unwrap();
+        let workspace = self.open();
         let mut options = AffectedOptions::default();
         options.since = Some(since.to_owned());
         let answer = workspace.request(&Default::default(), |it| it.affected(&options));

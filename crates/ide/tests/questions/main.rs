@@ -5,15 +5,19 @@
 mod affected;
 mod calls;
 mod ceiling;
+mod changes;
 mod elsewhere;
 mod explore;
 mod explore_text;
 mod export;
 mod listings;
 mod navigation;
+mod overview;
+mod repository;
 mod routes;
 mod text;
 mod trace;
+mod unused;
 mod wires;
 
 use codegraph_ide::{Change, Error, Host, Snapshot};

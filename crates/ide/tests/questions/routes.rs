@@ -42,8 +42,8 @@ fn explore(query: &str) -> String {
 #[test]
 fn a_url_gets_its_route_its_guards_its_handler_and_the_flow_from_it() {
     expect![[r####"
-        ### Route POST /carts/:id/pay → POST /carts/:id/pay
-        Declared at server.js:5.
+        ### Route POST /carts/:id/pay
+        Declared at server.js:5, and handled by POST /carts/:id/pay.
         Behind signedIn.
 
         ### Flow
@@ -65,8 +65,6 @@ fn a_url_gets_its_route_its_guards_its_handler_and_the_flow_from_it() {
         3	};
         ```
 
-        ### Used by
-        - POST /carts/:id/pay ← server.js server.js:5
     "####]]
     .assert_eq(&explore("What happens on POST /carts/7/pay?"));
     for query in
@@ -218,9 +216,9 @@ const tags = new Router({ prefix: "/tags" });
 tags.get("/:name", (ctx) => {});
 "##,
         expect![[r#"
-            GET /:id -> show
-            DELETE /:id/{…} -> ?
             POST /books/ -> books.POST /
+            DELETE /carts/:id -> ? [session()] [signedIn] [admin]
+            GET /carts/:id -> show [session()] [signedIn]
             GET /open -> GET /open
             GET /tags/:name -> GET /:name
             GET /users/:id -> users.GET /:id
@@ -457,7 +455,7 @@ tags.MapGet("/{name}", (string name) => name).WithName("tag");
             POST /api/Carts/Pay -> CartsController.Pay [Authorize]
             GET /api/Carts/{id:int} -> CartsController.Show [Authorize]
             GET /health -> CartsController.Health [Authorize]
-            GET /tags/{name} -> GET /{name} [app.MapGroup("/tags").RequireAuthorization()] as tag
+            GET /tags/{name} -> GET /{name} [RequireAuthorization()] as tag
         "#]],
     );
 }

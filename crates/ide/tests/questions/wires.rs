@@ -95,7 +95,7 @@ def back(): return reverse("shop:cart")
 <p>
 "##,
         expect![[r#"
-            shop/views.py:7 -> mail (job)
+            shop/views.py:7 -> mail ()
             shop/views.py:8 -> cart.html (template)
             shop/views.py:9 -> show (http ANY /cart/)
         "#]],
@@ -131,7 +131,7 @@ end
         expect![[r#"
             app/controllers/carts_controller.rb:2 -> show.html.erb (template)
             app/controllers/carts_controller.rb:3 -> SweepJob.perform (job)
-            app/controllers/carts_controller.rb:4 -> CartMailer.paid (job)
+            app/controllers/carts_controller.rb:4 -> CartMailer.paid ()
             app/jobs/sweep_job.rb:2 -> CartsController.show (http GET /carts/:id)
         "#]],
     );
@@ -210,7 +210,13 @@ function drop() {}
 function click() { emit("remove") }
 </script>
 "##,
-        expect![[r#""#]],
+        expect![[r#"
+            CartRow.vue:2 -> drop (event cart-row-remove)
+            send.ts:2 -> onPaid (event cart:paid)
+            send.ts:4 -> readFile (rpc read)
+            send.ts:5 -> Worker.sweep (job sweep)
+            send.ts:6 -> save_cart (rpc save_cart)
+        "#]],
     );
 }
 
@@ -232,7 +238,11 @@ const Atlas = lazy(() => import("./atlas"));
 //- atlas.tsx
 export default function AtlasView() {}
 "##,
-        expect![[r#""#]],
+        expect![[r#"
+            gate.component.ts:1 -> gate.component.html (template)
+            gate.component.ts:3 -> Lamp.dim (template)
+            shell.tsx:1 -> AtlasView (component)
+        "#]],
     );
 }
 

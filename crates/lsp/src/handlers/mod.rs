@@ -5,6 +5,7 @@ mod explore;
 mod hierarchy;
 mod links;
 mod navigation;
+mod overview;
 
 use lsp_server::ErrorCode;
 use lsp_types::request::{self as lsp, Request};
@@ -31,6 +32,7 @@ pub(crate) fn find(method: &str, settings: Settings) -> Result<Handler, Failure>
     let unknown = |reason| Failure::new(ErrorCode::MethodNotFound, format!("{reason}: {method}"));
     match method {
         explore::METHOD => Ok(typed(explore::explore)),
+        overview::METHOD => Ok(typed(overview::overview)),
         lsp::CodeActionRequest::METHOD => Ok(typed(action::code_actions)),
         lsp::ExecuteCommand::METHOD => {
             Ok(Box::new(|world, params| action::execute(world, parse(params)?)))

@@ -1,0 +1,89 @@
+use codegraph_ide::{ChangesOptions, ExploreOptions, Workspace};
+use expect_test::{Expect, expect};
+
+use crate::repository::Repository;
+
+fn check(workspace: &Workspace, since: Option<&str>, expect: Expect) {
+    let mut options = ChangesOptions::default();
+    options.since = since.map(str::to_owned);
+    let answer = workspace.request(&Default::default(), |it| it.changes(&options));
+    expect.assert_eq(&answer.map_or_else(|it| format!("error: {it}\n"), |it| it.render(None)));
+}
+
+#[test]
+fn a_new_signature_comes_with_the_uses_that_were_left_as_they_are() {
+    let repository = Repository::new();
+    repository.replace("shop/money.py", "round_up(amount)", "round_up(amount, step)");
+    repository.replace("shop/fees.py", "round_up(RATE)", "round_up(RATE, 1)");
+    repository.replace("shop/money.py", "def unused():\n    pass", "def fresh():\n    pass");
+    check(&repository.open(), None, expect![[r#"
+        # 4 definitions changed
+
+        ## round_up has a new signature, and is used as before on 1 line in 1 file
+        tests/test_money.py
+         in test_rounds
+          4	assert round_up(1.5) == 2
+
+        ## No test is known to reach
+          fresh (shop/money.py:10)
+
+        ## Definitions
+          signature: round_up (shop/money.py:3)
+          removed: unused (shop/money.py)
+          changed: Flat.charge (shop/fees.py:8)
+          added: fresh (shop/money.py:10)
+
+        ## Public API reached, the nearest first
+          Flat.charge (shop/fees.py:8)
+          round_up (shop/money.py:3)
+          fresh (shop/money.py:10)
+          total (shop/cart.py:4)
+          checkout (shop/cart.py:7)
+
+        ## Tests to run
+          tests/test_money.py
+          tests/test_cart.py
+    "#]]);
+}
+
+#[test]
+fn a_name_that_an_unsaved_buffer_removes_is_found_in_a_template() {
+    let repository = Repository::new();
+    repository.write("templates/fee.html", "<p>{{ cart.unused }}</p>\n");
+    repository.commit();
+    let workspace = repository.open();
+    let text = std::fs::read_to_string(repository.path("shop/money.py")).unwrap();
+    workspace.set_overlay("shop/money.py", text.replace("def unused():\n    pass\n", ""));
+    check(&workspace, None, expect![[r#"
+        # 1 definition changed
+
+        ## unused was removed, and is used as before on 1 line in 1 file
+        templates/fee.html
+         1	<p>{{ cart.unused }}</p>
+
+        ## Definitions
+          removed: unused (shop/money.py)
+    "#]]);
+}
+
+#[test]
+fn no_change_and_no_such_revision_each_say_so() {
+    let repository = Repository::new();
+    check(&repository.open(), None, expect![[r#"
+        # 0 definitions changed
+    "#]]);
+    check(&repository.open(), Some("nowhere"), expect![[r#"
+        error: cannot compare with a revision: "nowhere" is not a commit of this repository
+    "#]]);
+}
+
+#[test]
+fn explore_starts_from_what_changed() {
+    let repository = Repository::new();
+    repository.replace("shop/cart.py", "Share(0.1)", "Share(0.2)");
+    let mut options = ExploreOptions::default();
+    options.since = Some("HEAD".to_owned());
+    let ask = |it: &codegraph_ide::Snapshot| it.explore("what did I alter?", &options);
+    let answer = repository.open().request(&Default::default(), ask).unwrap();
+    assert!(answer.markdown.contains("return Share(0.2)"), "{}", answer.markdown);
+}
