@@ -55,7 +55,7 @@ function picture(parts: Part[]): string {
     for (const used of dependsOn) graph.setEdge(path, used, {});
   }
   layout(graph);
-  const arrows = graph.edges().map((edge) => {
+  const arrows = graph.edges().map((edge: { v: string; w: string }) => {
     const points: { x: number; y: number }[] = graph.edge(edge).points;
     return `<polyline points="${points.map(({ x, y }) => `${x},${y}`).join(" ")}"/>`;
   });
