@@ -1,8 +1,7 @@
 use std::fs;
 
-use codegraph_ide::{AffectedOptions, CacheLocation, Workspace, WorkspaceOptions};
+use codegraph_ide::AffectedOptions;
 use expect_test::{Expect, expect};
-use tempfile::TempDir;
 
 use crate::SHOP;
 use crate::repository::Repository;

@@ -16,7 +16,10 @@ fn a_new_signature_comes_with_the_uses_that_were_left_as_they_are() {
     repository.replace("shop/money.py", "round_up(amount)", "round_up(amount, step)");
     repository.replace("shop/fees.py", "round_up(RATE)", "round_up(RATE, 1)");
     repository.replace("shop/money.py", "def unused():\n    pass", "def fresh():\n    pass");
-    check(&repository.open(), None, expect![[r#"
+    check(
+        &repository.open(),
+        None,
+        expect![[r#"
         # 4 definitions changed
 
         ## round_up has a new signature, and is used as before on 1 line in 1 file
@@ -43,7 +46,8 @@ fn a_new_signature_comes_with_the_uses_that_were_left_as_they_are() {
         ## Tests to run
           tests/test_money.py
           tests/test_cart.py
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
@@ -54,7 +58,10 @@ fn a_name_that_an_unsaved_buffer_removes_is_found_in_a_template() {
     let workspace = repository.open();
     let text = std::fs::read_to_string(repository.path("shop/money.py")).unwrap();
     workspace.set_overlay("shop/money.py", text.replace("def unused():\n    pass\n", ""));
-    check(&workspace, None, expect![[r#"
+    check(
+        &workspace,
+        None,
+        expect![[r#"
         # 1 definition changed
 
         ## unused was removed, and is used as before on 1 line in 1 file
@@ -63,18 +70,27 @@ fn a_name_that_an_unsaved_buffer_removes_is_found_in_a_template() {
 
         ## Definitions
           removed: unused (shop/money.py)
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
 fn no_change_and_no_such_revision_each_say_so() {
     let repository = Repository::new();
-    check(&repository.open(), None, expect![[r#"
+    check(
+        &repository.open(),
+        None,
+        expect![[r#"
         # 0 definitions changed
-    "#]]);
-    check(&repository.open(), Some("nowhere"), expect![[r#"
+    "#]],
+    );
+    check(
+        &repository.open(),
+        Some("nowhere"),
+        expect![[r#"
         error: cannot compare with a revision: "nowhere" is not a commit of this repository
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]

@@ -45,7 +45,10 @@ fn overview(snapshot: &Snapshot, folder: Option<&str>) -> Result<Overview, Error
 
 #[test]
 fn a_project_is_told_in_its_own_words() {
-    check(LIBRARY, |it| Ok(overview(it, None)?.render(None)), expect![[r#"
+    check(
+        LIBRARY,
+        |it| Ok(overview(it, None)?.render(None)),
+        expect![[r#"
         # Overview of the project
         Lends books to the members of a club.
         Source files: python (4).
@@ -68,24 +71,32 @@ fn a_project_is_told_in_its_own_words() {
 
         ## Configuration
         pyproject.toml
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
 fn the_picture_has_an_arrow_for_each_dependency() {
-    check(LIBRARY, |it| Ok(overview(it, None)?.mermaid()), expect![[r#"
+    check(
+        LIBRARY,
+        |it| Ok(overview(it, None)?.mermaid()),
+        expect![[r#"
         flowchart TD
             n0["cli/<br/>1 file"]
             n1["models/<br/>2 files"]
             n2["web/<br/>1 file"]
             n0 --> n2
             n2 --> n1
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
 fn a_folder_has_an_overview_of_its_own() {
-    check(LIBRARY, |it| Ok(overview(it, Some("models"))?.render(None)), expect![[r#"
+    check(
+        LIBRARY,
+        |it| Ok(overview(it, Some("models"))?.render(None)),
+        expect![[r#"
         # Overview of models/
         What the database holds.
         Source files: python (2).
@@ -96,8 +107,13 @@ fn a_folder_has_an_overview_of_its_own() {
 
         ## Data models
         Book (models/book.py)
-    "#]]);
-    check(LIBRARY, |it| Ok(overview(it, Some("modles"))?.render(None)), expect![[r#"
+    "#]],
+    );
+    check(
+        LIBRARY,
+        |it| Ok(overview(it, Some("modles"))?.render(None)),
+        expect![[r#"
         error: "modles" is not an indexed file or folder; did you mean models?
-    "#]]);
+    "#]],
+    );
 }

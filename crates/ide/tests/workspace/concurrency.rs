@@ -39,6 +39,7 @@ fn every_client_reads_its_own_writes_during_a_storm() {
 
 #[test]
 fn a_waiting_request_reports_progress_and_can_be_cancelled() {
+    const SHARED_ATTEMPTS: usize = 200;
     let project = Project::new(&[("a.py", "")]);
     let workspace = &project.open();
     let (has_lock, wait_for_lock) = mpsc::channel();
@@ -49,7 +50,7 @@ fn a_waiting_request_reports_progress_and_can_be_cancelled() {
             let mut runs = 0;
             ask(workspace, |_| {
                 runs += 1;
-                if runs < 3 {
+                if runs <= SHARED_ATTEMPTS {
                     return Err(Error::Outdated);
                 }
                 has_lock.send(()).unwrap();

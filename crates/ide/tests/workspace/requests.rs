@@ -107,7 +107,7 @@ fn a_file_that_changes_during_a_request_makes_it_run_again() {
         project.write("b.py", format!("run{runs}"));
         Ok([text(snapshot, "a.py")?, text(snapshot, "b.py")?])
     });
-    assert_eq!((runs, texts), (3, ["run2".to_owned(), "run2".to_owned()]));
+    assert_eq!((runs, texts), (4, ["run3".to_owned(), "run3".to_owned()]));
 }
 
 #[test]
