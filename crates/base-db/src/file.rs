@@ -4,8 +4,9 @@ use std::borrow::Cow;
 use std::fmt;
 use std::sync::Arc;
 
+use crate::secrets::Mask;
 use crate::vfs::read_text;
-use crate::{Db, Format, LineIndex, MAX_FILE_BYTES, secrets, text};
+use crate::{Db, Format, Genre, LineIndex, MAX_FILE_BYTES, secrets, text};
 
 /// One path of the workspace. Salsa never frees an input, so deletion is [`Content::Absent`].
 #[salsa::input(debug)]
@@ -172,13 +173,15 @@ pub fn file_text(db: &dyn Db, file: File) -> Arc<str> {
     }
 }
 
-/// What an answer may show: [`file_text`], with secrets masked unless the file is source.
+/// What an answer may show: [`file_text`], with secrets masked unless the file is a program's source.
 pub fn shown_text(db: &dyn Db, file: File) -> Arc<str> {
     let text = file_text(db, file);
-    if file.language(db).is_some() {
-        return text;
-    }
-    match secrets::masked(&text, Format::of(file.path(db)).genre) {
+    let masked = match file.language(db).map(|language| Format::genre_of(language.0)) {
+        Some(Genre::Code) => return text,
+        Some(genre) => secrets::masked(&text, genre, Mask::SameLength),
+        None => secrets::masked(&text, Format::of(file.path(db)).genre, Mask::Word),
+    };
+    match masked {
         Cow::Borrowed(_) => text,
         Cow::Owned(masked) => masked.into(),
     }

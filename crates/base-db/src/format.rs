@@ -98,7 +98,8 @@ const FORMATS: &[(&str, Genre, Layout, &str)] = &[
     ("handlebars", Template, Regions, ".hbs .handlebars .mustache"),
     ("razor", Template, Regions, ".cshtml .razor .aspx .ascx"),
     ("xaml", Template, Elements, ".xaml .axaml .fxml .storyboard .xib .xsl .xslt"),
-    ("template", Template, Regions, ".ejs .tmpl .tpl .gohtml .templ .jsp .ftl .vm .eex .heex .mako"),
+    ("template", Template, Regions, ".ejs .tmpl .tpl .gohtml .templ .jsp .ftl .vm .eex .heex .mako \
+        .stub"),
     ("css", Style, Blocks, ".css .scss .sass .less .styl"),
 
     ("markdown", Prose, Headings, ".md .mdx .markdown"),
@@ -166,6 +167,15 @@ impl Format {
             return Format { genre: Translation, ..format };
         }
         format
+    }
+
+    pub(crate) fn is_known(name: &str) -> bool {
+        Format::of(name) != OTHER
+    }
+
+    /// The genre of a language's files, where it has a row of its name.
+    pub(crate) fn genre_of(language: &str) -> Genre {
+        FORMATS.iter().find(|row| row.0 == language).map_or(Code, |row| row.1)
     }
 
     fn named(name: &str) -> Option<Format> {

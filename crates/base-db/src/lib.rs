@@ -28,7 +28,7 @@ pub use crate::format::{Format, Genre, Layout};
 pub use crate::lines::{ColumnUnit, LineCol, LineIndex};
 pub use crate::prefetch::with_prefetch;
 pub use crate::text::{MAX_FILE_BYTES, fence_for, printable};
-pub use crate::text_files::{TextWriter, text_files};
+pub use crate::text_files::{TextWriter, text_file_at, text_files};
 pub use crate::vfs::{
     Analyzer, FileChange, FileState, Languages, LeftOut, Refresh, RootError, Vfs, clean_path,
     hidden_repositories, resolve_root, skip_by_file_name,

@@ -1,5 +1,5 @@
 //! The files that are neither source nor manifests. They are kept apart from the name index, so
-//! that no import can lead to one and no change to one concerns the resolver.
+//! that no import can lead to one. The resolver reads only those that a manifest names.
 
 use rustc_hash::FxHashMap;
 use salsa::Setter;
@@ -15,6 +15,12 @@ struct TextFiles {
 /// Every text file that exists, skipped or not, by path.
 pub fn text_files(db: &dyn Db) -> &[File] {
     TextFiles::get(db).files(db)
+}
+
+pub fn text_file_at(db: &dyn Db, path: &str) -> Option<File> {
+    let files = text_files(db);
+    let position = files.binary_search_by(|file| file.path(db).cmp(path)).ok()?;
+    Some(files[position])
 }
 
 pub(crate) fn create_list(db: &RootDatabase) {

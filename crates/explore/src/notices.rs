@@ -82,9 +82,10 @@ fn miss(db: &dyn Db, Findings { ranking, .. }: &Findings<'_>) -> Vec<String> {
 fn blind_spots(db: &dyn Db, seeds: &Seeds<'_>) -> Vec<String> {
     let mut files: Vec<File> = seeds.meant().map(|named| named.item.file).collect();
     files.extend(seeds.unknown.iter().flat_map(|name| broken_files_with(db, &name.text)));
-    let manifests = gaps::broken_manifests_of(db, &files).into_iter();
+    let mut gaps = gaps::broken_manifests_of(db, &files);
+    gaps.extend(gaps::read_by_name(db, &files));
     let incomplete = files.iter().filter_map(|&file| incomplete_file(db, file));
-    incomplete.chain(manifests.map(|gap| format!("{} {}.", gap.path, gap.reason))).collect()
+    incomplete.chain(gaps.iter().map(|gap| format!("{} {}.", gap.path, gap.reason))).collect()
 }
 
 /// The first notices that fit in `limit` characters, and a count of the rest.

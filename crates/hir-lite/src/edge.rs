@@ -79,6 +79,8 @@ pub enum Resolution {
     Inferred,
     /// From a declaration to an implementation, or from where a callback is wired.
     Dispatch,
+    /// From the name, which only this definition has nearby, in a language that is read by name.
+    ByName,
     /// From the name alone. It may help ranking, and is never shown as a fact.
     Guess,
 }
@@ -89,6 +91,7 @@ impl Resolution {
             Resolution::Exact => "exact",
             Resolution::Inferred => "inferred",
             Resolution::Dispatch => "dispatch",
+            Resolution::ByName => "name",
             Resolution::Guess => "guess",
         }
     }

@@ -75,20 +75,19 @@ pub fn dispatch_targets(db: &dyn Db, edge: &Edge) -> Vec<Edge> {
     if edge.resolution == Resolution::Guess {
         return Vec::new();
     }
-    if edge.kind == EdgeKind::Call && edge.to.item(db).kind == Kind::Field {
-        let stored = crate::stores::functions_in(db, edge.to, edge.from.file);
-        if !stored.is_empty() {
-            return stored
-                .into_iter()
-                .map(|to| Edge { kind: EdgeKind::Callback, ..edge.dispatched_to(to) })
-                .collect();
-        }
-    }
+    let target = edge.to.item(db);
+    let is_signature = target.kind == Kind::Method && target.flags.contains(Flags::DECLARATION);
+    let stored = match edge.kind == EdgeKind::Call && (target.kind == Kind::Field || is_signature) {
+        true => crate::stores::functions_in(db, edge.to, edge.from.file),
+        false => Vec::new(),
+    };
+    let stored =
+        stored.into_iter().map(|to| Edge { kind: EdgeKind::Callback, ..edge.dispatched_to(to) });
     let overrides = match edge.receiver {
         Some(receiver) if edge.kind.is_call() => hierarchy::overrides_below(db, receiver, edge.to),
         _ => &[],
     };
-    overrides.iter().map(|&to| edge.dispatched_to(to)).collect()
+    stored.chain(overrides.iter().map(|&to| edge.dispatched_to(to))).collect()
 }
 
 /// Every edge to a definition, calls through a supertype included, by path.

@@ -13,6 +13,9 @@ pub struct Spec {
     pub extensions: &'static [&'static str],
     /// What a shebang line calls it, without a version.
     pub interpreters: &'static [&'static str],
+    /// What a file starts with that is in this language whatever it is called.
+    pub opening: Option<&'static str>,
+    pub reading: Reading,
     /// Source in the language itself that declares the built-in and standard types which values
     /// flow through. A name that leads outside the workspace is looked up here by its last segment.
     /// Nothing in it is ever the target of an edge. A language without one uses its ecosystem's.
@@ -28,6 +31,15 @@ pub struct Spec {
     pub conformance: Conformance,
     pub added_methods: AddedMethods,
     pub special: SpecialNames,
+}
+
+/// How much of a language is understood.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Reading {
+    /// Scopes, imports and types.
+    Full,
+    /// Only what is defined and which names are used. None of the rules below applies.
+    ByName,
 }
 
 /// What a package or a module sees without an import.
@@ -155,6 +167,8 @@ impl Spec {
         ecosystem: "",
         extensions: &[],
         interpreters: &[],
+        opening: None,
+        reading: Reading::Full,
         prelude: "",
         files_are_components: false,
         packages: Packages::Separate,

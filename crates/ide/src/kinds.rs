@@ -141,5 +141,7 @@ mirror! {
         Dispatch,
         /// From the name alone, so it may well be wrong.
         Guess,
+        /// From the name, which only this definition has nearby, in a language that is read by name.
+        ByName,
     }
 }

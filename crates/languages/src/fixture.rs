@@ -1,12 +1,13 @@
 //! A database of in-memory files for tests, here and in the crates above.
 
-use base_db::{Content, EventLog, File, Role, RootDatabase};
+use base_db::{Content, EventLog, File, FileState, Role, RootDatabase, TextWriter};
 use hir_lite::{FileUpdate, IndexWriter, Summary};
 
 pub struct Fixture {
     pub db: RootDatabase,
     log: EventLog,
     writer: IndexWriter,
+    text_writer: TextWriter,
 }
 
 impl Fixture {
@@ -14,7 +15,8 @@ impl Fixture {
     pub fn new(text: &str) -> Fixture {
         let (db, log) = RootDatabase::with_event_log();
         crate::ALL.install(&db);
-        let mut fixture = Fixture { writer: IndexWriter::new(&db), db, log };
+        let mut fixture =
+            Fixture { writer: IndexWriter::new(&db), text_writer: TextWriter::default(), db, log };
         for (path, text) in split(text) {
             fixture.write(&path, &text);
         }
@@ -26,7 +28,10 @@ impl Fixture {
         let language = match crate::ALL.classify(path, text.lines().next()) {
             Some(Role::Source(language)) => Some(language),
             Some(Role::Manifest) => None,
-            Some(Role::Text) | None => return,
+            Some(Role::Text) | None => {
+                let state = FileState { role: Role::Text, content, deprioritized: false };
+                return self.text_writer.apply(&mut self.db, [(path, &state)]);
+            }
         };
         // The facts are not kept, so that the event log shows the parse that a query needs.
         let summary = match (language.and_then(|tag| crate::ALL.get(tag)), content.hash()) {

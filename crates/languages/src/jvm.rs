@@ -1,4 +1,4 @@
-//! What Java and Kotlin share: source sets, and how their tests are named.
+//! What Java, Kotlin and Scala share: source sets, and how their tests are named.
 
 use base_db::{Db, File};
 use hir_lite::{ItemRef, paths};

@@ -4,12 +4,16 @@
 //! This crate is internal to codegraph and has no stable API: depend on `codegraph-ide`.
 
 // A build with fewer languages uses less of what is there for all of them.
-#![cfg_attr(not(feature = "default"), allow(dead_code, unused_imports))]
+#![cfg_attr(not(feature = "default"), allow(dead_code, unused_imports, unused_macros))]
 
+#[cfg(feature = "astro")]
+mod astro;
 #[cfg(feature = "c")]
 mod c;
 #[cfg(feature = "csharp")]
 mod csharp;
+#[cfg(feature = "dart")]
+mod dart;
 #[cfg(any(feature = "php", feature = "ruby", feature = "typescript"))]
 mod doc_comment;
 pub mod fixture;
@@ -25,20 +29,26 @@ mod go;
 mod handlers;
 #[cfg(feature = "java")]
 mod java;
-#[cfg(any(feature = "java", feature = "kotlin"))]
+#[cfg(any(feature = "java", feature = "kotlin", feature = "scala"))]
 mod jvm;
 #[cfg(feature = "kotlin")]
 mod kotlin;
+#[cfg(feature = "lua")]
+mod lua;
+mod outline;
 #[cfg(feature = "php")]
 mod php;
 #[cfg(feature = "python")]
 mod python;
 #[cfg(any(feature = "php", feature = "ruby"))]
 mod required;
+mod respelling;
 #[cfg(feature = "ruby")]
 mod ruby;
 #[cfg(feature = "rust")]
 mod rust;
+#[cfg(feature = "scala")]
+mod scala;
 #[cfg(feature = "svelte")]
 mod svelte;
 #[cfg(feature = "swift")]
@@ -84,6 +94,40 @@ pub static ALL: LanguageSet = LanguageSet(&[
     &kotlin::Kotlin,
     #[cfg(feature = "swift")]
     &swift::Swift,
+    #[cfg(feature = "astro")]
+    &astro::Astro,
+    #[cfg(feature = "dart")]
+    &dart::Dart,
+    #[cfg(feature = "lua")]
+    &lua::Lua,
+    #[cfg(feature = "objc")]
+    &c::OBJC,
+    #[cfg(feature = "scala")]
+    &scala::Scala,
+    #[cfg(feature = "elixir")]
+    &outline::ELIXIR,
+    #[cfg(feature = "erlang")]
+    &outline::ERLANG,
+    #[cfg(feature = "haskell")]
+    &outline::HASKELL,
+    #[cfg(feature = "hcl")]
+    &outline::HCL,
+    #[cfg(feature = "julia")]
+    &outline::JULIA,
+    #[cfg(feature = "ocaml")]
+    &outline::OCAML,
+    #[cfg(feature = "perl")]
+    &outline::PERL,
+    #[cfg(feature = "powershell")]
+    &outline::POWERSHELL,
+    #[cfg(feature = "r")]
+    &outline::R,
+    #[cfg(feature = "shell")]
+    &outline::SHELL,
+    #[cfg(feature = "solidity")]
+    &outline::SOLIDITY,
+    #[cfg(feature = "zig")]
+    &outline::ZIG,
 ]);
 
 /// The starting point of every spec.

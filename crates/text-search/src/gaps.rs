@@ -126,5 +126,21 @@ pub fn not_understood(db: &dyn Db, files: &[File]) -> Vec<Gap> {
         path: file.path(db).to_owned(),
         reason: problem.to_string(),
     };
-    broken_manifests_of(db, files).into_iter().chain(broken.map(gap)).collect()
+    let mut gaps = broken_manifests_of(db, files);
+    gaps.extend(broken.map(gap));
+    gaps.extend(read_by_name(db, files));
+    gaps
+}
+
+/// For each language of which only names are known, the first of these files that is in it.
+pub fn read_by_name(db: &dyn Db, files: &[File]) -> Vec<Gap> {
+    let mut languages = FxHashSet::default();
+    let files = files.iter().filter(|&&file| hir_lite::is_read_by_name(db, file));
+    let gap = |file: &File| {
+        let language = file.language(db).filter(|&language| languages.insert(language))?.0;
+        let reason =
+            format!("is {language}, which is read by name only: calls may be wrong or missing");
+        Some(Gap { path: file.path(db).to_owned(), reason })
+    };
+    files.filter_map(gap).collect()
 }

@@ -1,4 +1,4 @@
-//! Masks the secrets in a file that is not source. Every line stays where it is.
+//! Masks the secrets in settings and scripts. Every line stays where it is.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -12,6 +12,14 @@ use crate::Genre::{
 
 /// Stands for each line of a secret.
 const MASK: &str = "<masked>";
+
+/// What takes the place of a secret.
+#[derive(Clone, Copy)]
+pub(crate) enum Mask {
+    Word,
+    /// For a file that is parsed, whose offsets must stay.
+    SameLength,
+}
 
 /// A key that may name a secret. [`names_secret`] decides.
 const KEY: &str = r"(?<key>[a-z0-9_.-]*(?:pass|pwd|secret|token|credential|key)[a-z0-9_.-]*)";
@@ -99,7 +107,7 @@ fn compile(pattern: &str) -> Regex {
     Regex::new(pattern).expect("the tests compile every pattern")
 }
 
-pub(crate) fn masked(text: &str, genre: Genre) -> Cow<'_, str> {
+pub(crate) fn masked(text: &str, genre: Genre, mask: Mask) -> Cow<'_, str> {
     let rules = COMPILED.iter().filter(|rule| rule.genres.contains(&genre));
     let mut secrets: Vec<_> = rules.flat_map(|rule| rule.secrets_in(text)).collect();
     if secrets.is_empty() {
@@ -114,10 +122,12 @@ pub(crate) fn masked(text: &str, genre: Genre) -> Cow<'_, str> {
         }
         shown.push_str(&text[done..start.max(done)]);
         for line in text[start.max(done)..end].split_inclusive('\n') {
-            match line.trim() {
-                "" => shown.push_str(line),
-                secret => shown.push_str(&line.replacen(secret, MASK, 1)),
-            }
+            let secret = line.trim();
+            let stand_in = match mask {
+                Mask::Word if !secret.is_empty() => MASK.to_owned(),
+                _ => "*".repeat(secret.len()),
+            };
+            shown.push_str(&line.replacen(secret, &stand_in, 1));
         }
         done = end;
     }

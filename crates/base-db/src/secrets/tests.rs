@@ -8,7 +8,7 @@ use super::*;
 fn check(genre: Genre, marked: &str) {
     let text = marked.replace(['«', '»'], "");
     let expected = Regex::new("«[^»]*»").unwrap().replace_all(marked, MASK);
-    assert_eq!(masked(&text, genre), expected);
+    assert_eq!(masked(&text, genre, super::Mask::Word), expected);
 }
 
 #[test]
@@ -99,6 +99,6 @@ proptest! {
         genre in select(ANY_FILE),
     ) {
         let text = pieces.concat();
-        prop_assert_eq!(masked(&text, genre).matches('\n').count(), text.matches('\n').count());
+        prop_assert_eq!(masked(&text, genre, super::Mask::Word).matches('\n').count(), text.matches('\n').count());
     }
 }

@@ -16,7 +16,7 @@ const DEPENDENCIES: &[&str] = &[
 #[rustfmt::skip]
 const OUTPUT: &[&str] = &[
     ".build", ".gradle", ".next", ".nuxt", ".output", ".svelte-kit", ".angular", ".turbo", ".cache",
-    ".parcel-cache", ".docusaurus", "DerivedData",
+    ".parcel-cache", ".docusaurus", "DerivedData", ".dart_tool", ".zig-cache", ".stack-work", "dist-newstyle",
 ];
 const SECRET_FOLDERS: &[&str] = &[".ssh", ".gnupg", ".aws"];
 
@@ -48,8 +48,9 @@ const BUILD_MANIFESTS: &[&str] = &[
     "Cargo.toml", "package.json", "pom.xml", "build.gradle", "build.gradle.kts", "build.sbt",
     "pyproject.toml", "setup.py", "Podfile", "Cartfile",
 ];
-/// Tools emit JavaScript and type declarations at the top of their output, and no other source.
-const EMITTED: &[&str] = &[".js", ".mjs", ".cjs", ".d.ts", ".d.mts", ".d.cts", ".g.cs"];
+/// Tools emit JavaScript, type declarations and launchers at the top of their output, and no other source.
+const EMITTED: &[&str] =
+    &[".js", ".mjs", ".cjs", ".d.ts", ".d.mts", ".d.cts", ".g.cs", ".sh", ".ps1"];
 
 #[rustfmt::skip]
 const SECRET_NAMES: &[&str] = &[

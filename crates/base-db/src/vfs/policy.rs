@@ -7,12 +7,12 @@ use super::gitignore::{self, GIT, GITIGNORE, Ignores, OuterIgnores};
 use super::path::{join, split};
 use super::read::{is_missing, open, read_open, read_text};
 use crate::config::{CONFIG_FILE, Config, PathKind};
-use crate::{LanguageTag, Role, SkipReason};
+use crate::{Format, LanguageTag, Role, SkipReason};
 
 /// What this crate has to be told about languages.
 #[derive(Clone, Copy)]
 pub struct Languages {
-    /// The role of source or a manifest. The second argument is the first line of a file with no extension.
+    /// The role of source or a manifest. The second argument is the first line of a file whose name tells nothing.
     pub classify: fn(&str, Option<&str>) -> Option<Role>,
     pub named: fn(&str) -> Option<LanguageTag>,
 }
@@ -180,7 +180,7 @@ impl Policy {
         let (_, name) = split(path);
         let by_name = self.config.language_of(name).map(Role::Source);
         by_name.or_else(|| (self.languages.classify)(path, None)).or_else(|| {
-            if name.contains('.') || conventions::is_secret(name) {
+            if (name.contains('.') && Format::is_known(name)) || skip_by_file_name(name).is_some() {
                 return None;
             }
             (self.languages.classify)(path, Some(start()?.lines().next()?))

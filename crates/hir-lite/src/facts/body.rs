@@ -234,3 +234,25 @@ impl std::ops::Index<ExprId> for Bodies {
         self.exprs.get(id.0 as usize).unwrap_or(&Expr::Unknown)
     }
 }
+
+/// What stands for the name of a field that an initialiser gives by its position.
+pub(crate) fn position_name(position: usize) -> Name {
+    Name::known("#").numbered(position as u32)
+}
+
+/// The first entry of a collection that is written out, if that entry is a name.
+pub(crate) fn first_entry(exprs: &[Expr], collection: ExprId) -> Option<ExprId> {
+    let at = |id: ExprId| exprs.get(id.0 as usize);
+    // The literal follows its declared type.
+    let literal = match at(collection)? {
+        Expr::Or(_, literal) | Expr::Both(_, literal) => *literal,
+        _ => collection,
+    };
+    let entry = match at(literal)? {
+        Expr::Builtin(_, entries) => *entries.last()?,
+        Expr::Record(entries) => entries.first()?.1,
+        Expr::Tuple(entries) => *entries.first()?,
+        _ => return None,
+    };
+    matches!(at(entry)?, Expr::Name { .. } | Expr::Member { .. }).then_some(entry)
+}

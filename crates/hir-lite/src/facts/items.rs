@@ -161,6 +161,8 @@ bitflags::bitflags! {
         const SETTER = 1 << 10;
         /// Unseen by the linker, though a file that includes this one sees it: a macro, C's `static`.
         const INTERNAL = 1 << 11;
+        /// A value that is written as a collection of names, which may be those of functions.
+        const TABLE = 1 << 12;
     }
 }
 

@@ -18,6 +18,7 @@ use serde::Deserialize;
 
 pub use self::body::{Arg, ExprId, LambdaInput, SiteId, SiteRole, Want};
 pub(crate) use self::body::{Bodies, Expr, Site};
+pub(crate) use self::body::{first_entry, position_name};
 pub use self::items::{
     Flags, Generic, Import, Item, ItemId, ItemTree, Kind, Origin, Param, Reach, Receiver,
 };

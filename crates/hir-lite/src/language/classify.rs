@@ -6,7 +6,7 @@ use super::LanguageSet;
 use crate::{Spec, paths};
 
 impl LanguageSet {
-    /// `first_line` identifies a script that has no extension.
+    /// `first_line` identifies a file whose name does not.
     pub fn classify(self, path: &str, first_line: Option<&str>) -> Option<Role> {
         let file_name = paths::file_name(path);
         let extension = file_name.rsplit_once('.').map(|(_, extension)| extension);
@@ -15,6 +15,10 @@ impl LanguageSet {
             extension.is_some_and(|extension| {
                 spec.extensions.iter().any(|known| known.eq_ignore_ascii_case(extension))
             }) || interpreter.is_some_and(|interpreter| spec.interpreters.contains(&interpreter))
+                || spec
+                    .opening
+                    .zip(first_line)
+                    .is_some_and(|(opening, line)| line.starts_with(opening))
         };
         if let Some(spec) = self.0.iter().map(|language| language.spec()).find(claims) {
             return Some(Role::Source(LanguageTag(spec.name)));

@@ -8,6 +8,7 @@ use base_db::{Db, File, LanguageTag};
 pub use self::test_files::{is_test_file, is_test_folder};
 use crate::def::{Def, ItemRef};
 use crate::extract::Extractor;
+use crate::spec::Reading;
 use crate::{Name, parse, paths};
 
 /// The rules that relate the files of a language to one another.
@@ -102,6 +103,11 @@ impl LanguageSet {
 /// `None` if the file is not source.
 pub fn language_of(db: &dyn Db, file: File) -> Option<&'static dyn Language> {
     LanguageSet::of(db).get(file.language(db)?)
+}
+
+/// Whether a file is in a language of which only names are known.
+pub fn is_read_by_name(db: &dyn Db, file: File) -> bool {
+    language_of(db, file).is_some_and(|language| language.spec().reading == Reading::ByName)
 }
 
 /// Whether a file is a component, and so a definition that has the file's name.

@@ -142,6 +142,16 @@ impl Builder<'_> {
         }
     }
 
+    /// [`Builder::store`] for the field of `record` at a position.
+    pub fn store_at(&mut self, record: ExprId, position: usize, value: ExprId, at: TextRange) {
+        if record == ExprId::UNKNOWN || !matches!(self.exprs[value.0 as usize], Expr::Name { .. }) {
+            return;
+        }
+        let (name, scope) = (crate::facts::position_name(position), self.context.item);
+        let place = self.push(Expr::Member { base: record, name, want: Want::Value, scope });
+        self.add_site(place, SiteRole::Store(value), TextRange { end: at.start, ..at });
+    }
+
     /// Notes that the member `place` is assigned, which runs a property's setter.
     pub fn write(&mut self, place: ExprId) {
         // A narrowed member is the second of a pair.

@@ -160,7 +160,14 @@ impl<'db> Resolver<'db> {
         };
         let candidates = match value {
             Ty::Callables(candidates) => candidates.to_vec(),
-            Ty::Static(instance) => self.constructors(instance, lookup(Name::default())),
+            Ty::Static(instance) => {
+                let is_construction = call.code.bodies[call.callee].wants_type();
+                let factory = self.spec.special.call_operator.filter(|_| !is_construction);
+                match factory.map(|name| self.companion_member(instance, lookup(name))) {
+                    Some(Found::Items(factories)) => factories,
+                    _ => self.constructors(instance, lookup(Name::default())),
+                }
+            }
             Ty::AnyOf(alternatives) => {
                 return self.step(|this| alternatives.iter().find_map(|ty| this.run_by(ty, call)));
             }
@@ -206,7 +213,11 @@ impl<'db> Resolver<'db> {
             {
                 Ty::Unknown
             }
-            (Ty::Static(instance), _) => self.constructed(instance, call, &callee),
+            (Ty::Static(instance), runs)
+                if runs.as_ref().is_none_or(|it| it.item.kind == Kind::Constructor) =>
+            {
+                self.constructed(instance, call, &callee)
+            }
             (_, Some(function)) if constructs && function.item.kind == Kind::Function => {
                 self.instantiate(&Found::item(function.item), Vec::new())
             }

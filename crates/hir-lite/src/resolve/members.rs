@@ -32,7 +32,8 @@ impl<'db> Resolver<'db> {
     }
 
     fn static_member(&mut self, instance: &Ty<'db>, lookup: Lookup<'db, '_>) -> Found<'db> {
-        let found = self.instance_member(instance, instance, lookup);
+        let found = self.companion_member(instance, lookup);
+        let found = found.or_else(|| self.instance_member(instance, instance, lookup));
         match instance.head() {
             Some(Head::Foreign(_)) => found.or_else(|| self.outside(lookup)),
             // A namespace of the same name adds static members.
@@ -40,6 +41,27 @@ impl<'db> Resolver<'db> {
             None => found,
         }
         .or_else(|| self.scoped_extension(&instance.clone().into_static(), lookup))
+    }
+
+    /// The object that is written beside a type, under the same name.
+    pub(super) fn companion(&self, ty: ItemRef<'db>) -> Option<ItemRef<'db>> {
+        if !self.spec.overloads() || !ty.kind.is_type() || ty.kind == Kind::Object {
+            return None;
+        }
+        ty.file_items_named(ty.name).find(|it| it.kind == Kind::Object && it.parent == ty.parent)
+    }
+
+    pub(super) fn companion_member(
+        &mut self,
+        instance: &Ty<'db>,
+        lookup: Lookup<'db, '_>,
+    ) -> Found<'db> {
+        match instance.item().and_then(|ty| self.companion(ty)) {
+            Some(object) => {
+                self.member(&Ty::plain(Head::Item(object)), Lookup { on_type: false, ..lookup })
+            }
+            None => Found::Nothing,
+        }
     }
 
     fn merged_module_member(&mut self, item: ItemRef<'db>, lookup: Lookup<'db, '_>) -> Found<'db> {

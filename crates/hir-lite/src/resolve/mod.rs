@@ -3,6 +3,7 @@
 //! Programs are cyclic in imports, aliases, inheritance and inference, so this is plain recursion
 //! inside one query rather than queries that call each other. `memo` says what ends it.
 
+mod by_name;
 mod calls;
 mod generics;
 mod infer;
@@ -16,6 +17,7 @@ mod partial;
 mod renames;
 mod scopes;
 mod sites;
+mod stored;
 mod ty;
 mod type_of;
 

@@ -151,6 +151,12 @@ impl<'db> Resolver<'db> {
         candidates.retain_mut(|candidate| {
             self.can_mean(candidate.item, lookup) && self.applies(candidate, lookup)
         });
+        // A type stands for its companion too.
+        if candidates.len() > 1 {
+            let companions: Vec<_> =
+                candidates.iter().filter_map(|it| self.companion(it.item)).collect();
+            candidates.retain(|candidate| !companions.contains(&candidate.item));
+        }
         let is_second_choice = |item: ItemRef<'_>| match lookup.want {
             Want::Type => !item.kind.is_type(),
             _ => matches!(item.kind, Kind::Interface | Kind::TypeAlias | Kind::Module),

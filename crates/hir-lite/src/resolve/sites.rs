@@ -5,7 +5,8 @@ use super::ty::Ty;
 use super::{Candidate, Code, Found, Module, Resolver};
 use crate::edge::Uses;
 use crate::facts::{Expr, ExprId, Site, SiteId, SiteRole};
-use crate::{Def, Edge, EdgeKind, Flags, ItemRef, Kind, Name, Resolution};
+use crate::spec::Reading;
+use crate::{Edge, EdgeKind, Flags, ItemRef, Kind, Name, Resolution};
 
 /// An unknown receiver's method is guessed only if this few files define the name.
 const MAX_GUESSED_FILES: usize = 3;
@@ -24,7 +25,10 @@ impl<'db> Resolver<'db> {
         let mut uses = Uses::default();
         for id in sites {
             let site = code.bodies.site(id);
-            let (edges, is_outside) = self.question(|this| this.site_edges(code, id));
+            let (edges, is_outside) = match self.spec.reading {
+                Reading::Full => self.question(|this| this.site_edges(code, id)),
+                Reading::ByName => self.edges_by_name(code, id),
+            };
             let is_certain = edges.iter().any(|edge| edge.resolution != Resolution::Guess);
             if site.role == SiteRole::Call && !is_certain && !is_outside {
                 uses.unresolved.push((code.root.at(site.owner).def(), id));
@@ -56,28 +60,6 @@ impl<'db> Resolver<'db> {
         (edges, is_outside)
     }
 
-    /// Each field of this name that the resolver's file stores a function in, with the function.
-    pub(crate) fn stores(&mut self, name: Name) -> Vec<(Def, Def)> {
-        let code = self.code(ItemRef::root(self.db, self.file));
-        let sites = code
-            .bodies
-            .sites
-            .iter()
-            .filter(|&&site| code.bodies.site_name(site, code.root.tree) == Some(name));
-        let store = |site: &Site| {
-            let SiteRole::Store(value) = site.role else { return None };
-            match self.question(|this| (this.meaning(code, site.expr), this.meaning(code, value))) {
-                (Found::Items(field), Found::Items(value))
-                    if is_function(value[0].item) && !self.is_builtin(value[0].item) =>
-                {
-                    Some((field[0].item.def(), value[0].item.def()))
-                }
-                _ => None,
-            }
-        };
-        sites.filter_map(store).collect()
-    }
-
     fn use_target(&mut self, code: Code<'db>, site: Site) -> Option<Target<'db>> {
         let Found::Items(mut candidates) = self.meaning(code, site.expr) else { return None };
         let is_setter = |it: &Candidate<'_>| it.item.flags.contains(Flags::SETTER);
@@ -88,6 +70,8 @@ impl<'db> Resolver<'db> {
         let to = candidates.swap_remove(setter.unwrap_or(0));
         let kind = match (site.role, to.item.kind) {
             (SiteRole::Import, _) => EdgeKind::Import,
+            (SiteRole::Store(_), _) => EdgeKind::Reference,
+            (SiteRole::Use, _) if self.is_function_table(to.item) => EdgeKind::Callback,
             (SiteRole::Write, _) if setter.is_none() => EdgeKind::Reference,
             (_, Kind::Property) => EdgeKind::Implied,
             (_, Kind::Macro) => EdgeKind::Reference,

@@ -11,6 +11,8 @@ pub struct Grammar {
     load: fn() -> tree_sitter::Language,
     language: OnceLock<tree_sitter::Language>,
     tables: OnceLock<Tables>,
+    tags: &'static str,
+    tags_query: OnceLock<Option<tree_sitter::Query>>,
 }
 
 struct Tables {
@@ -29,7 +31,30 @@ const ERROR: KindInfo = KindInfo { name: "ERROR", named: true, comment: false };
 
 impl Grammar {
     pub const fn new(load: fn() -> tree_sitter::Language) -> Grammar {
-        Grammar { max_work: MAX_WORK, load, language: OnceLock::new(), tables: OnceLock::new() }
+        Grammar::with_tags(load, "")
+    }
+
+    pub const fn with_tags(load: fn() -> tree_sitter::Language, tags: &'static str) -> Grammar {
+        Grammar {
+            max_work: MAX_WORK,
+            load,
+            language: OnceLock::new(),
+            tables: OnceLock::new(),
+            tags,
+            tags_query: OnceLock::new(),
+        }
+    }
+
+    pub(super) fn tags_query(&self) -> Option<&tree_sitter::Query> {
+        if self.tags.is_empty() {
+            return None;
+        }
+        let compile = || {
+            let query = tree_sitter::Query::new(self.language(), self.tags);
+            always_assert::never!(query.is_err(), "a tags query is invalid: {:?}", query);
+            query.ok()
+        };
+        self.tags_query.get_or_init(compile).as_ref()
     }
 
     pub fn language(&self) -> &tree_sitter::Language {

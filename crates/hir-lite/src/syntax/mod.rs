@@ -7,12 +7,14 @@ mod grammar;
 mod parser;
 mod repair;
 mod slicing;
+mod tags;
 
 use std::fmt;
 
 pub use self::grammar::Grammar;
 pub use self::parser::PreviousParse;
 pub(crate) use self::parser::{parse, parse_fragment};
+pub use self::tags::Tag;
 use crate::facts::{Problem, TextRange};
 
 /// Parses `prepared`, which has the offsets of `text`, and hands the root to `read`. `None` if that
@@ -36,6 +38,7 @@ pub(crate) struct Syntax<'t> {
     /// In pre-order, the root first.
     nodes: Vec<NodeData>,
     pub(crate) comments: Vec<TextRange>,
+    tags: Vec<Tag>,
     depth: usize,
     /// The offset of the first syntax error.
     pub(crate) error: Option<u32>,
@@ -151,6 +154,11 @@ impl<'s> Node<'s> {
     /// The node and everything in it, in source order.
     pub fn descendants(self) -> impl Iterator<Item = Node<'s>> + Clone {
         (self.index..self.data().end).map(move |index| Node { index, ..self })
+    }
+
+    /// What the grammar's tags query found in the whole file.
+    pub fn tags(self) -> &'s [Tag] {
+        &self.syntax.tags
     }
 
     /// The innermost node that holds the byte at an offset.

@@ -48,7 +48,7 @@ pub(crate) fn parse<'t>(
         Some(previous) => (previous.reparse(grammar, prepared)?, &previous.work),
         None => (run(grammar, prepared, None, &fresh)?, &fresh),
     };
-    let syntax = copy(&tree, grammar, text, |offset| offset);
+    let syntax = copy((&tree, prepared), grammar, text, |offset| offset);
     if syntax.error.is_none() {
         return Some(syntax);
     }
@@ -75,7 +75,7 @@ fn parse_with<'t>(
             offset - offset.saturating_sub(insertion.offset).min(insertion.text.len() as u32)
         })
     };
-    Some(copy(&run(grammar, &repaired, None, work)?, grammar, text, place))
+    Some(copy((&run(grammar, &repaired, None, work)?, &repaired), grammar, text, place))
 }
 
 /// Parses a piece of `text` as if it stood between `prefix` and `suffix`, for code that the grammar
@@ -87,10 +87,11 @@ pub(crate) fn parse_fragment<'t>(
     range: TextRange,
     suffix: &str,
 ) -> Option<Syntax<'t>> {
-    let tree = run(grammar, &[prefix, range.slice(text), suffix].concat(), None, &Work::default())?;
+    let wrapped = [prefix, range.slice(text), suffix].concat();
+    let tree = run(grammar, &wrapped, None, &Work::default())?;
     let place =
         |offset: u32| (range.start + offset.saturating_sub(prefix.len() as u32)).min(range.end);
-    Some(copy(&tree, grammar, text, place))
+    Some(copy((&tree, &wrapped), grammar, text, place))
 }
 
 impl PreviousParse {
@@ -166,7 +167,7 @@ fn run(
 }
 
 fn copy<'t>(
-    tree: &Tree,
+    (tree, parsed): (&Tree, &str),
     grammar: &'static Grammar,
     text: &'t str,
     place: impl Fn(u32) -> u32,
@@ -174,7 +175,9 @@ fn copy<'t>(
     let root = tree.root_node();
     let has_error = root.has_error();
     let nodes = Vec::with_capacity(root.descendant_count());
+    let tags = grammar.tags_query().map(|query| super::tags::find(query, tree, parsed, &place));
     let mut syntax = Syntax {
+        tags: tags.unwrap_or_default(),
         text,
         grammar,
         nodes,

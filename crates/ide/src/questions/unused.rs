@@ -155,6 +155,7 @@ fn is_found_by_convention(db: &dyn Db, item: ItemRef<'_>, text: &str, is_reflect
     if !is_plain
         || !is_word
         || item.is_test(db)
+        || hir_lite::is_read_by_name(db, item.file)
         || name.starts_with("__")
         || ENTRY_NAMES.contains(&name)
         || span.name.slice(text) != name

@@ -6,6 +6,7 @@ use hir_lite::lower::Builder;
 use super::TranslationUnit;
 use super::lexer::Lexeme;
 use super::repair::is_keyword;
+use super::visibility::ANGLED;
 
 impl TranslationUnit<'_> {
     pub(super) fn directive(&self, b: &mut Builder<'_>, directive: Lexeme<'_>) {
@@ -61,7 +62,9 @@ impl TranslationUnit<'_> {
 fn include(b: &mut Builder<'_>, directive: Lexeme<'_>) {
     let Some((_, quoted)) = directive.text.split_once(['"', '<']) else { return };
     if let Some((path, _)) = quoted.split_once(['"', '>']) {
-        b.import(Some(path), Origin::Specifier(path.into()), &[], Reach::Inside);
+        let is_angled = directive.text[..directive.text.len() - quoted.len()].ends_with(ANGLED);
+        let specifier = if is_angled { format!("{ANGLED}{path}") } else { path.to_owned() };
+        b.import(Some(path), Origin::Specifier(specifier.into()), &[], Reach::Inside);
     }
 }
 

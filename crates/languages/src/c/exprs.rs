@@ -14,6 +14,11 @@ const FACTORIES: [(&str, &str); 2] = [("make_unique", "unique_ptr"), ("make_shar
 
 impl TranslationUnit<'_> {
     pub(super) fn expr(&self, b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
+        if self.is_objc
+            && let Some(value) = self.objc(b, node)
+        {
+            return value;
+        }
         match node.kind() {
             "identifier" => b.name(node),
             "qualified_identifier" | "template_function" => self.value_path(b, node).0,
@@ -258,11 +263,14 @@ impl TranslationUnit<'_> {
         if node.kind() != "initializer_list" {
             return self.expr(b, node);
         }
-        for element in node.children() {
+        let mut first = None;
+        for (position, element) in node.children().enumerate() {
             let Some(value) =
                 element.field("value").filter(|_| element.kind() == "initializer_pair")
             else {
-                self.initializer(b, element, target);
+                let value = self.initializer(b, element, target);
+                b.store_at(target, position, value, element.range());
+                first.get_or_insert(value);
                 continue;
             };
             let place = element.fields("designator").fold(target, |place, designator| {
@@ -278,7 +286,9 @@ impl TranslationUnit<'_> {
             });
             self.stored(b, place, value);
         }
-        ExprId::UNKNOWN
+        first
+            .filter(|&it| it != ExprId::UNKNOWN)
+            .map_or(ExprId::UNKNOWN, |it| b.builtin("array", &[it]))
     }
 
     fn stored(&self, b: &mut Builder<'_>, place: ExprId, value: Node<'_>) {

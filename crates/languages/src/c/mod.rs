@@ -1,4 +1,4 @@
-//! C and C++: one lowering for two grammars. The preprocessor is read apart from the rest, and no
+//! C, C++ and Objective-C: one lowering for three grammars. The preprocessor is read apart from the rest, and no
 //! macro is expanded.
 
 mod conditionals;
@@ -7,6 +7,7 @@ mod directives;
 mod exprs;
 mod functions;
 mod lexer;
+mod objc;
 mod repair;
 mod statements;
 mod types;
@@ -15,6 +16,7 @@ mod visibility;
 use std::borrow::Cow;
 
 use base_db::{Db, File};
+use hir_lite::facts::Origin;
 use hir_lite::lower::Builder;
 use hir_lite::spec::{Conformance, ImplicitThis, Inheritance, Overloading, Packages, SpecialNames};
 use hir_lite::syntax::{Grammar, Node};
@@ -22,15 +24,29 @@ use hir_lite::{Def, ItemRef, Language, Lowering, Module, Name, Spec, paths};
 
 use self::conditionals::Fallbacks;
 use self::lexer::{LexemeKind, lex};
+use crate::respelling::Respelling;
 
 pub(super) struct Dialect {
     spec: &'static Spec,
-    /// `None` for a header, which may be in either language.
-    is_cpp: Option<bool>,
+    /// `None` for a header, which may be in any of them.
+    flavour: Option<Flavour>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Flavour {
+    C,
+    Cpp,
+    ObjC,
 }
 
 pub(super) static C: Dialect =
-    Dialect { spec: &Spec { name: "c", extensions: &["c", "h"], ..ECOSYSTEM }, is_cpp: None };
+    Dialect { spec: &Spec { name: "c", extensions: &["c", "h"], ..ECOSYSTEM }, flavour: None };
+
+#[cfg(feature = "objc")]
+pub(super) static OBJC: Dialect = Dialect {
+    spec: &Spec { name: "objc", extensions: &["m", "mm"], ..ECOSYSTEM },
+    flavour: Some(Flavour::ObjC),
+};
 
 #[cfg(feature = "cpp")]
 pub(super) static CPP: Dialect = Dialect {
@@ -38,11 +54,11 @@ pub(super) static CPP: Dialect = Dialect {
         name: "cpp",
         extensions: &[
             "cc", "cpp", "cxx", "c++", "hh", "hpp", "hxx", "h++", "inl", "ipp", "tpp", "tcc", "cu",
-            "cuh",
+            "cuh", "cppm", "ixx", "ino",
         ],
         ..ECOSYSTEM
     },
-    is_cpp: Some(true),
+    flavour: Some(Flavour::Cpp),
 };
 
 const ECOSYSTEM: Spec = Spec {
@@ -63,12 +79,26 @@ const GLOBAL_SCOPE: &str = "::";
 static C_GRAMMAR: Grammar = Grammar::new(|| tree_sitter_c::LANGUAGE.into());
 #[cfg(feature = "cpp")]
 static CPP_GRAMMAR: Grammar = Grammar::new(|| tree_sitter_cpp::LANGUAGE.into());
+#[cfg(feature = "objc")]
+static OBJC_GRAMMAR: Grammar = Grammar::new(|| tree_sitter_objc::LANGUAGE.into());
 
 impl Dialect {
-    fn is_cpp(&self, text: &str) -> bool {
-        self.is_cpp.unwrap_or_else(|| looks_like_cpp(text))
+    fn flavour(&self, text: &str) -> Flavour {
+        match self.flavour {
+            Some(flavour) => flavour,
+            None if objc::is_used_in(text) => Flavour::ObjC,
+            None if looks_like_cpp(text) => Flavour::Cpp,
+            None => Flavour::C,
+        }
     }
 }
+
+static NEWER_SYNTAX: Respelling = Respelling::new(&[
+    (r"(?m)^((?:export )?(?:module|import)\b[^;(=\n]*;)", ""),
+    (r"(?m)^[ \t]*(export)\s", ""),
+    // The launch of a CUDA kernel.
+    (r"\w\s*(<<<[^;]*>>>)\s*\(", ""),
+]);
 
 impl Lowering for Dialect {
     fn spec(&self) -> &'static Spec {
@@ -76,25 +106,33 @@ impl Lowering for Dialect {
     }
 
     fn grammar(&self, text: &str) -> &'static Grammar {
-        match self.is_cpp(text) {
+        match self.flavour(text) {
             #[cfg(feature = "cpp")]
-            true => &CPP_GRAMMAR,
+            Flavour::Cpp => &CPP_GRAMMAR,
+            #[cfg(feature = "objc")]
+            Flavour::ObjC => &OBJC_GRAMMAR,
             _ => &C_GRAMMAR,
         }
     }
 
     fn prepare<'t>(&self, text: &'t str) -> Cow<'t, str> {
-        repair::for_grammar(text).map_or(Cow::Borrowed(text), Cow::Owned)
+        let repaired = match self.flavour(text) {
+            Flavour::C => repair::for_grammar(text),
+            Flavour::Cpp => repair::for_grammar(&NEWER_SYNTAX.apply(text)),
+            Flavour::ObjC => repair::for_objc(text),
+        };
+        repaired.map_or(Cow::Borrowed(text), Cow::Owned)
     }
 
     fn lower(&self, root: Node<'_>, b: &mut Builder<'_>) {
         b.package([]);
         let directives: Vec<_> =
             lex(b.text()).filter(|lexeme| lexeme.kind == LexemeKind::Directive).collect();
-        let is_cpp = self.is_cpp(b.text());
+        let flavour = self.flavour(b.text());
+        let (is_cpp, is_objc) = (flavour == Flavour::Cpp, flavour == Flavour::ObjC);
         let namespaces = if is_cpp { declarations::known_namespaces(root) } else { Vec::new() };
         let lowering =
-            TranslationUnit { is_cpp, fallbacks: Fallbacks::new(&directives), namespaces };
+            TranslationUnit { is_cpp, is_objc, fallbacks: Fallbacks::new(&directives), namespaces };
         let mut directives = directives.into_iter().peekable();
         for node in root.children() {
             while let Some(directive) =
@@ -130,6 +168,16 @@ impl Language for Dialect {
             .then(|| Module::Namespace { name: ECOSYSTEM.global_namespace(), beside: None })
     }
 
+    /// Xcode generates a header of this name, which declares the project's Swift classes.
+    fn ambient_modules(&self, db: &dyn Db, file: File) -> Vec<Module> {
+        let mut imports = ItemRef::root(db, file).tree.imports.iter();
+        let sees_swift = imports
+            .any(|it| matches!(&it.origin, Origin::Specifier(path) if path.ends_with("-Swift.h")));
+        Vec::from_iter(
+            sees_swift.then(|| Module::Namespace { name: Name::new("swift"), beside: None }),
+        )
+    }
+
     fn distance(&self, db: &dyn Db, from: File, to: ItemRef<'_>) -> Option<u32> {
         visibility::distance(db, from, to)
     }
@@ -138,6 +186,7 @@ impl Language for Dialect {
 /// The lowering of one file. Its methods are in the modules for what they lower.
 struct TranslationUnit<'s> {
     is_cpp: bool,
+    is_objc: bool,
     fallbacks: Fallbacks,
     /// The names that the file opens or uses as namespaces.
     namespaces: Vec<&'s str>,

@@ -11,6 +11,7 @@ use super::{TranslationUnit, declarations};
 impl TranslationUnit<'_> {
     pub(super) fn statement(&self, b: &mut Builder<'_>, node: Node<'_>) {
         match node.kind() {
+            "for_statement" if self.is_objc && node.has("in") => _ = self.objc(b, node),
             "function_definition" => self.function_definition(b, node),
             "declaration" | "parameter_declaration" if b.in_code() => self.locals(b, node),
             "declaration" | "field_declaration" => self.declaration(b, node),
@@ -60,7 +61,10 @@ impl TranslationUnit<'_> {
             let has_arguments = declarator
                 .value
                 .is_some_and(|value| value.kind() == "argument_list" || is_braced_call(value));
-            self.is_cpp && !declarator.is_indirect && (has_arguments || declarator.is_function())
+            let is_default = declarator.value.is_none() && is_plain_local(node);
+            self.is_cpp
+                && !declarator.is_indirect
+                && (has_arguments || is_default || declarator.is_function())
         };
         let base = match written {
             Some(_) if declarators.clone().all(constructs) => TypeRef::Unknown,
@@ -121,6 +125,11 @@ pub(super) fn is_braced_call(list: Node<'_>) -> bool {
         && list
             .parent()
             .is_some_and(|it| !["=", "(", "array_declarator"].iter().any(|part| it.has(part)))
+}
+
+/// Whether a declaration makes its objects itself, unlike a parameter or a condition.
+fn is_plain_local(declaration: Node<'_>) -> bool {
+    declaration.kind() == "declaration" && declaration.field("value").is_none()
 }
 
 fn is_assigned_after(declaration: Node<'_>, name: Node<'_>) -> bool {

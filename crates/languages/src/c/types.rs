@@ -129,7 +129,13 @@ fn spelling(name: Node<'_>) -> Token<'_> {
 impl TranslationUnit<'_> {
     /// Also defines the struct or enum whose body is written there.
     pub(super) fn ty(&self, b: &mut Builder<'_>, node: Node<'_>) -> TypeRef {
+        if self.is_objc
+            && let Some(ty) = self.objc_type(b, node)
+        {
+            return ty;
+        }
         match node.kind() {
+            "type_identifier" if node.text() == "instancetype" => TypeRef::SelfType,
             "type_identifier" | "identifier" | "namespace_identifier" => {
                 b.type_path(&[node.into()], Vec::new())
             }

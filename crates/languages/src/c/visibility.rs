@@ -11,7 +11,13 @@ use super::ECOSYSTEM;
 /// Of the headers that fit an include equally well, one in such a folder wins.
 const USUAL_FOLDERS: &[&str] = &["linux", "unix", "posix", "x86", "x86_64"];
 /// Files that are compiled, and so hardly ever included.
-const SOURCE_EXTENSIONS: &[&str] = &["c", "cc", "cpp", "cxx", "c++", "cu"];
+const SOURCE_EXTENSIONS: &[&str] = &["c", "cc", "cpp", "cxx", "c++", "cu", "ino", "m", "mm"];
+
+/// The interfaces of C++ modules, which any file may import.
+const MODULE_ENDINGS: &[&str] = &[".cppm", ".ixx"];
+
+/// Starts the specifier of `#include <x.h>`.
+pub(super) const ANGLED: char = '<';
 /// More than the distance between any two paths, so that the way of being seen counts first.
 const TIER: u32 = 1 << 16;
 
@@ -52,6 +58,8 @@ fn tier(db: &dyn Db, from: File, to: ItemRef<'_>) -> Option<Tier> {
         Some(if is_prototype { Tier::IncludedPrototype } else { Tier::Included })
     } else if hir_lite::is_test_file(db, to.file) && !hir_lite::is_test_file(db, from) {
         None
+    } else if MODULE_ENDINGS.iter().any(|ending| to.file.path(db).ends_with(ending)) {
+        (!is_internal).then_some(Tier::Linked)
     } else if is_linked {
         (!from_source || !is_declared_only_elsewhere(db, from, to.name)).then_some(Tier::Linked)
     } else if to_source {
@@ -93,12 +101,15 @@ fn nearness(from: &str, to: &str) -> u32 {
     (paths::distance(from, to) * 2 + u32::from(!is_usual)).min(TIER - 1)
 }
 
-/// The file beside `from`, or else the nearest whose path ends with the included one.
+/// The file beside `from`, or else the nearest whose path ends with the included one. In angle
+/// brackets, the file beside it comes last.
 pub(super) fn included_file(db: &dyn Db, from: File, included: &str) -> Option<File> {
     let from = from.path(db);
+    let is_angled = included.starts_with(ANGLED);
+    let included = included.trim_start_matches(ANGLED);
     let beside =
         paths::join(paths::folder(from), included).and_then(|path| places::file_at(db, &path));
-    beside.filter(|file| file.path(db) != from).or_else(|| {
+    beside.filter(|file| !is_angled && file.path(db) != from).or_else(|| {
         let tail = included.trim_start_matches(['.', '/']);
         let fitting =
             places::files_named(db, paths::file_name(tail)).into_iter().filter_map(|file| {
@@ -108,7 +119,7 @@ pub(super) fn included_file(db: &dyn Db, from: File, included: &str) -> Option<F
                     .filter(|root| (root.is_empty() || root.ends_with('/')) && path != from)?;
                 // A search path is most likely a folder around the file, or an `include` in one.
                 let is_searched = from.starts_with(root.strip_suffix("include/").unwrap_or(root));
-                Some(((!is_searched, nearness(from, path)), file))
+                Some(((!is_searched, Some(file) == beside, nearness(from, path)), file))
             });
         fitting.min_by_key(|&(rank, _)| rank).map(|(_, file)| file)
     })

@@ -57,6 +57,10 @@ impl Lowering for CSharp {
 }
 
 impl Language for CSharp {
+    fn is_manifest(&self, file_name: &str) -> bool {
+        namespaces::is_project_file(file_name)
+    }
+
     fn is_test_path(&self, path: &str) -> bool {
         let is_test_project = |folder: &str| {
             [".Test", "Tests", ".Specs"].iter().any(|suffix| folder.ends_with(suffix))
@@ -65,7 +69,7 @@ impl Language for CSharp {
     }
 
     fn ambient_modules(&self, db: &dyn Db, file: File) -> Vec<Module> {
-        namespaces::global_usings(db, file)
+        namespaces::global_usings(db, file).clone()
     }
 }
 

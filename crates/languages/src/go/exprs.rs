@@ -25,8 +25,10 @@ pub(super) fn lower(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
             let literal = typed_field(b, node);
             let has_fields =
                 node.field("type").is_some_and(|ty| ty.kind() != "map_type" && !ty.has("["));
-            node.fields("body").for_each(|body| elements(b, body, literal, has_fields));
-            literal
+            let first = node.field("body").and_then(|body| elements(b, body, literal, has_fields));
+            // What a table holds says more of it than its type, where that is a function's.
+            let entries = first.filter(|_| !has_fields).map(|first| b.builtin("Slice", &[first]));
+            b.or(literal, entries.unwrap_or_default())
         }
         "func_literal" => function_literal(b, node),
         "index_expression" => {
@@ -73,6 +75,9 @@ fn call(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
     let mut arguments = node.field("arguments").into_iter().flat_map(Node::children);
     match function.text() {
         name if b.local(name).is_some() => {}
+        "new" if let Some(value) = arguments.clone().next().filter(|&it| is_value(b, it)) => {
+            return lower(b, value);
+        }
         "new" | "make" => {
             let ty = arguments.next().map_or(TypeRef::Unknown, |ty| types::lower(b, ty));
             arguments.for_each(|size| _ = lower(b, size));
@@ -100,6 +105,10 @@ fn call(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
     b.call_as(SiteRole::Call, callee, args, type_args)
 }
 
+fn is_value(b: &Builder<'_>, argument: Node<'_>) -> bool {
+    argument.kind().ends_with("_expression") || b.local(argument.text()).is_some()
+}
+
 /// The grammar reads `f[T](x)` as a conversion.
 fn generic_call(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
     let Some(generic) = node.child("generic_type") else { return ExprId::UNKNOWN };
@@ -119,8 +128,14 @@ fn is_indexable(b: &Builder<'_>, operand: Node<'_>) -> bool {
     b.local(root.text()).is_some()
 }
 
-/// The braces of a composite literal whose value is `literal`.
-fn elements(b: &mut Builder<'_>, body: Node<'_>, literal: ExprId, has_fields: bool) {
+/// The braces of a composite literal whose value is `literal`. Gives the first element.
+fn elements(
+    b: &mut Builder<'_>,
+    body: Node<'_>,
+    literal: ExprId,
+    has_fields: bool,
+) -> Option<ExprId> {
+    let mut first = None;
     for element in body.children() {
         let key = element.field("key").and_then(Node::first);
         let field = key
@@ -138,9 +153,11 @@ fn elements(b: &mut Builder<'_>, body: Node<'_>, literal: ExprId, has_fields: bo
             None => {
                 let value = lower(b, value);
                 b.store(field.unwrap_or_default(), value);
+                first.get_or_insert(value);
             }
         }
     }
+    first
 }
 
 fn function_literal(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {

@@ -7,11 +7,15 @@ mod modules;
 mod statements;
 mod types;
 
+use std::borrow::Cow;
+
 use base_db::{Db, File};
 use hir_lite::lower::Builder;
 use hir_lite::spec::{Conformance, Inheritance, Packages, SpecialNames};
 use hir_lite::syntax::{Grammar, Node};
 use hir_lite::{ItemRef, Language, Lowering, Module, Name, Spec};
+
+use crate::respelling::Respelling;
 
 pub(super) struct Go;
 
@@ -30,6 +34,13 @@ static SPEC: Spec = Spec {
     ..crate::DEFAULT_SPEC
 };
 
+static NEWER_SYNTAX: Respelling = Respelling::new(&[
+    // A method's type parameters.
+    (r"\nfunc \([^)\n]*\) \w+(\[[^\n]*?\])\(", ""),
+    // `new` of an expression, which any other function may take.
+    (r#"(new)\((?:[\w.]+\(|["`\d&-])"#, "old"),
+]);
+
 impl Lowering for Go {
     fn spec(&self) -> &'static Spec {
         &SPEC
@@ -37,6 +48,10 @@ impl Lowering for Go {
 
     fn grammar(&self, _text: &str) -> &'static Grammar {
         &GRAMMAR
+    }
+
+    fn prepare<'t>(&self, text: &'t str) -> Cow<'t, str> {
+        NEWER_SYNTAX.apply(text)
     }
 
     fn lower(&self, root: Node<'_>, b: &mut Builder<'_>) {
@@ -47,7 +62,7 @@ impl Lowering for Go {
 
 impl Language for Go {
     fn is_manifest(&self, file_name: &str) -> bool {
-        file_name == modules::MANIFEST
+        [modules::MANIFEST, modules::WORKSPACE].contains(&file_name)
     }
 
     fn is_test_path(&self, path: &str) -> bool {

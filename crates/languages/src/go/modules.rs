@@ -3,11 +3,12 @@
 use base_db::{Db, File};
 use hir_lite::facts::Origin;
 use hir_lite::index::places;
-use hir_lite::{ItemRef, Module, Name, paths};
+use hir_lite::{Flags, ItemRef, Module, Name, paths};
 
 use super::SPEC;
 
 pub(super) const MANIFEST: &str = "go.mod";
+pub(super) const WORKSPACE: &str = "go.work";
 
 pub(super) fn package(db: &dyn Db, from: File, import_path: &str) -> Option<Module> {
     let from = from.path(db);
@@ -31,7 +32,32 @@ pub(super) fn package(db: &dyn Db, from: File, import_path: &str) -> Option<Modu
         folders.sort_by_key(|(inside, folder)| (*inside, paths::distance(from, folder)));
         folders.iter().find_map(|(_, folder)| package_in(db, folder))
     };
-    through(&[own]).or_else(|| through(&others()))
+    let workspace = places::file_above(db, from, WORKSPACE);
+    let vendored = |manifest: File| {
+        package_in(
+            db,
+            &paths::join(paths::folder(manifest.path(db)), &format!("vendor/{import_path}"))?,
+        )
+    };
+    through(&[own])
+        .or_else(|| through(used_manifests(db, workspace?)))
+        .or_else(|| workspace.into_iter().chain([own]).find_map(vendored))
+        .or_else(|| through(&others()))
+}
+
+/// A `go.work`, for what it replaces, and the manifests of the modules that it uses.
+#[salsa::tracked]
+fn used_manifests(db: &dyn Db, workspace: File) -> Vec<File> {
+    let folder = paths::folder(workspace.path(db));
+    let used = |line: &str| {
+        let module = line.trim().trim_start_matches("use ").split_whitespace().next()?;
+        places::file_at(
+            db,
+            &paths::join(folder, &format!("{}/{MANIFEST}", module.trim_matches('"')))?,
+        )
+    };
+    let text = base_db::file_text(db, workspace);
+    std::iter::once(workspace).chain(text.lines().filter_map(used)).collect()
 }
 
 /// In a `GOPATH` tree or a part of a module, the import path ends with the package's folder.
@@ -77,7 +103,9 @@ fn package_in(db: &dyn Db, folder: &str) -> Option<Module> {
     let main = SPEC.global_namespace().join(Name::new("main"));
     let is_source =
         |file: &File| file.path(db).ends_with(".go") && !file.path(db).ends_with("_test.go");
-    places::files_in(db, folder).into_iter().filter(is_source).find_map(|file| {
+    let files = places::files_in(db, folder).into_iter().filter(is_source);
+    let is_built = |file: &File| !ItemRef::root(db, *file).flags.contains(Flags::FALLBACK);
+    files.clone().filter(is_built).chain(files).find_map(|file| {
         let name = ItemRef::root(db, file).namespace.filter(|&name| name != main)?;
         Some(Module::Namespace { name, beside: Some(file) })
     })

@@ -5,6 +5,8 @@ mod items;
 mod lombok;
 mod types;
 
+use std::borrow::Cow;
+
 use base_db::{Db, File};
 use hir_lite::lower::Builder;
 use hir_lite::spec::{
@@ -14,6 +16,7 @@ use hir_lite::syntax::{Grammar, Node};
 use hir_lite::{ItemRef, Language, Lowering, Name, Spec};
 
 use crate::jvm;
+use crate::respelling::Respelling;
 
 pub(super) struct Java;
 
@@ -38,6 +41,12 @@ static SPEC: Spec = Spec {
     ..crate::DEFAULT_SPEC
 };
 
+static NEWER_SYNTAX: Respelling = Respelling::new(&[
+    (r"(import module [\w.]+;)", ""),
+    // The qualifier of a record pattern.
+    (r"(?:case|instanceof) ((?:\w+\.)+)[A-Z]\w*\(", ""),
+]);
+
 impl Lowering for Java {
     fn spec(&self) -> &'static Spec {
         &SPEC
@@ -45,6 +54,10 @@ impl Lowering for Java {
 
     fn grammar(&self, _text: &str) -> &'static Grammar {
         &GRAMMAR
+    }
+
+    fn prepare<'t>(&self, text: &'t str) -> Cow<'t, str> {
+        NEWER_SYNTAX.apply(text)
     }
 
     fn lower(&self, root: Node<'_>, builder: &mut Builder<'_>) {

@@ -197,7 +197,20 @@ fn extension_receiver(b: &mut Builder<'_>, declaration: Node<'_>) {
 }
 
 /// A parameter's modifiers and its default value are its siblings in the list.
+/// The grammar is not shown `context(name: Type)`, so it is read from the text before a function.
+fn context_params(b: &mut Builder<'_>, declaration: Node<'_>) -> Option<()> {
+    let before = b.text().get(..declaration.range().start as usize)?;
+    let line = before.trim_end().strip_suffix(')')?.lines().next_back()?;
+    let list = line.trim_start().strip_prefix("context(")?;
+    for (name, ty) in list.split(',').filter_map(|param| param.split_once(':')) {
+        let value = b.typed(TypeRef::named(ty.split(['<', '?']).next()?.trim(), []));
+        b.bind(name.trim(), value);
+    }
+    Some(())
+}
+
 fn params(b: &mut Builder<'_>, declaration: Node<'_>) {
+    context_params(b, declaration);
     let Some(list) = declaration.child("function_value_parameters") else { return };
     let mut parts = list.all_children().peekable();
     let mut variadic = false;

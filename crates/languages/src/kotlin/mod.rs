@@ -16,6 +16,7 @@ use hir_lite::syntax::{Grammar, Node, Token};
 use hir_lite::{ItemRef, Language, Lowering, Name, Spec};
 
 use crate::jvm;
+use crate::respelling::Respelling;
 
 pub(super) struct Kotlin;
 
@@ -42,6 +43,11 @@ static SPEC: Spec = Spec {
     ..crate::DEFAULT_SPEC
 };
 
+static NEWER_SYNTAX: Respelling = Respelling::new(&[
+    // Context parameters, which `items` reads from the text.
+    (r"(context\(\w+ *:[^()\n]*\))", ""),
+]);
+
 impl Lowering for Kotlin {
     fn spec(&self) -> &'static Spec {
         &SPEC
@@ -52,7 +58,7 @@ impl Lowering for Kotlin {
     }
 
     fn prepare<'t>(&self, text: &'t str) -> Cow<'t, str> {
-        break_one_line_bodies(text)
+        NEWER_SYNTAX.apply(break_one_line_bodies(text))
     }
 
     fn lower(&self, root: Node<'_>, builder: &mut Builder<'_>) {

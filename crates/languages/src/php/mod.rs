@@ -1,5 +1,6 @@
 //! PHP. Names live in namespaces that span files, so no import has to find a file.
 
+mod autoload;
 mod docs;
 mod exprs;
 mod items;
@@ -32,6 +33,7 @@ impl Lowering for Php {
             ecosystem: "php",
             extensions: &["php", "phtml"],
             interpreters: &["php"],
+            opening: Some("<?php"),
             prelude: include_str!("prelude.php"),
             packages: Packages::InsideGlobal,
             member_names: MemberNames::MethodsApart,
@@ -55,6 +57,10 @@ impl Lowering for Php {
 }
 
 impl Language for Php {
+    fn is_manifest(&self, file_name: &str) -> bool {
+        file_name == autoload::MANIFEST
+    }
+
     fn is_test_path(&self, path: &str) -> bool {
         ["Test", "Cest"].iter().any(|ending| {
             paths::stem(path).strip_suffix(ending).is_some_and(|rest| !rest.is_empty())
@@ -62,7 +68,10 @@ impl Language for Php {
     }
 
     fn distance(&self, db: &dyn Db, from: File, to: ItemRef<'_>) -> Option<u32> {
-        Some(required::distance(db, from, to))
+        /// More than any distance between two paths, and less than not being required.
+        const NOT_AUTOLOADED: u32 = 1 << 15;
+        let is_loaded = from == to.file || autoload::loads(db, to);
+        Some(required::distance(db, from, to) + if is_loaded { 0 } else { NOT_AUTOLOADED })
     }
 
     fn global_module(&self, _db: &dyn Db, _scope: ItemRef<'_>, name: Name) -> Option<Module> {

@@ -1,14 +1,15 @@
 //! Import statements, and the modules that they name.
 
 use base_db::{Db, File};
-use hir_lite::facts::{Origin, Reach};
+use hir_lite::facts::{Kind, Origin, Reach};
 use hir_lite::lower::Builder;
 use hir_lite::syntax::{Node, Token};
 use hir_lite::{Def, Module, Name, paths, places};
 
-const INIT: &str = "__init__";
-/// Folders that projects put on the module path.
-const SOURCE_FOLDERS: &[&str] = &["src", "lib"];
+pub(super) const INIT: &str = "__init__";
+
+/// Ends the specifier of a star import, which sees only what `__all__` lists.
+const STAR: &str = ".*";
 
 /// `import a.b`, `import a.b as c`.
 pub(super) fn import(b: &mut Builder<'_>, node: Node<'_>) {
@@ -27,7 +28,12 @@ pub(super) fn import(b: &mut Builder<'_>, node: Node<'_>) {
 pub(super) fn import_from(b: &mut Builder<'_>, node: Node<'_>) {
     let Some(module) = node.field("module_name") else { return };
     if node.has("wildcard_import") {
-        b.import(None, Origin::Specifier(module.text().into()), &[], Reach::Both);
+        b.import(
+            None,
+            Origin::Specifier(format!("{}{STAR}", module.text()).into()),
+            &[],
+            Reach::Both,
+        );
     }
     for imported in node.fields("name") {
         let name = imported.field("name").unwrap_or(imported);
@@ -39,7 +45,36 @@ fn bind(b: &mut Builder<'_>, binding: &str, module: &str, path: &[Token<'_>]) {
     b.import(Some(binding), Origin::Specifier(module.into()), path, Reach::Both);
 }
 
+/// A complete `__all__` becomes a scope without a name, which exports what it lists.
+pub(super) fn listed_names(b: &mut Builder<'_>, root: Node<'_>) -> Option<()> {
+    if b.text().matches("__all__").count() != 1 {
+        return None;
+    }
+    let mut assignments = root.children().filter_map(|statement| statement.child("assignment"));
+    let list = assignments.find(|it| it.first().is_some_and(|name| name.text() == "__all__"))?;
+    let list = list.field("right").filter(|list| matches!(list.kind(), "list" | "tuple"))?;
+    let names: Vec<_> =
+        list.children().map(|it| it.child("string_content")).collect::<Option<_>>()?;
+    let anonymous = Token::implied("", list);
+    b.define(Kind::Module, anonymous, anonymous.range, |b| {
+        for name in names {
+            b.without_sites(|b| {
+                b.import(Some(name.text()), Origin::Scope, &[name.into()], Reach::Outside)
+            });
+        }
+    });
+    Some(())
+}
+
 pub(super) fn resolve(db: &dyn Db, from: File, specifier: &str) -> Option<Module> {
+    let Some(specifier) = specifier.strip_suffix(STAR) else { return module(db, from, specifier) };
+    let whole = module(db, from, specifier)?;
+    let Module::Item(file) = whole else { return Some(whole) };
+    let listed = file.item(db).children().find(|item| item.kind == Kind::Module);
+    Some(listed.map_or(whole, |scope| Module::Item(scope.def())))
+}
+
+fn module(db: &dyn Db, from: File, specifier: &str) -> Option<Module> {
     let path = from.path(db);
     let dotted = specifier.trim_start_matches('.');
     let segments: Vec<_> =
@@ -52,31 +87,11 @@ pub(super) fn resolve(db: &dyn Db, from: File, specifier: &str) -> Option<Module
         return below(paths::ancestors(path).nth(levels)?);
     }
     // A folder without `__init__.py` may share its name with an installed package, so it comes last.
-    let found: Vec<_> =
-        search_path(db, path, segments.first()?).iter().filter_map(|root| below(root)).collect();
-    found.iter().find(|module| matches!(module, Module::Item(_))).or(found.first()).copied()
-}
-
-/// The folders that an absolute import may start from: those around the file that are no packages,
-/// their source folders, and wherever else a top-level package of that name is.
-fn search_path(db: &dyn Db, path: &str, top_level: &str) -> Vec<String> {
-    let is_package =
-        |folder: &str| module_file(db, places::folder_name(folder), Name::new(INIT)).is_some();
-    let mut roots = Vec::new();
-    for folder in paths::ancestors(path).filter(|folder| folder.is_empty() || !is_package(folder)) {
-        roots.push(folder.to_owned());
-        roots.extend(SOURCE_FOLDERS.iter().filter_map(|source| paths::join(folder, source)));
-    }
-    let mut elsewhere: Vec<_> = places::files_in_folders_named(db, top_level)
-        .into_iter()
-        .map(|file| file.path(db))
-        .filter(|init| paths::stem(init) == INIT)
-        .map(|init| paths::folder(paths::folder(init)))
-        .filter(|root| !is_package(root) && !root.split('/').any(hir_lite::is_test_folder))
+    let found: Vec<_> = super::search_path::roots(db, path, segments.first()?)
+        .iter()
+        .filter_map(|root| below(root))
         .collect();
-    elsewhere.sort_by_key(|root| paths::distance(path, root));
-    roots.extend(elsewhere.into_iter().map(str::to_owned));
-    roots
+    found.iter().find(|module| matches!(module, Module::Item(_))).or(found.first()).copied()
 }
 
 pub(super) fn submodule(db: &dyn Db, parent: Module, name: Name) -> Option<Module> {
@@ -99,7 +114,7 @@ fn package(db: &dyn Db, folder: Name) -> Module {
 }
 
 /// By path, so `x.py` comes before its stub `x.pyi`.
-fn module_file(db: &dyn Db, folder: Name, stem: Name) -> Option<File> {
+pub(super) fn module_file(db: &dyn Db, folder: Name, stem: Name) -> Option<File> {
     let is_python =
         |file: &File| file.language(db).is_some_and(|language| language.0 == super::SPEC.name);
     places::files_with_stem(db, folder, stem).into_iter().find(is_python)

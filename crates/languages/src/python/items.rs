@@ -28,6 +28,7 @@ pub(super) fn definition(b: &mut Builder<'_>, outer: Node<'_>) {
     };
     let item = b.define(kind, name, outer, |b| {
         decorators.iter().for_each(|&decorator| decorate(b, decorator));
+        b.flag_if(Flags::FALLBACK, super::statements::is_stand_in(outer));
         types::parameters(b, node.field("type_parameters"));
         let is_static = decorated(|name| name == "staticmethod");
         let on_class = decorated(|name| matches!(name, "classmethod" | "classproperty"))

@@ -5,14 +5,19 @@ mod imports;
 mod items;
 mod locals;
 mod narrowing;
+mod search_path;
 mod statements;
 mod types;
+
+use std::borrow::Cow;
 
 use base_db::Db;
 use hir_lite::lower::Builder;
 use hir_lite::spec::SpecialNames;
 use hir_lite::syntax::{Grammar, Node};
 use hir_lite::{ItemRef, Language, Lowering, Module, Name, Spec, paths};
+
+use crate::respelling::Respelling;
 
 pub(super) struct Python;
 
@@ -28,6 +33,14 @@ static SPEC: Spec = Spec {
     ..crate::DEFAULT_SPEC
 };
 
+static NEWER_SYNTAX: Respelling = Respelling::new(&[
+    // The default of a type parameter.
+    (
+        r"(?:def|class|type) \w+\[(?:[^=\[\]\n]|\[[^\]\n]*\])*(=[^,\[\]\n]*(?:\[[^\[\]\n]*\])?)[,\]]",
+        "",
+    ),
+]);
+
 impl Lowering for Python {
     fn spec(&self) -> &'static Spec {
         &SPEC
@@ -37,12 +50,21 @@ impl Lowering for Python {
         &GRAMMAR
     }
 
+    fn prepare<'t>(&self, text: &'t str) -> Cow<'t, str> {
+        NEWER_SYNTAX.apply(text)
+    }
+
     fn lower(&self, root: Node<'_>, builder: &mut Builder<'_>) {
         statements::block(builder, root);
+        imports::listed_names(builder, root);
     }
 }
 
 impl Language for Python {
+    fn is_manifest(&self, file_name: &str) -> bool {
+        file_name == search_path::MANIFEST
+    }
+
     fn is_test_path(&self, path: &str) -> bool {
         let stem = paths::stem(path);
         stem.starts_with("test_") || stem.ends_with("_test") || matches!(stem, "conftest" | "tests")

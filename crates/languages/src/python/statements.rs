@@ -155,6 +155,7 @@ fn variable(b: &mut Builder<'_>, assignment: Node<'_>, name: Node<'_>) -> ExprId
         variable_kind(b, name)
     };
     let item = b.define(kind, name, assignment, |b| {
+        b.flag_if(Flags::FALLBACK, is_stand_in(assignment));
         b.item().ty =
             assignment.field("type").map(|ty| types::annotation(b, ty)).unwrap_or_default();
         // A class body sees the class's earlier names, though its methods do not.
@@ -176,6 +177,12 @@ fn variable(b: &mut Builder<'_>, assignment: Node<'_>, name: Node<'_>) -> ExprId
         b.returns(value);
     });
     b.item_value(item)
+}
+
+/// Whether a definition stands in for an import that failed.
+pub(super) fn is_stand_in(definition: Node<'_>) -> bool {
+    let mut around = std::iter::successors(definition.parent(), |node| node.parent()).take(3);
+    around.any(|node| node.kind() == "except_clause")
 }
 
 fn variable_kind(b: &Builder<'_>, name: Node<'_>) -> Kind {

@@ -21,6 +21,10 @@ pub(super) struct Manifest {
     dependencies: Vec<Dependency>,
     /// What members of the workspace can inherit.
     shared_dependencies: Vec<Dependency>,
+    /// The folders that take the place of packages from a registry.
+    patches: Vec<Dependency>,
+    /// Whether a path in `use` starts at the crate's root, as it did before 2018.
+    pub(super) has_absolute_paths: bool,
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -52,7 +56,12 @@ pub(super) fn read(db: &dyn Db, file: File) -> Manifest {
     let targets =
         TARGET_TABLES.into_iter().filter_map(|kind| root.get(kind)?.as_array_of_tables()).flatten();
     let shared = root.get("workspace").and_then(|workspace| workspace.get("dependencies"));
+    let registries =
+        root.get("patch").and_then(Item::as_table_like).into_iter().flat_map(|it| it.iter());
+    let edition = root.get("package").and_then(|package| package.get("edition"));
     Manifest {
+        patches: registries.flat_map(|(_, table)| dependencies(table, folder)).collect(),
+        has_absolute_paths: edition.is_none_or(|edition| edition.as_str() == Some("2015")),
         package: text("package", "name").map(crate_name),
         library_name: text("lib", "name").or(text("package", "name")).map(crate_name),
         library_path: paths::join(folder, text("lib", "path").unwrap_or("src/lib.rs"))
@@ -122,15 +131,13 @@ fn inherited(db: &dyn Db, member: File, name: Name) -> Option<&Dependency> {
         .find(|shared| shared.name == name)
 }
 
-/// A dependency without a path still counts if the workspace has the package: `[patch]` does that.
+/// A dependency without a path is a registry's, unless a `[patch]` around it says otherwise.
 fn locate(db: &dyn Db, from: File, dependency: &Dependency) -> Option<File> {
-    if let Some(folder) = &dependency.folder {
-        return in_folder(db, folder);
-    }
-    let manifests = places::files_named(db, FILE_NAME).into_iter();
-    let same_name = manifests
-        .filter(|&other| other != from && read(db, other).package == Some(dependency.package));
-    same_name.min_by_key(|other| paths::distance(from.path(db), other.path(db)))
+    let around = paths::ancestors(from.path(db)).filter_map(|folder| in_folder(db, folder));
+    let patches = around.flat_map(|manifest| &read(db, manifest).patches);
+    let mut sources =
+        std::iter::once(dependency).chain(patches.filter(|it| it.package == dependency.package));
+    in_folder(db, sources.find_map(|source| source.folder.as_ref())?)
 }
 
 fn in_folder(db: &dyn Db, folder: &str) -> Option<File> {

@@ -9,12 +9,16 @@ mod modules;
 mod patterns;
 mod types;
 
+use std::borrow::Cow;
+
 use base_db::{Db, File};
 use hir_lite::facts::{Flags, Origin, Reach};
 use hir_lite::lower::Builder;
 use hir_lite::spec::{AddedMethods, Inheritance, MemberNames, SpecialNames};
 use hir_lite::syntax::{Grammar, Node};
 use hir_lite::{ItemRef, Language, Lowering, Module, Name, Spec, paths};
+
+use crate::respelling::Respelling;
 
 pub(super) struct Rust;
 
@@ -37,6 +41,8 @@ static SPEC: Spec = Spec {
     ..crate::DEFAULT_SPEC
 };
 
+static NEWER_SYNTAX: Respelling = Respelling::new(&[(r" (safe) (?:fn|static) ", "")]);
+
 impl Lowering for Rust {
     fn spec(&self) -> &'static Spec {
         &SPEC
@@ -44,6 +50,10 @@ impl Lowering for Rust {
 
     fn grammar(&self, _text: &str) -> &'static Grammar {
         &GRAMMAR
+    }
+
+    fn prepare<'t>(&self, text: &'t str) -> Cow<'t, str> {
+        NEWER_SYNTAX.apply(text)
     }
 
     fn lower(&self, root: Node<'_>, b: &mut Builder<'_>) {

@@ -75,11 +75,26 @@ pub(super) fn path_root(db: &dyn Db, scope: ItemRef<'_>, name: Name) -> Option<M
     match name {
         CRATE => Some(of_file(crate_root(db, scope.file))),
         SELF => Some(Module::Item(module_around(scope).def())),
-        _ => {
-            let packages = manifest::visible_packages(db, manifest::around(db, scope.file)?);
-            let &(_, package) = packages.iter().find(|&&(known, _)| known == name)?;
-            manifest::library_root(db, package).map(of_file)
-        }
+        _ => other_crate(db, scope.file, name).or_else(|| from_crate_root(db, scope.file, name)),
+    }
+}
+
+fn other_crate(db: &dyn Db, from: File, name: Name) -> Option<Module> {
+    let packages = manifest::visible_packages(db, manifest::around(db, from)?);
+    let &(_, package) = packages.iter().find(|&&(known, _)| known == name)?;
+    manifest::library_root(db, package).map(of_file)
+}
+
+/// What the crate's root names for all its modules: `extern crate a as b`, and in 2015 each `mod`.
+fn from_crate_root(db: &dyn Db, from: File, name: Name) -> Option<Module> {
+    let is_2015 = manifest::read(db, manifest::around(db, from)?).has_absolute_paths;
+    let root = ItemRef::root(db, crate_root(db, from));
+    let mut imports = root.tree.imports.iter().filter(|import| import.scope == root.id);
+    let import = imports.find(|import| import.binding == Some(name))?;
+    match (&import.origin, &*import.path) {
+        (Origin::Specifier(module), _) if is_2015 => declared_file(db, root, module).map(of_file),
+        (Origin::Scope, &[original]) => other_crate(db, from, original),
+        _ => None,
     }
 }
 

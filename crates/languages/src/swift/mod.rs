@@ -14,7 +14,7 @@ use hir_lite::spec::{
     Conformance, ImplicitThis, Inheritance, MemberNames, Overloading, Packages, SpecialNames,
 };
 use hir_lite::syntax::{Grammar, Node, Token};
-use hir_lite::{ItemRef, Language, Lowering, Module, Name, Spec};
+use hir_lite::{Flags, ItemRef, Language, Lowering, Module, Name, Spec};
 
 pub(super) struct Swift;
 
@@ -81,8 +81,18 @@ impl Language for Swift {
             .then(|| Module::Namespace { name: SPEC.global_namespace(), beside: None })
     }
 
+    /// What C and Objective-C define, under the names that they give it.
+    fn ambient_modules(&self, _db: &dyn Db, _file: File) -> Vec<Module> {
+        vec![Module::Namespace { name: Name::new("c"), beside: None }]
+    }
+
     fn distance(&self, db: &dyn Db, from: File, to: ItemRef<'_>) -> Option<u32> {
-        modules::distance(from.path(db), to.file.path(db))
+        let is_bridged = !to.flags.contains(Flags::INTERNAL);
+        let is_seen = to.file.language(db).is_none_or(|language| match language.0 {
+            "c" | "objc" => is_bridged,
+            name => name == SPEC.name,
+        });
+        modules::distance(from.path(db), to.file.path(db)).filter(|_| is_seen)
     }
 }
 

@@ -10,6 +10,14 @@ use super::script::Script;
 
 impl Script<'_, '_> {
     pub(super) fn file(&mut self, root: Node<'_>) {
+        let mut statements = root
+            .children()
+            .filter(|it| !it.text().contains("use strict") || it.has("call_expression"));
+        if let (Some((arguments, factory)), None) =
+            (statements.next().and_then(super::amd::definition), statements.next())
+        {
+            return self.amd_module(arguments, factory);
+        }
         self.state.is_module = root
             .children()
             .any(|node| matches!(node.kind(), "import_statement" | "export_statement"))

@@ -40,7 +40,7 @@ impl Script<'_, '_> {
         }
     }
 
-    /// The base of `extends Mixin(Base)` is taken to be `Base`.
+    /// `extends Mixin(Base)` extends the class that `Mixin` returns, and `Base`.
     fn base_class(&mut self, base: Node<'_>, type_arguments: Option<Node<'_>>) {
         let base = super::script::bare(base);
         if let Some(path) = types::path(base) {
@@ -50,6 +50,12 @@ impl Script<'_, '_> {
         }
         self.expr(base);
         let mixed_into = std::iter::successors(Some(base), |call| call.field("arguments")?.first());
+        for mixin in mixed_into.clone().filter_map(|call| types::path(call.field("function")?)) {
+            let function =
+                TypeRef::ValueOf(mixin.iter().map(|it| hir_lite::Name::new(it.text)).collect());
+            let class = TypeRef::Returned(Box::new(function));
+            self.supertype(TypeRef::Returned(Box::new(class)));
+        }
         self.supertype(mixed_into.last().map(types::unsited_path).unwrap_or_default());
     }
 

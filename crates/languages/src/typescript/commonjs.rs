@@ -139,7 +139,12 @@ impl Script<'_, '_> {
         (is_exports(node) || is_alias()) && self.local(node.text()).is_none()
     }
 
-    fn export_assignment(&mut self, name: Token<'_>, value: Node<'_>, statement: Node<'_>) {
+    pub(super) fn export_assignment(
+        &mut self,
+        name: Token<'_>,
+        value: Node<'_>,
+        statement: Node<'_>,
+    ) {
         if name.text != DEFAULT {
             // Compilers announce each export with `exports.name = void 0`.
             if value.text() != "void 0" {
@@ -299,6 +304,17 @@ impl Script<'_, '_> {
         name: Token<'_>,
         range: TextRange,
     ) -> Option<ItemId> {
+        // A function without a name constructs something too: a service, a plugin.
+        if owner.kind() == "this"
+            && self.state.place.class.is_none()
+            && self.in_lambda()
+            && !self.state.is_typed
+        {
+            let method = self.add_child(kind, name, range);
+            self.item_at(method).flags |= Flags::UNBOUND;
+            self.use_item(method, name.range);
+            return Some(method);
+        }
         if owner.kind() == "this" {
             let class = self.state.place.class.filter(|_| !self.state.is_typed)?;
             let is_new =

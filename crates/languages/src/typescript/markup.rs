@@ -45,6 +45,8 @@ pub(crate) struct Scanner<'t> {
     text: &'t str,
     at: usize,
     braces: Braces,
+    /// A script that stands before the markup, in no tag.
+    frontmatter: Option<TextRange>,
 }
 
 impl<'t> Iterator for Scanner<'t> {
@@ -81,7 +83,16 @@ impl<'t> Iterator for Scanner<'t> {
 
 impl<'t> Scanner<'t> {
     pub(crate) fn new(text: &'t str, braces: Braces) -> Scanner<'t> {
-        Scanner { text, at: 0, braces }
+        Scanner { text, at: 0, braces, frontmatter: None }
+    }
+
+    /// Passes over the code between two lines of `---`, if the text starts with that.
+    pub(crate) fn after_frontmatter(mut self) -> Scanner<'t> {
+        self.skip_space();
+        if self.eat("---") {
+            self.frontmatter = Some(self.until("\n---").range);
+        }
+        self
     }
 
     pub(crate) fn grammar(self) -> &'static Grammar {
@@ -104,7 +115,7 @@ impl<'t> Scanner<'t> {
                     .map(|byte| if byte == b'\n' { '\n' } else { ' ' }),
             );
         };
-        for (_, script) in self.scripts() {
+        for script in self.frontmatter.into_iter().chain(self.scripts().map(|(_, code)| code)) {
             blank_to(&mut kept, script.start as usize);
             kept.push_str(script.slice(text));
             // Two scripts may share a line.

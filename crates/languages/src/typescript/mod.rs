@@ -1,5 +1,6 @@
 //! TypeScript and JavaScript: three grammars, one lowering, and one family of modules.
 
+mod amd;
 mod blocks;
 mod classes;
 mod commonjs;
@@ -10,7 +11,7 @@ mod items;
 mod jsdoc;
 mod jsx;
 mod manifests;
-#[cfg(any(feature = "vue", feature = "svelte"))]
+#[cfg(any(feature = "astro", feature = "svelte", feature = "vue"))]
 mod markup;
 mod modules;
 mod narrowing;
@@ -18,13 +19,15 @@ mod nuxt;
 mod objects;
 mod patterns;
 mod script;
-#[cfg(any(feature = "vue", feature = "svelte"))]
+#[cfg(any(feature = "astro", feature = "svelte", feature = "vue"))]
 mod template;
 mod types;
 
+use std::borrow::Cow;
+
 use base_db::{Db, File};
 
-#[cfg(any(feature = "vue", feature = "svelte"))]
+#[cfg(any(feature = "astro", feature = "svelte", feature = "vue"))]
 pub(super) use self::{markup::*, template::MAX_SCOPE_DEPTH};
 pub(super) use self::{nuxt::auto_imports, script::Script};
 use hir_lite::Module;
@@ -33,6 +36,8 @@ use hir_lite::spec::{MemberNames, Packages, SpecialNames};
 use hir_lite::syntax::{Grammar, Node};
 use hir_lite::{ItemRef, Name, paths};
 use hir_lite::{Language, Lowering, Spec};
+
+use crate::respelling::Respelling;
 
 pub(super) static TYPESCRIPT_GRAMMAR: Grammar =
     Grammar::new(|| tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into());
@@ -62,6 +67,20 @@ pub(super) enum Dialect {
     JavaScript,
 }
 
+static NEWER_SYNTAX: Respelling = Respelling::new(&[
+    (r"export (type) \*", ""),
+    (r"import (defer) \*", ""),
+    (r"(?:static|override|readonly) (accessor) [\w#]", ""),
+    (r"(await) using \w+ (?:=|of) ", ""),
+    (r"(using) \w+ (?:=|of) ", "const"),
+    (r"<(in out|in|out) [A-Z]", ""),
+    (r", (in out|in|out) [A-Z]\w*(?:[,>]| extends| =)", ""),
+    (r#"<(typeof import\(["'][^()\n]*\))[>,]"#, "any"),
+]);
+
+/// The grammar takes `&` in markup for the start of an entity. Elsewhere `|` parses wherever it does.
+static BARE_AMPERSAND: Respelling = Respelling::new(&[(r"[^&](&)[^&]", "|")]);
+
 impl Lowering for Dialect {
     fn spec(&self) -> &'static Spec {
         match self {
@@ -89,6 +108,14 @@ impl Lowering for Dialect {
             // Flow's annotations are close enough to TypeScript's.
             Dialect::JavaScript if text.contains("@flow") => &TSX_GRAMMAR,
             Dialect::JavaScript => &JAVASCRIPT_GRAMMAR,
+        }
+    }
+
+    fn prepare<'t>(&self, text: &'t str) -> Cow<'t, str> {
+        match self {
+            Dialect::TypeScript => NEWER_SYNTAX.apply(text),
+            Dialect::Tsx => BARE_AMPERSAND.apply(NEWER_SYNTAX.apply(text)),
+            Dialect::JavaScript => Cow::Borrowed(text),
         }
     }
 

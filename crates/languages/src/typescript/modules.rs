@@ -4,11 +4,11 @@ use base_db::{Db, File};
 use hir_lite::index::places;
 use hir_lite::{Name, paths};
 
-use super::manifests::{self, Mapping};
+use super::manifests::{Mapping, aliases, packages, tsconfig};
 
 /// In order of preference. Code comes before the `.d.ts` that describes it.
-const EXTENSIONS: [&str; 10] =
-    ["ts", "tsx", "mts", "cts", "js", "jsx", "mjs", "cjs", "vue", "svelte"];
+const EXTENSIONS: [&str; 11] =
+    ["ts", "tsx", "mts", "cts", "js", "jsx", "mjs", "cjs", "vue", "svelte", "astro"];
 /// Where a package's published files are built, from the same paths under `src`.
 const BUILD_FOLDERS: [&str; 9] =
     ["dist", "build", "lib", "out", "esm", "cjs", "es", "types", "src"];
@@ -20,6 +20,9 @@ const CONVENTIONS: [(&str, &[&str]); 4] = [
     ("$lib", &["src/lib"]),
 ];
 
+/// Starts the specifier of an AMD dependency, whose base folder only the loader knows.
+pub(super) const AMD: &str = "amd:";
+
 pub(super) fn resolve(db: &dyn Db, from: File, specifier: &str) -> Option<File> {
     // A bundler takes options after a question mark.
     let specifier = specifier.split('?').next()?;
@@ -27,44 +30,57 @@ pub(super) fn resolve(db: &dyn Db, from: File, specifier: &str) -> Option<File> 
         return Some(from);
     }
     let from = from.path(db);
-    if specifier == "."
-        || specifier == ".."
-        || specifier.starts_with("./")
-        || specifier.starts_with("../")
-    {
-        let path = paths::join(paths::folder(from), specifier)?;
-        let names_folder = specifier.ends_with(['/', '.']);
-        return if names_folder { folder_entry(db, &path) } else { module_at(db, &path) };
-    }
-    configured(db, from, specifier)
-        .or_else(|| in_package(db, from, specifier))
-        .or_else(|| by_convention(db, from, specifier))
+    let found = match specifier.strip_prefix(AMD) {
+        Some(id) => paths::ancestors(from).find_map(|base| file_at(db, &paths::join(base, id)?)),
+        None if matches!(specifier.split('/').next(), Some("." | "..")) => {
+            relative(db, from, specifier)
+        }
+        None => configured(db, from, specifier)
+            .or_else(|| aliased(db, from, specifier))
+            .or_else(|| in_package(db, from, specifier))
+            .or_else(|| by_convention(db, from, specifier)),
+    }?;
+    // To the compiler, what it has emitted is its source.
+    let is_typed = from.ends_with(".ts") || from.ends_with(".tsx");
+    let emitted = found.path(db).strip_suffix(".js").filter(|_| is_typed);
+    Some(emitted.and_then(|stem| file_at(db, stem)).unwrap_or(found))
 }
 
-/// `@scope/name` and `sub/path` from `@scope/name/sub/path`.
-pub(super) fn split_package(specifier: &str) -> (&str, &str) {
-    match specifier.match_indices('/').nth(usize::from(specifier.starts_with('@'))) {
-        Some((slash, _)) => (&specifier[..slash], &specifier[slash + 1..]),
-        None => (specifier, ""),
+fn relative(db: &dyn Db, from: &str, specifier: &str) -> Option<File> {
+    let path = paths::join(paths::folder(from), specifier)?;
+    if specifier.ends_with(['/', '.']) {
+        return folder_entry(db, &path);
     }
+    let Some(config) = tsconfig::above(db, from).next() else { return module_at(db, &path) };
+    let suffixed = config.suffixes.iter().map(|suffix| format!("{path}{suffix}"));
+    let inside = config.root_dirs.iter().filter_map(|root| path.strip_prefix(root.as_str()));
+    let merged = inside
+        .flat_map(|inside| config.root_dirs.iter().filter_map(|root| paths::join(root, inside)));
+    suffixed.chain([path.clone()]).chain(merged).find_map(|path| module_at(db, &path))
 }
 
 fn configured(db: &dyn Db, from: &str, specifier: &str) -> Option<File> {
-    let aliases =
-        manifests::configs_above(db, from).find(|aliases| **aliases != Default::default())?;
-    let from_base = aliases.base_url.as_ref().and_then(|base| paths::join(base, specifier));
-    expand(&aliases.paths, specifier)
+    let config =
+        tsconfig::above(db, from).find(|it| it.base_url.is_some() || !it.paths.is_empty())?;
+    let from_base = config.base_url.as_ref().and_then(|base| paths::join(base, specifier));
+    expand(&config.paths, specifier)
         .into_iter()
         .chain(from_base)
         .find_map(|path| module_at(db, &path))
 }
 
+fn aliased(db: &dyn Db, from: &str, specifier: &str) -> Option<File> {
+    let mappings =
+        paths::ancestors(from).map(|folder| aliases::in_folder(db, folder.to_owned(), ()));
+    mappings.flat_map(|mappings| expand(mappings, specifier)).find_map(|path| module_at(db, &path))
+}
+
 fn in_package(db: &dyn Db, from: &str, specifier: &str) -> Option<File> {
     if specifier.starts_with('#') {
-        return package_entry(db, manifests::package_above(db, from)?, specifier);
+        return package_entry(db, packages::above(db, from)?, specifier);
     }
-    let (name, subpath) = split_package(specifier);
-    let manifest = manifests::package_named(db, from, name)?;
+    let (name, subpath) = packages::split(specifier);
+    let manifest = packages::named(db, from, name)?;
     let folder = paths::folder(manifest.path(db));
     let key = if subpath.is_empty() { ".".to_owned() } else { format!("./{subpath}") };
     package_entry(db, manifest, &key).or_else(|| {
@@ -77,8 +93,7 @@ fn by_convention(db: &dyn Db, from: &str, specifier: &str) -> Option<File> {
     let (rest, folders) = CONVENTIONS
         .iter()
         .find_map(|&(alias, folders)| Some((specifier.strip_prefix(alias)?, folders)))?;
-    let root =
-        manifests::package_above(db, from).map_or("", |manifest| paths::folder(manifest.path(db)));
+    let root = packages::above(db, from).map_or("", |manifest| paths::folder(manifest.path(db)));
     folders
         .iter()
         .find_map(|folder| module_at(db, &paths::join(&paths::join(root, folder)?, rest)?))
@@ -104,7 +119,7 @@ fn expand(mappings: &[Mapping], specifier: &str) -> Vec<String> {
 
 fn package_entry(db: &dyn Db, manifest: File, key: &str) -> Option<File> {
     let folder = paths::folder(manifest.path(db));
-    let targets = expand(&manifests::package(db, manifest).entries, key);
+    let targets = expand(&packages::package(db, manifest).entries, key);
     let found = targets.iter().filter_map(|path| {
         file_at(db, path).or_else(|| index_in(db, path)).or_else(|| source_of(db, folder, path))
     });
@@ -113,6 +128,14 @@ fn package_entry(db: &dyn Db, manifest: File, key: &str) -> Option<File> {
 
 /// The source of a built file of the package in `folder`.
 fn source_of(db: &dyn Db, folder: &str, built: &str) -> Option<File> {
+    let compiled = tsconfig::of_package(db, folder).find_map(|config| {
+        let inside = built.strip_prefix(config.out_dir.as_deref()?)?;
+        file_at(db, &paths::join(config.root_dir.as_deref()?, inside)?)
+    });
+    compiled.or_else(|| conventional_source_of(db, folder, built))
+}
+
+fn conventional_source_of(db: &dyn Db, folder: &str, built: &str) -> Option<File> {
     let inner = built
         .strip_prefix(folder)?
         .split('/')
@@ -129,7 +152,7 @@ fn module_at(db: &dyn Db, path: &str) -> Option<File> {
 }
 
 fn folder_entry(db: &dyn Db, folder: &str) -> Option<File> {
-    manifests::package_in(db, folder)
+    packages::in_folder(db, folder)
         .and_then(|manifest| package_entry(db, manifest, "."))
         .or_else(|| index_in(db, folder))
 }

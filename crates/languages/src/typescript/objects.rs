@@ -115,6 +115,13 @@ impl Script<'_, '_> {
                     let method = self.object_method(object, member, name, expected);
                     self.use_item(method, name.range);
                 }
+            } else if expected != ExprId::UNKNOWN
+                && value.kind().ends_with("identifier")
+                && self.local(value.text()).is_none()
+            {
+                let (place, value) = (self.member(expected, name), self.expr(value));
+                self.store(place, value);
+                record.push((Name::new(name.text), value));
             } else {
                 let expected = if value.kind() == "object" {
                     self.implied_member(expected, name.text)

@@ -17,6 +17,8 @@ pub(crate) struct Script<'a, 't> {
 pub(super) struct State {
     /// Whether it is TypeScript. JavaScript has its types in comments, and gets fields by assignment.
     pub(super) is_typed: bool,
+    /// Whether the code in markup may hold markup again.
+    pub(super) has_jsx: bool,
     /// Whether other files see only what this one exports.
     pub(super) is_module: bool,
     /// Definitions that were added before the walk reached them, by where their name starts.
@@ -90,13 +92,14 @@ impl<'t> Script<'_, 't> {
     }
 
     /// Lowers a piece of a template that parses between `prefix` and `suffix`.
-    #[cfg(any(feature = "vue", feature = "svelte"))]
+    #[cfg(any(feature = "astro", feature = "svelte", feature = "vue"))]
     pub(super) fn snippet<T>(
         &mut self,
         source: (&str, TextRange, &str),
         lower: impl FnOnce(&mut Script<'_, 't>, Node<'_>) -> T,
     ) -> Option<T> {
-        let grammar = &super::TYPESCRIPT_GRAMMAR;
+        let grammar =
+            if self.state.has_jsx { &super::TSX_GRAMMAR } else { &super::TYPESCRIPT_GRAMMAR };
         self.builder.fragment(grammar, source, |builder, root, _| {
             self.state.nested(builder, |it| lower(it, root))
         })

@@ -10,6 +10,10 @@ use super::script::Script;
 pub(crate) const MAX_SCOPE_DEPTH: usize = 32;
 
 impl Script<'_, '_> {
+    pub(crate) fn allow_jsx(&mut self) {
+        self.state.has_jsx = true;
+    }
+
     pub(crate) fn template_expr(&mut self, code: Token<'_>) -> ExprId {
         let lower = |script: &mut Script<'_, '_>, root: Node<'_>| {
             script.optional_expr(root.first().and_then(Node::first))

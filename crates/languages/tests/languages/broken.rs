@@ -31,6 +31,12 @@ fn samples() -> Vec<(String, String)> {
     paths.iter().map(|path| (name(path), std::fs::read_to_string(path).unwrap())).collect()
 }
 
+fn typed_into(sample: &str, typed: &str) -> String {
+    ["// HERE", "# HERE", "-- HERE"]
+        .iter()
+        .fold(sample.to_owned(), |text, mark| text.replace(mark, typed))
+}
+
 fn single(path: &str, text: &str) -> Fixture {
     let mut fixture = Fixture::new("");
     fixture.write(path, text);
@@ -65,10 +71,11 @@ fn an_open_bracket_or_string_loses_nothing_after_it() {
     for (path, text) in samples() {
         let clean = structure(&path, &text);
         assert_eq!(clean.len(), 7, "{path}: {clean:?}");
-        // In Ruby an `if` is closed by `end`, which is no bracket.
-        for typed in HALF_TYPED.iter().filter(|it| !(path.ends_with(".rb") && it.starts_with("if")))
-        {
-            let found = structure(&path, &text.replace("// HERE", typed).replace("# HERE", typed));
+        // In Ruby and Lua an `if` is closed by `end`, which is no bracket.
+        for typed in HALF_TYPED.iter().filter(|it| {
+            !((path.ends_with(".rb") || path.ends_with(".lua")) && it.starts_with("if"))
+        }) {
+            let found = structure(&path, &typed_into(&text, typed));
             let lost: Vec<_> = clean.iter().filter(|fact| !found.contains(fact)).collect();
             if !lost.is_empty() {
                 faults.push(format!("{path}, {typed}: lost {lost:?}"));
@@ -100,7 +107,7 @@ fn a_repaired_file_still_reports_its_error() {
 fn deep_nesting_is_cut_and_reported() {
     let nested = format!("helper({}a{});", "helper(".repeat(20_000), ")".repeat(20_000));
     for (path, text) in samples() {
-        let db = &single(&path, &text.replace("// HERE", &nested).replace("# HERE", &nested)).db;
+        let db = &single(&path, &typed_into(&text, &nested)).db;
         let file = all_files(db)[0];
         assert!(
             matches!(problem(db, file), Some(Problem::TooDeep { .. })),

@@ -23,8 +23,11 @@ const SUBJECTS: &[(Named, &[&str])] = &[
     (Named::Field, &["field", "fields", "field_name"]),
 ];
 /// The folders that lower with the grammars of other languages than the one of their name.
-const SHARED: &[(&str, &[&str])] =
-    &[("c", &["c", "cpp"]), ("typescript", &["typescript", "tsx", "javascript"])];
+const SHARED: &[(&str, &[&str])] = &[
+    ("c", &["c", "cpp", "objc"]),
+    ("outline", &[]),
+    ("typescript", &["typescript", "tsx", "javascript"]),
+];
 
 #[test]
 fn every_kind_and_field_is_in_its_grammar() {

@@ -1,6 +1,8 @@
 //! Each test is a small workspace, and a snapshot of what the engine makes of it.
 
 mod agreement;
+#[cfg(feature = "astro")]
+mod astro;
 #[cfg(feature = "default")]
 mod broken;
 #[cfg(feature = "c")]
@@ -9,6 +11,8 @@ mod c;
 mod cpp;
 #[cfg(feature = "csharp")]
 mod csharp;
+#[cfg(feature = "dart")]
+mod dart;
 #[cfg(feature = "default")]
 mod extraction;
 #[cfg(feature = "go")]
@@ -22,6 +26,16 @@ mod java;
 mod javascript;
 #[cfg(feature = "kotlin")]
 mod kotlin;
+#[cfg(feature = "lua")]
+mod lua;
+#[cfg(feature = "default")]
+mod modules;
+#[cfg(feature = "default")]
+mod newer_syntax;
+#[cfg(feature = "default")]
+mod objc;
+#[cfg(feature = "default")]
+mod outlines;
 #[cfg(feature = "php")]
 mod php;
 mod preludes;
@@ -31,6 +45,8 @@ mod python;
 mod ruby;
 #[cfg(feature = "rust")]
 mod rust;
+#[cfg(feature = "scala")]
+mod scala;
 #[cfg(feature = "svelte")]
 mod svelte;
 #[cfg(feature = "swift")]

@@ -7,15 +7,25 @@ mod branches;
 mod gaps;
 mod macro_calls;
 mod macro_words;
+mod objc;
 
 use hir_lite::facts::TextRange;
 
 use super::lexer::Lexeme;
 
 pub(super) fn for_grammar(text: &str) -> Option<String> {
+    rewritten(text, &[macro_words::remove_known, macro_calls::repair, macro_words::remove_surplus])
+}
+
+/// The places that give a macro away in C are those of ordinary names in a message.
+pub(super) fn for_objc(text: &str) -> Option<String> {
+    rewritten(text, &[objc::remove_macros])
+}
+
+fn rewritten(text: &str, passes: &[fn(&mut Draft<'_>)]) -> Option<String> {
     let mut draft = Draft { bytes: text.into(), lexemes: Vec::new(), closers: Vec::new() };
     draft.lexemes = branches::readable_code(text, &mut draft.bytes);
-    for pass in [macro_words::remove_known, macro_calls::repair, macro_words::remove_surplus] {
+    for pass in passes {
         draft.start_pass();
         pass(&mut draft);
     }
