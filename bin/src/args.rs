@@ -69,6 +69,9 @@ pub(crate) enum Command {
         /// Ignored: some editors always pass it
         #[arg(long = "stdio", hide = true)]
         _stdio: bool,
+        /// Ignored: the server ends with its parent
+        #[arg(long = "clientProcessId", hide = true)]
+        _client_process: Option<String>,
     },
 
     /// Serve an agent: the Model Context Protocol, on standard input and output
@@ -90,6 +93,11 @@ pub(crate) enum Command {
     /// Take out what `install` added
     Uninstall(InstallArgs),
 
+    /// Check that each agent here can start the server and get an answer
+    Doctor,
+    /// Print what an agent's hook adds to a new chat
+    #[command(hide = true)]
+    Hook { event: String },
     /// Print a completion script for a shell
     Completions {
         /// The shell
@@ -124,6 +132,15 @@ pub(crate) struct InstallArgs {
     #[arg(long)]
     pub(crate) user: bool,
 
+    /// Also let the agent use the tools, which only read, without asking you
+    #[arg(long, requires = "agents")]
+    pub(crate) allow: bool,
+    /// Also add a skill that teaches the command line
+    #[arg(long, requires = "agents")]
+    pub(crate) skill: bool,
+    /// Also add a hook that tells each new chat and sub-agent about the project, and how to ask
+    #[arg(long, requires = "agents")]
+    pub(crate) hook: bool,
     /// Also change the project's AGENTS.md, where a few lines teach the command line
     #[arg(long)]
     pub(crate) agents_md: bool,

@@ -27,7 +27,7 @@ pub(crate) fn project_root(named: Option<PathBuf>) -> anyhow::Result<PathBuf> {
     let home = env::home_dir().and_then(|home| home.canonicalize().ok());
     let root = current
         .ancestors()
-        .take_while(|&folder| Some(folder) != home.as_deref())
+        .take_while(|folder| home.is_none() || folder.canonicalize().ok() != home)
         .find(|folder| ROOT_MARKERS.iter().any(|marker| folder.join(marker).exists()))
         .map(Path::to_owned);
     Ok(root.unwrap_or(current))

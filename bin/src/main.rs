@@ -3,8 +3,11 @@
 mod args;
 mod ask;
 mod cache;
+mod doctor;
 mod environment;
+mod hook;
 mod install;
+mod program;
 mod servers;
 mod terminal;
 
@@ -48,6 +51,8 @@ fn run(Args { command, project, json }: Args) -> anyhow::Result<ExitCode> {
         Command::Mcp(args) | Command::Serve { args, .. } => servers::mcp(root(None)?, &args)?,
         Command::Install(args) => install::run(Action::Install, &args, &root(None)?)?,
         Command::Uninstall(args) => install::run(Action::Uninstall, &args, &root(None)?)?,
+        Command::Doctor => return doctor::run(&root(None)?),
+        Command::Hook { event } => hook::run(&event, &root(None)?)?,
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Args::command(), "codegraph", &mut script);

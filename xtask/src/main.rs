@@ -18,7 +18,7 @@ enum Task {
     /// Measure answers, call edges and speed on the pinned corpus
     #[command(subcommand)]
     Bench(bench::Bench),
-    /// Build a release archive with the binary, shell completions and man pages
+    /// Build the release archive, the Python wheel and the npm packages
     Dist(dist::Dist),
     /// Regenerate explore's weights from the tuning cases, and each case's score
     Fit,

@@ -6,10 +6,10 @@ use anyhow::bail;
 
 use super::{block, newline_of};
 
-const START: &str = "<!-- codegraph:start -->";
+pub(super) const START: &str = "<!-- codegraph:start -->";
 const END: &str = "<!-- codegraph:end -->";
 
-const LESSON: &str = "\
+pub(crate) const LESSON: &str = "\
 ## Reading this codebase
 
 Before grep or opening files, run `codegraph explore \"QUERY\"`. It prints the call path and the source

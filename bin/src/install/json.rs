@@ -1,10 +1,10 @@
-//! The entry in a JSON file, which may have comments and trailing commas.
+//! An entry in a JSON file, which may have comments and trailing commas.
 //!
 //! Layout records what was made for the entry. A new file is pretty-printed, and everything else
 //! goes on one line. A new object there has a space inside each brace, `{ "key": value }`, which
-//! adding to an existing object never leaves.
+//! adding to an existing object never leaves. So has a new list.
 
-use anyhow::{Context, bail};
+use anyhow::{Context, bail, ensure};
 use jsonc_parser::ast::{self, Object, ObjectProp};
 use jsonc_parser::common::{Range, Ranged};
 use jsonc_parser::tokens::Token;
@@ -16,51 +16,122 @@ use super::{NAME, ensure_same_entry, newline_of};
 /// For a file that has no indented line to follow.
 const DEFAULT_INDENT: &str = "  ";
 
-pub(super) fn add(text: Option<&str>, key: &str, entry: &Value) -> anyhow::Result<String> {
-    let Some(text) = text else { return Ok(new_file(key, entry)) };
+/// A value, and the keys that lead to its place.
+pub(super) struct Entry {
+    pub(super) keys: Vec<&'static str>,
+    pub(super) slot: Slot,
+    pub(super) value: Value,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Slot {
+    /// It is the value of the last key.
+    Member,
+    /// It is in the list that the last key has.
+    Element,
+}
+
+pub(super) fn add(text: Option<&str>, entry: &Entry) -> anyhow::Result<String> {
+    let Entry { keys, slot, value } = entry;
+    let Some(text) = text else { return Ok(new_file(keys, *slot, value)) };
     let parsed = parse(text)?;
-    let Some(root) = &parsed.value else {
-        return Ok(one_line(&json!({ key: { NAME: entry } })) + newline_of(text) + text);
+    let Some(mut current) = parsed.value.as_ref() else {
+        return Ok(made(keys, *slot, value) + newline_of(text) + text);
     };
-    let root = root.as_object().context("it does not hold a JSON object")?;
-    let Some(servers) = property(root, key)? else {
-        return Ok(insert(text, root, key, &json!({ NAME: entry })));
-    };
-    let servers = servers.value.as_object().with_context(|| format!("`{key}` is not an object"))?;
-    let Some(existing) = property(servers, NAME)? else {
-        return Ok(insert(text, servers, NAME, entry));
-    };
-    let existing = Value::from(existing.value.clone());
-    ensure_same_entry(entry, |field, value| existing[field] == *value)?;
-    Ok(text.into())
+    let mut complaint = "it does not hold a JSON object".to_owned();
+    for (depth, key) in keys.iter().enumerate() {
+        let object = current.as_object().context(complaint)?;
+        let Some(found) = property(object, key)? else {
+            let member = format!("{}: {}", json!(key), made(&keys[depth + 1..], *slot, value));
+            return Ok(insert(
+                text,
+                object.start(),
+                object.properties.first().map(Ranged::start),
+                member,
+            ));
+        };
+        (current, complaint) = (&found.value, format!("`{key}` is not an object"));
+    }
+    if *slot == Slot::Member {
+        let existing = Value::from(current.clone());
+        ensure_same_entry(value, |field, value| existing[field] == *value)?;
+        ensure!(value.is_object() || existing == *value, "it sets `{}` otherwise", keys.join("."));
+        return Ok(text.into());
+    }
+    let list = current.as_array().with_context(|| format!("`{}` is not a list", keys.join(".")))?;
+    if list.elements.iter().any(|element| is_ours(element, value)) {
+        return Ok(text.into());
+    }
+    Ok(insert(text, list.start(), list.elements.first().map(Ranged::start), one_line(value)))
 }
 
 /// Returns `None` if the file was made for the entry.
-pub(super) fn remove(text: &str, key: &str) -> anyhow::Result<Option<String>> {
+pub(super) fn remove(
+    text: &str,
+    Entry { keys, slot, value }: &Entry,
+) -> anyhow::Result<Option<String>> {
     let parsed = parse(text)?;
     let unchanged = || Ok(Some(text.into()));
-    let Some(ast::Value::Object(root)) = &parsed.value else { return unchanged() };
-    let Some(list) = property(root, key)? else { return unchanged() };
-    let Some(servers) = list.value.as_object() else { return unchanged() };
-    let Some(member) = property(servers, NAME)? else { return unchanged() };
-
-    let entry = Value::from(member.value.clone());
-    Ok(if text == new_file(key, &entry) {
-        None
-    } else if root.text(text) == one_line(&json!({ key: { NAME: entry } })) {
+    let Some(root) = &parsed.value else { return unchanged() };
+    let (mut members, mut current) = (Vec::new(), root);
+    for key in keys {
+        let Some(object) = current.as_object() else { return unchanged() };
+        let Some(member) = property(object, key)? else { return unchanged() };
+        members.push(member);
+        current = &member.value;
+    }
+    let mut elements = current.as_array().into_iter().flat_map(|list| &list.elements);
+    let (found, mut range) = match (slot, members.last()) {
+        (Slot::Member, Some(member)) => (current, member.range),
+        (Slot::Element, _) if let Some(it) = elements.find(|it| is_ours(it, value)) => {
+            (it, it.range())
+        }
+        _ => return unchanged(),
+    };
+    let found = Value::from(found.clone());
+    if text == new_file(keys, *slot, &found) {
+        return Ok(None);
+    }
+    if root.text(text) == made(keys, *slot, &found) {
         let after = &text[root.end()..];
-        Some(
-            [&text[..root.start()], after.strip_prefix(newline_of(text)).unwrap_or(after)].concat(),
-        )
-    } else if servers.text(text) == one_line(&json!({ NAME: entry })) {
-        Some(delete(text, &parsed, list.range))
-    } else {
-        Some(delete(text, &parsed, member.range))
-    })
+        let after = after.strip_prefix(newline_of(text)).unwrap_or(after);
+        return Ok(Some([&text[..root.start()], after].concat()));
+    }
+    let was_made = |&(depth, member): &(usize, &&ObjectProp<'_>)| {
+        member.value.text(text) == made(&keys[depth + 1..], *slot, &found)
+    };
+    if let Some((_, outermost)) = members.iter().enumerate().find(was_made) {
+        range = outermost.range;
+    }
+    Ok(Some(delete(text, &parsed, range)))
 }
 
-fn new_file(key: &str, entry: &Value) -> String {
-    format!("{:#}\n", json!({ key: { NAME: entry } }))
+/// The settings of a file as a whole, without their comments.
+pub(super) fn read(text: &str) -> anyhow::Result<Value> {
+    Ok(parse(text)?.value.map(Value::from).unwrap_or_default())
+}
+
+/// A hook stays ours though the program has moved.
+fn is_ours(element: &ast::Value<'_>, wanted: &Value) -> bool {
+    let element = Value::from(element.clone());
+    let is_hook =
+        |command: &str| command.contains(NAME) && command.rsplit(' ').nth(1) == Some("hook");
+    match element["hooks"].as_array().map(Vec::as_slice) {
+        Some([only]) => only["command"].as_str().is_some_and(is_hook),
+        _ => element == *wanted,
+    }
+}
+
+fn new_file(keys: &[&str], slot: Slot, value: &Value) -> String {
+    let innermost = if slot == Slot::Element { json!([value]) } else { value.clone() };
+    format!("{:#}\n", keys.iter().rfold(innermost, |inner, &key| json!({ key: inner })))
+}
+
+/// The value inside the objects and the list that are made for it.
+fn made(keys: &[&str], slot: Slot, value: &Value) -> String {
+    let innermost =
+        if slot == Slot::Element { format!("[ {} ]", one_line(value)) } else { one_line(value) };
+    keys.iter().rfold(innermost, |inner, key| format!("{{ {}: {inner} }}", json!(key)))
 }
 
 fn one_line(value: &Value) -> String {
@@ -80,18 +151,17 @@ fn member(key: &str, value: &Value) -> String {
     format!("{}: {}", json!(key), one_line(value))
 }
 
-/// Inserts a first member, which needs no change to the commas of the others.
-fn insert(text: &str, object: &Object<'_>, key: &str, value: &Value) -> String {
-    let mut member = member(key, value);
-    if !object.properties.is_empty() {
+/// Inserts a first member or element, which needs no change to the commas of the others.
+fn insert(text: &str, opener: usize, first: Option<usize>, mut member: String) -> String {
+    if first.is_some() {
         member.push(',');
     }
-    let mut at = object.start() + 1;
+    let mut at = opener + 1;
     let rest_of_line = text[at..].split(['\r', '\n']).next().unwrap_or_default();
     if rest_of_line.trim().is_empty() || rest_of_line.trim().starts_with("//") {
-        let indent = match object.properties.first() {
-            Some(first) => indent_at(text, first.start()).to_owned(),
-            None => indent_at(text, object.start()).to_owned() + DEFAULT_INDENT,
+        let indent = match first {
+            Some(first) => indent_at(text, first).to_owned(),
+            None => indent_at(text, opener).to_owned() + DEFAULT_INDENT,
         };
         at += rest_of_line.len();
         member = [newline_of(text), &indent, &member].concat();

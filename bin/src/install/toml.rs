@@ -44,6 +44,17 @@ pub(super) fn remove(text: &str, key: &str) -> anyhow::Result<Option<String>> {
     Ok(new)
 }
 
+pub(super) fn read(text: &str, key: &str) -> anyhow::Result<Value> {
+    let document = parse(text)?;
+    let Some(entry) = find(&document, key).and_then(Item::as_table_like) else {
+        return Ok(Value::Null);
+    };
+    Ok(entry
+        .iter()
+        .filter_map(|(field, value)| Some((field, to_json(value.as_value()?))))
+        .collect())
+}
+
 /// A section runs from its header to its last value.
 fn collect_sections(item: &Item, sections: &mut Vec<Range<usize>>) {
     let Some(table) = item.as_table().filter(|table| !table.is_dotted()) else { return };

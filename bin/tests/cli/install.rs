@@ -58,8 +58,9 @@ fn check_refused((target, path): (&str, &str), text: &str, reason: Expect) {
 fn every_agent_gets_its_own_file_and_form() {
     let sandbox = Sandbox::empty();
     let mut report = String::new();
-    for scope in ["", "--user"] {
-        let agents = format!("claude codex cursor gemini opencode vscode zed {scope}");
+    for scope in ["", "cline windsurf --user"] {
+        let agents =
+            format!("claude codex copilot cursor gemini junie kiro opencode vscode zed {scope}");
         for line in run(&sandbox, &format!("install {agents}")).lines() {
             let path = line.strip_prefix("Created $SANDBOX/").unwrap();
             let text = sandbox.read(path).replace(BINARY, "$BINARY");
@@ -70,18 +71,26 @@ fn every_agent_gets_its_own_file_and_form() {
     expect![[r#"
         project/.mcp.json {"mcpServers":{"codegraph":{"command":"codegraph","args":["mcp"]}}}
         project/.codex/config.toml [mcp_servers.codegraph]command="codegraph"args=["mcp"]
+        project/.github/mcp.json {"mcpServers":{"codegraph":{"type":"stdio","command":"codegraph","args":["mcp"],"tools":["*"]}}}
         project/.cursor/mcp.json {"mcpServers":{"codegraph":{"command":"codegraph","args":["mcp","--path","${workspaceFolder}"]}}}
         project/.gemini/settings.json {"mcpServers":{"codegraph":{"command":"codegraph","args":["mcp"]}}}
+        project/.junie/mcp/mcp.json {"mcpServers":{"codegraph":{"command":"codegraph","args":["mcp"]}}}
+        project/.kiro/settings/mcp.json {"mcpServers":{"codegraph":{"command":"codegraph","args":["mcp"]}}}
         project/opencode.json {"mcp":{"codegraph":{"type":"local","command":["codegraph","mcp"]}}}
         project/.vscode/mcp.json {"servers":{"codegraph":{"type":"stdio","command":"codegraph","args":["mcp","--path","${workspaceFolder}"]}}}
         project/.zed/settings.json {"context_servers":{"codegraph":{"command":"codegraph","args":["mcp"]}}}
         home/.claude.json {"mcpServers":{"codegraph":{"command":"$BINARY","args":["mcp"]}}}
         home/.codex/config.toml [mcp_servers.codegraph]command="$BINARY"args=["mcp"]
+        home/.copilot/mcp-config.json {"mcpServers":{"codegraph":{"type":"stdio","command":"$BINARY","args":["mcp"],"tools":["*"]}}}
         home/.cursor/mcp.json {"mcpServers":{"codegraph":{"command":"$BINARY","args":["mcp","--path","${workspaceFolder}"]}}}
         home/.gemini/settings.json {"mcpServers":{"codegraph":{"command":"$BINARY","args":["mcp"]}}}
+        home/.junie/mcp/mcp.json {"mcpServers":{"codegraph":{"command":"$BINARY","args":["mcp"]}}}
+        home/.kiro/settings/mcp.json {"mcpServers":{"codegraph":{"command":"$BINARY","args":["mcp"]}}}
         home/.config/opencode/opencode.json {"mcp":{"codegraph":{"type":"local","command":["$BINARY","mcp"]}}}
         home/.config/Code/User/mcp.json {"servers":{"codegraph":{"type":"stdio","command":"$BINARY","args":["mcp"]}}}
         home/.config/zed/settings.json {"context_servers":{"codegraph":{"command":"$BINARY","args":["mcp"]}}}
+        home/.cline/data/settings/cline_mcp_settings.json {"mcpServers":{"codegraph":{"command":"$BINARY","args":["mcp"]}}}
+        home/.codeium/windsurf/mcp_config.json {"mcpServers":{"codegraph":{"command":"$BINARY","args":["mcp"]}}}
     "#]].assert_eq(&report);
     assert!(sandbox.list("project").is_empty() && sandbox.list("home").is_empty());
 }
@@ -259,4 +268,85 @@ fn a_symbolic_link_and_the_permissions_behind_it_are_kept() {
     assert!(sandbox.read("home/dotfiles/mcp.json").contains("codegraph"));
     assert_eq!(target.metadata().unwrap().permissions().mode() & 0o777, 0o640);
     assert_eq!(sandbox.list("home/dotfiles"), [target]);
+}
+
+#[test]
+fn extras_come_in_any_order_and_leave_nothing_behind() {
+    let settings = "project/.claude/settings.json";
+    let own = "{\n  \"permissions\": {\"allow\": []},\n  \"hooks\": {\n    \"SessionStart\": [\n      {}\n    ]\n  }\n}\n";
+    for before in [None, Some("{}"), Some(own)] {
+        for flags in [["--allow", "--hook --skill"], ["--hook", "--allow --skill --hook"]] {
+            let sandbox = Sandbox::empty();
+            before.inspect(|text| sandbox.write(settings, text));
+            for flags in flags {
+                run(&sandbox, &format!("install claude gemini {flags}"));
+            }
+            let installed: Value = sandbox.read(settings).parse().unwrap();
+            assert_eq!(installed["permissions"]["allow"][1], "mcp__codegraph");
+            let hook = &installed["hooks"]["SubagentStart"][0]["hooks"][0];
+            assert_eq!(hook["command"], "codegraph hook SubagentStart");
+            assert!(sandbox.read("project/.gemini/settings.json").contains("\"trust\": true"));
+            assert!(sandbox.read("project/.claude/skills/codegraph/SKILL.md").starts_with("---\n"));
+            run(&sandbox, "uninstall claude gemini");
+            assert_eq!(fs::read_to_string(sandbox.path(settings)).ok().as_deref(), before);
+            assert_eq!(sandbox.list("project").len(), usize::from(before.is_some()));
+        }
+    }
+}
+
+#[test]
+fn what_an_agent_lacks_is_said() {
+    let sandbox = Sandbox::empty();
+    assert!(sandbox.run("install zed --hook").stderr.contains("zed has no setting for --hook"));
+    assert!(sandbox.run("install windsurf").complaint(2).ends_with("add --user"));
+}
+
+#[test]
+fn geminis_home_can_be_elsewhere() {
+    let sandbox = Sandbox::empty();
+    let mut install = sandbox.command("install gemini --user");
+    sandbox.output(install.env("GEMINI_CLI_HOME", sandbox.path("other"))).success();
+    assert!(sandbox.read("other/.gemini/settings.json").contains("codegraph"));
+}
+
+#[test]
+fn the_hook_describes_the_project_if_there_is_one() {
+    let context = |sandbox: Sandbox| {
+        let output = sandbox.run("hook SessionStart").json();
+        output["hookSpecificOutput"]["additionalContext"].as_str().unwrap().to_owned()
+    };
+    assert!(context(Sandbox::shop()).contains("codegraph explore"));
+    assert!(context(Sandbox::empty()).starts_with("## Reading this codebase"));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn doctor_says_what_works_and_what_to_do() {
+    let sandbox = Sandbox::shop();
+    sandbox.run("install claude codex opencode vscode").success();
+    sandbox.write("home/.kiro/steering/a.md", "");
+    sandbox.write("other/codegraph", "");
+    sandbox.write(
+        "project/.cursor/mcp.json",
+        r#"{"mcpServers": {"codegraph": {"command": "codegraph"}}}"#,
+    );
+    let elsewhere = serde_json::json!({ "command": BINARY, "args": ["mcp", "--path", "shop"] });
+    sandbox.write(
+        "project/.gemini/settings.json",
+        &format!(r#"{{"mcpServers": {{"codegraph": {elsewhere}}}}}"#),
+    );
+    sandbox.write("project/.zed/settings.json", "{");
+    let report = sandbox.output(sandbox.command("doctor").env("PATH", sandbox.path("other")));
+    assert_eq!(report.code, 1);
+    expect![[r#"
+        fault PATH: `codegraph` is another program, "$SANDBOX/other/codegraph"; remove it, or put this one before it
+        ok    claude: "$SANDBOX/project/.mcp.json" starts a server that answers about this project: # 3 source files indexed
+        ok    codex: "$SANDBOX/project/.codex/config.toml" starts a server that answers about this project: # 3 source files indexed
+        fault cursor: its command is another program, "$SANDBOX/other/codegraph"; run `codegraph uninstall cursor`, then `codegraph install cursor`
+        fault gemini: the server answers about another folder; correct the entry's `--path`
+        fault kiro: no entry; run `codegraph install kiro`
+        ok    opencode: "$SANDBOX/project/opencode.json" starts a server that answers about this project: # 3 source files indexed
+        ok    vscode: "$SANDBOX/project/.vscode/mcp.json" starts a server that answers about this project: # 3 source files indexed
+        fault zed: correct "$SANDBOX/project/.zed/settings.json": it is not valid JSON: Unterminated object on line 1 column 1
+    "#]].assert_eq(&report.stdout);
 }

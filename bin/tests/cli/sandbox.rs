@@ -34,7 +34,10 @@ pub(crate) struct Sandbox {
 
 impl Sandbox {
     pub(crate) fn empty() -> Sandbox {
-        let guard = TempDir::new().unwrap();
+        // The path of a socket may have only 104 bytes on macOS, where the usual folder takes half.
+        let guard =
+            if cfg!(target_os = "macos") { TempDir::new_in("/tmp") } else { TempDir::new() };
+        let guard = guard.unwrap();
         let sandbox = Sandbox { folder: guard.path().canonicalize().unwrap(), _guard: guard };
         fs::create_dir(sandbox.path("home")).unwrap();
         fs::create_dir(sandbox.path("project")).unwrap();

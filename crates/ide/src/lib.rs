@@ -36,6 +36,7 @@ mod request;
 mod snapshot;
 mod source;
 mod status;
+mod surrogates;
 mod symbol;
 mod uses;
 mod workspace;
@@ -59,6 +60,9 @@ pub use crate::questions::*;
 pub use crate::request::{CancellationToken, Progress, RequestOptions};
 pub use crate::snapshot::Snapshot;
 pub use crate::status::{LanguageCount, SkippedFile, Status};
+// Not part of the API: both protocols read JSON.
+#[doc(hidden)]
+pub use crate::surrogates::replace_lone_surrogates;
 pub use crate::symbol::{Location, Symbol};
 pub use crate::uses::{CallGroup, Site};
 pub use crate::workspace::{Workspace, WorkspaceOptions};

@@ -32,7 +32,7 @@ pub fn serve(
     input: impl BufRead,
     output: impl Write + Send + 'static,
 ) -> io::Result<()> {
-    projects.prepare(&options.root);
+    let has_project = projects.prepare(&options.root);
     let ceiling = options.max_chars.map_or(DEFAULT_CEILING, NonZeroUsize::get);
     let answers = AnswerOptions { json: false, adaptive: options.adaptive, ceiling: Some(ceiling) };
     let answer = |mut call: ToolCall, request_options: &RequestOptions| {
@@ -54,8 +54,12 @@ pub fn serve(
         }
         reply
     };
-    let server =
-        Server { listed: &options.tools, at_end_of_input: Unanswered::Finish, answer: &answer };
+    let server = Server {
+        listed: &options.tools,
+        has_project,
+        at_end_of_input: Unanswered::Finish,
+        answer: &answer,
+    };
     server.serve(input, output)
 }
 

@@ -49,14 +49,12 @@ impl Projects {
         self.route(folder, &request, options, |workspace| export::stream(workspace, options, emit))
     }
 
-    /// Begins to index `folder` in the background, unless another process has it.
-    pub(crate) fn prepare(&self, folder: &Path) {
-        if let Ok(root) = folder.canonicalize()
-            && self.try_listeners(&root, |socket| share::connect(socket).ok()).is_none()
-            && let Err(error) = self.workspace(&root)
-        {
-            tracing::info!("{error}");
-        }
+    /// Begins to index `folder` in the background, unless another process has it. Returns whether
+    /// it is a project.
+    pub(crate) fn prepare(&self, folder: &Path) -> bool {
+        let Ok(root) = folder.canonicalize() else { return false };
+        self.try_listeners(&root, |socket| share::connect(socket).ok()).is_some()
+            || self.workspace(&root).inspect_err(|error| tracing::info!("{error}")).is_ok()
     }
 
     /// Stops listening, and hands over the databases so that they need not be torn down.

@@ -76,6 +76,9 @@ impl Sockets {
         request: &Request,
         options: &RequestOptions,
     ) -> Option<Reply> {
+        if is_marked_silent(socket) {
+            return None;
+        }
         let call = || -> io::Result<Reply> {
             let mut connection = self.connection_to(socket)?;
             let reply = client::call(&mut connection, request, options)?;
@@ -87,7 +90,15 @@ impl Sockets {
             }
             Ok(reply)
         };
-        call().inspect_err(|error| tracing::info!("no answer from {socket:?}: {error}")).ok()
+        let note_failure = |error: &io::Error| {
+            tracing::info!("no answer from {socket:?}: {error}");
+            if error.kind() == ErrorKind::TimedOut {
+                _ = fs::write(silence_mark(socket), "");
+                // It takes the mark away when it gets to this connection.
+                _ = connect(socket);
+            }
+        };
+        call().inspect_err(note_failure).ok()
     }
 
     fn connection_to(&self, socket: &Path) -> io::Result<BufReader<UnixStream>> {
@@ -121,6 +132,15 @@ impl Sockets {
     }
 }
 
+/// A file that tells every process not to wait for a listener that is suspended.
+fn silence_mark(socket: &Path) -> PathBuf {
+    socket.with_extension("silent")
+}
+
+fn is_marked_silent(socket: &Path) -> bool {
+    silence_mark(socket).exists()
+}
+
 /// Strict, because dead sockets are removed and the folder may hold files that are not ours.
 fn is_socket_name(name: &str, prefix: &str) -> bool {
     let Some((stem, EXTENSION)) = name.split_once('.') else { return false };
@@ -134,6 +154,7 @@ pub(crate) fn connect(socket: &Path) -> io::Result<UnixStream> {
     UnixStream::connect(socket).inspect_err(|error| {
         if error.kind() == ErrorKind::ConnectionRefused {
             _ = fs::remove_file(socket);
+            _ = fs::remove_file(silence_mark(socket));
         }
     })
 }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use ignore::Match;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
+use super::git_settings::GitSettings;
 use super::path::folders_above;
 use super::read::read_text;
 use crate::config::PathKind;
@@ -15,7 +16,10 @@ pub(super) const GIT: &str = ".git";
 
 /// A stack of ignore files, the nearest on top. Folders share the layers above them.
 #[derive(Clone, Default)]
-pub(super) struct Ignores(Option<Arc<Layer>>);
+pub(super) struct Ignores {
+    top: Option<Arc<Layer>>,
+    ignores_case: bool,
+}
 
 struct Layer {
     matcher: Gitignore,
@@ -54,27 +58,41 @@ impl Ignores {
 
     fn with_layer(&self, base: Base, text: &str) -> Ignores {
         let mut builder = GitignoreBuilder::new(".");
+        builder.case_insensitive(self.ignores_case).ok();
         for line in text.lines() {
             // Git passes over a pattern that it cannot read, too.
-            builder.add_line(None, line).ok();
+            builder.add_line(None, &with_plain_braces(line)).ok();
         }
         match builder.build() {
-            Ok(matcher) if !matcher.is_empty() => {
-                Ignores(Some(Arc::new(Layer { matcher, base, outer: self.clone() })))
-            }
+            Ok(matcher) if !matcher.is_empty() => Ignores {
+                top: Some(Arc::new(Layer { matcher, base, outer: self.clone() })),
+                ..*self
+            },
             _ => self.clone(),
         }
     }
 
     pub(super) fn ignores(&self, path: &str, kind: PathKind) -> bool {
         let is_folder = kind.is_folder();
-        let layers = std::iter::successors(self.0.as_deref(), |layer| layer.outer.0.as_deref());
+        let layers = std::iter::successors(self.top.as_deref(), |layer| layer.outer.top.as_deref());
         let mut verdicts = layers.map(|Layer { matcher, base, .. }| match base {
             Base::Inside(skip) => matcher.matched(path.get(*skip..).unwrap_or(path), is_folder),
             Base::Above(prefix) => matcher.matched(format!("{prefix}{path}"), is_folder),
         });
         verdicts.find(|verdict| !verdict.is_none()).as_ref().is_some_and(Match::is_ignore)
     }
+}
+
+/// The matcher takes `{a,b}` for a choice, which git does not.
+fn with_plain_braces(pattern: &str) -> String {
+    let mut plain = String::new();
+    for character in pattern.chars() {
+        if matches!(character, '{' | '}') && !plain.ends_with('\\') {
+            plain.push('\\');
+        }
+        plain.push(character);
+    }
+    plain
 }
 
 pub(super) fn is_catch_all(pattern: &str) -> bool {
@@ -89,6 +107,7 @@ pub(super) struct OuterIgnores {
     prefix: Option<String>,
     /// Texts, the weakest first, each with the length of the part of `prefix` that is above it.
     files: Vec<(usize, String)>,
+    ignores_case: bool,
 }
 
 impl OuterIgnores {
@@ -98,13 +117,20 @@ impl OuterIgnores {
         };
         let parts = root.components().skip(top.components().count());
         let prefix: String = parts.map(|it| it.as_os_str().to_string_lossy() + "/").collect();
-        let mut paths = Vec::from_iter(user_file.map(|file| (0, file.to_owned())));
+        let GitSettings { ignores_case, excludes_file } =
+            GitSettings::read(top, &common_git_folder(top));
+        let mut paths =
+            Vec::from_iter(excludes_file.as_deref().or(user_file).map(|file| (0, file.to_owned())));
         paths.push((0, common_git_folder(top).join("info/exclude")));
         let starts = std::iter::once(0).chain(folders_above(&prefix).map(|it| it.len() + 1));
         let above_root = starts.filter(|&start| start < prefix.len());
         paths.extend(above_root.map(|start| (start, top.join(&prefix[..start]).join(GITIGNORE))));
         let read = |(start, path): (usize, PathBuf)| Some((start, read_text(&path).ok()?));
-        OuterIgnores { files: paths.into_iter().filter_map(read).collect(), prefix: Some(prefix) }
+        OuterIgnores {
+            files: paths.into_iter().filter_map(read).collect(),
+            prefix: Some(prefix),
+            ignores_case,
+        }
     }
 
     pub(super) fn in_repository(&self) -> bool {
@@ -115,9 +141,10 @@ impl OuterIgnores {
     /// such a folder wants what is in it.
     pub(super) fn compile(&self) -> Ignores {
         let prefix = self.prefix.as_deref().unwrap_or_default();
+        let empty = Ignores { top: None, ignores_case: self.ignores_case };
         let stack = |base: &dyn Fn(usize) -> Base, below: usize| {
             let files = self.files.iter().filter(|(start, _)| *start <= below);
-            files.fold(Ignores::default(), |outer, (at, text)| outer.with_layer(base(*at), text))
+            files.fold(empty.clone(), |outer, (at, text)| outer.with_layer(base(*at), text))
         };
         let is_ignored =
             |folder: &str| stack(&Base::Inside, folder.len()).ignores(folder, PathKind::Folder);

@@ -5,6 +5,7 @@
 //! which is why a long-running process cannot drift from a fresh one.
 
 mod conventions;
+mod git_settings;
 mod gitignore;
 mod hidden;
 mod load;

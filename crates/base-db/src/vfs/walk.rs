@@ -95,7 +95,7 @@ impl Walk<'_> {
                 let lossy = name.to_string_lossy();
                 let shown = printable(&lossy);
                 if *name == *shown {
-                    self.visit(&scope, join(path, &shown), kind, || entry.metadata(), &mut found);
+                    self.visit(&scope, join(path, &shown), kind, || metadata_of(entry), &mut found);
                 } else {
                     let reason = SkipReason::UnprintableName;
                     self.refuse(&scope, join(path, &shown), PathKind::of(kind), reason, &mut found);
@@ -159,6 +159,11 @@ impl Walk<'_> {
             found.files.push(Sighting { path, role, disk: OnDisk::Refused(reason) });
         }
     }
+}
+
+/// NTFS leaves a folder's own record of a file stale while a writer has the file open.
+fn metadata_of(entry: &fs::DirEntry) -> io::Result<Metadata> {
+    if cfg!(windows) { entry.path().symlink_metadata() } else { entry.metadata() }
 }
 
 impl Findings {

@@ -61,7 +61,9 @@ const Oven = struct {
 
 #[test]
 fn each_has_its_definitions() {
-    check_outline(EACH, expect![[r#"
+    check_outline(
+        EACH,
+        expect![[r#"
         Oven.pm:1-1 module Shop.Oven
         Oven.pm:2-2 function heat
         Oven.pm:3-3 function check
@@ -93,12 +95,15 @@ fn each_has_its_definitions() {
         oven.erl:3-3 function check
         oven.ml:1-1 function check
         oven.ml:2-2 function heat
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
 fn calls_go_by_name() {
-    check_edges(EACH, expect![[r#"
+    check_edges(
+        EACH,
+        expect![[r#"
         Oven.pm:2 -> Oven.pm:3 check (name call)
         Oven.pm:3 -> Oven.pm:2 heat (name call)
         a.ex:3 -> a.ex:4 Oven.check (name call)
@@ -119,7 +124,8 @@ fn calls_go_by_name() {
         oven.erl:3 -> oven.erl:1 heat (name call)
         oven.ml:2 -> oven.ml:1 check (name call)
         oven.ml:2 -> oven.ml:1 check (name call)
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]

@@ -12,8 +12,11 @@ pub(super) enum Message {
         method: String,
         params: Value,
     },
-    /// This server sends no requests, so a response is only something to ignore.
-    Response,
+    /// `result` is null for an error.
+    Response {
+        id: Value,
+        result: Value,
+    },
     Invalid {
         id: Value,
         error: Error,
@@ -31,7 +34,8 @@ impl Message {
         };
         let method = fields.remove("method");
         if method.is_none() && (fields.contains_key("result") || fields.contains_key("error")) {
-            return Message::Response;
+            let [id, result] = ["id", "result"].map(|key| fields.remove(key).unwrap_or_default());
+            return Message::Response { id, result };
         }
         let id = fields.remove("id");
         if id.as_ref().is_some_and(|id| !id.is_string() && !id.is_number()) {
@@ -49,6 +53,14 @@ impl Message {
             None => Message::Notification { method, params },
         }
     }
+}
+
+/// A model's text may be cut in the middle of an emoji, which must not cost the call its answer.
+pub(super) fn parse(bytes: &[u8]) -> serde_json::Result<Value> {
+    serde_json::from_slice(bytes).or_else(|error| match str::from_utf8(bytes) {
+        Ok(text) => serde_json::from_str(&ide::replace_lone_surrogates(text)),
+        Err(_) => Err(error),
+    })
 }
 
 pub(super) fn request(id: &str, method: &str, params: Value) -> Value {

@@ -14,6 +14,7 @@ const REVISIONS: [&str; 5] =
 
 const VERSION_KEY: &str = "io.modelcontextprotocol/protocolVersion";
 const CAPABILITIES_KEY: &str = "io.modelcontextprotocol/clientCapabilities";
+const CLIENT_INFO_KEY: &str = "io.modelcontextprotocol/clientInfo";
 const SERVER_INFO_KEY: &str = "io.modelcontextprotocol/serverInfo";
 const SUBSCRIPTION_KEY: &str = "io.modelcontextprotocol/subscriptionId";
 
@@ -69,6 +70,10 @@ pub(super) fn initialize(params: &Value) -> Value {
         "serverInfo": server_info(),
         "instructions": INSTRUCTIONS,
     })
+}
+
+pub(super) fn client_name(params: &Value) -> Option<&str> {
+    params["_meta"][CLIENT_INFO_KEY]["name"].as_str()
 }
 
 pub(super) fn discover() -> Value {

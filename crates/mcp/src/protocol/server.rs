@@ -9,10 +9,12 @@ use ide::{CancellationToken, Progress, RequestOptions};
 use parking_lot::Mutex;
 use serde_json::{Value, json};
 
+use super::blocks;
 use super::framing::{self, Frame, MAX_MESSAGE_BYTES};
 use super::message::{self, Error, Message};
 use super::revision::{self, Era};
-use super::tools::{self, ToolCall, ToolList};
+use super::roots::{self, Roots};
+use super::tools::{self, Delivery, ToolCall, ToolList};
 use crate::{Outcome, Reply};
 
 /// Enough that one slow question does not hold up an agent's others; more only share the cores.
@@ -24,6 +26,8 @@ const WORKER_STACK_BYTES: usize = 8 << 20;
 
 pub(crate) struct Server<'a> {
     pub(crate) listed: &'a ToolList,
+    /// Without one, the client is asked for its roots.
+    pub(crate) has_project: bool,
     pub(crate) at_end_of_input: Unanswered,
     pub(crate) answer: &'a (dyn Fn(ToolCall, &RequestOptions) -> Reply + Sync),
 }
@@ -67,6 +71,7 @@ impl Server<'_> {
                 Ok(())
             };
             let result = read_all();
+            client.roots.stop_waiting();
             if result.is_err() || self.at_end_of_input == Unanswered::Cancel {
                 client.cancel(|_| true);
             }
@@ -84,7 +89,7 @@ impl Server<'_> {
             let reason = format!("a message may have at most {MAX_MESSAGE_BYTES} bytes");
             return refuse(Error::invalid_request(reason));
         };
-        let (messages, is_batch) = match serde_json::from_slice(&bytes) {
+        let (messages, is_batch) = match message::parse(&bytes) {
             Ok(Value::Array(batch)) if (1..=MAX_QUEUED).contains(&batch.len()) => (batch, true),
             Ok(Value::Array(_)) => {
                 let reason = format!("a batch must have 1 to {MAX_QUEUED} messages");
@@ -108,12 +113,21 @@ impl Server<'_> {
                 Some(Step::Respond(message::response(id, Err(error))))
             }
             Message::Notification { method, params } => {
-                if method == "notifications/cancelled" {
-                    client.cancel(|id| *id == params["requestId"]);
+                match method.as_str() {
+                    "notifications/cancelled" => client.cancel(|id| *id == params["requestId"]),
+                    "notifications/initialized" | "notifications/roots/list_changed" => {
+                        return client.roots.request().map(Step::Respond);
+                    }
+                    _ => {}
                 }
                 None
             }
-            Message::Response => None,
+            Message::Response { id, result } => {
+                if id == roots::REQUEST_ID && !self.has_project {
+                    client.roots.receive(&result);
+                }
+                None
+            }
         }
     }
 
@@ -126,7 +140,14 @@ impl Server<'_> {
     ) -> Result<Step, Error> {
         let era = Era::of_request(&params)?;
         let result = match (method, era) {
-            ("initialize", Era::Handshake) => revision::initialize(&params),
+            ("initialize", Era::Handshake) => {
+                let name = params["clientInfo"]["name"].as_str();
+                *client.block_limit.lock() = name.and_then(blocks::limit_of);
+                if !self.has_project {
+                    client.roots.note_offer(&params["capabilities"]);
+                }
+                revision::initialize(&params)
+            }
             ("ping", Era::Handshake) => json!({}),
             ("server/discover", Era::Stateless) => revision::discover(),
             ("server/discover", Era::Handshake) => return Err(revision::incomplete_meta()),
@@ -135,11 +156,19 @@ impl Server<'_> {
                 let accepted = revision::empty_subscription(id);
                 return Ok(Step::Respond(message::notification(method, accepted)));
             }
-            ("tools/list", _) => era.cacheable(json!({ "tools": self.listed.definitions() })),
-            ("tools/call", _) => match tools::parse_call(&params)? {
-                Err(mistake) => {
-                    era.complete(tools::result(Reply::new(Outcome::Failed, mistake), false))
+            ("resources/list", _) => era.cacheable(json!({ "resources": [] })),
+            ("resources/templates/list", _) => era.cacheable(json!({ "resourceTemplates": [] })),
+            ("prompts/list", _) => era.cacheable(json!({ "prompts": [] })),
+            ("tools/list", _) => {
+                let mut listed = self.listed.definitions();
+                if !self.has_project && !client.roots.may_give_project() {
+                    listed.iter_mut().for_each(tools::ask_for_project);
                 }
+                era.cacheable(json!({ "tools": listed }))
+            }
+            ("tools/call", _) => match tools::parse_call(&params)? {
+                Err(mistake) => era
+                    .complete(tools::result(Reply::new(Outcome::Failed, mistake), Delivery::Whole)),
                 Ok(tool_call) => {
                     let pending = Arc::new(Pending::new(id.clone(), &params));
                     client.pending.lock().push(pending.clone());
@@ -168,16 +197,30 @@ impl Server<'_> {
     }
 
     /// Returns `None` for a cancelled call, which gets no response.
-    fn call(&self, call: ToolCall, pending: &Arc<Pending>, client: &Arc<Client>) -> Option<Value> {
+    fn call(
+        &self,
+        mut call: ToolCall,
+        pending: &Arc<Pending>,
+        client: &Arc<Client>,
+    ) -> Option<Value> {
         let mut options = RequestOptions::default().with_cancellation(pending.token.clone());
         if pending.progress_token.is_some() {
             let (pending, client) = (pending.clone(), client.clone());
             options = options.with_progress(move |progress| pending.report(progress, &client));
         }
-        let forwarded = call.options.is_some();
+        if let Some(root) = client.roots.project() {
+            call.project = Some(root.join(call.project.unwrap_or_default()));
+        }
+        let delivery = match call.options {
+            Some(_) => Delivery::Forwarded,
+            None => pending
+                .block_limit
+                .or(*client.block_limit.lock())
+                .map_or(Delivery::Whole, Delivery::InBlocks),
+        };
         let reply = panic::catch_unwind(AssertUnwindSafe(|| (self.answer)(call, &options)))
             .unwrap_or_else(|_| ide::Error::Internal("the tool call panicked".into()).into());
-        (!pending.token.is_cancelled()).then(|| tools::result(reply, forwarded))
+        (!pending.token.is_cancelled()).then(|| tools::result(reply, delivery))
     }
 }
 
@@ -196,11 +239,18 @@ enum Step {
 struct Client {
     output: Mutex<Box<dyn Write + Send>>,
     pending: Mutex<Vec<Arc<Pending>>>,
+    block_limit: Mutex<Option<usize>>,
+    roots: Roots,
 }
 
 impl Client {
     fn new(output: impl Write + Send + 'static) -> Client {
-        Client { output: Mutex::new(Box::new(output)), pending: Mutex::default() }
+        Client {
+            output: Mutex::new(Box::new(output)),
+            pending: Mutex::default(),
+            block_limit: Mutex::default(),
+            roots: Roots::default(),
+        }
     }
 
     fn send(&self, message: &Value) -> io::Result<()> {
@@ -218,6 +268,8 @@ impl Client {
 struct Pending {
     id: Value,
     token: CancellationToken,
+    /// Without a handshake, a client names itself in each call.
+    block_limit: Option<usize>,
     progress_token: Option<Value>,
     last_progress: Mutex<Option<usize>>,
 }
@@ -227,6 +279,7 @@ impl Pending {
         Pending {
             id,
             token: CancellationToken::new(),
+            block_limit: revision::client_name(params).and_then(blocks::limit_of),
             progress_token: Some(params["_meta"]["progressToken"].clone())
                 .filter(|token| token.is_string() || token.is_number()),
             last_progress: Mutex::default(),

@@ -26,7 +26,9 @@ fn serve(
     thread::scope(|scope| {
         let listed = ToolList::default();
         scope.spawn(move || {
-            Server { listed: &listed, at_end_of_input, answer }.serve(input, output).unwrap();
+            Server { listed: &listed, has_project: true, at_end_of_input, answer }
+                .serve(input, output)
+                .unwrap();
         });
         BufReader::new(written).lines().map(|line| line.unwrap().parse().unwrap()).collect()
     })
@@ -115,7 +117,8 @@ fn progress_is_relayed_from_another_process() {
     let (ours, theirs) = std::os::unix::net::UnixStream::pair().unwrap();
     thread::spawn(move || {
         let (listed, answer) = (&ToolList::default(), &with_progress);
-        let server = Server { listed, at_end_of_input: Unanswered::Cancel, answer };
+        let server =
+            Server { listed, has_project: true, at_end_of_input: Unanswered::Cancel, answer };
         server.serve(BufReader::new(theirs.try_clone()?), theirs)
     });
     let question = json!({ "name": "explore", "arguments": { "query": "anything" } });

@@ -10,6 +10,7 @@ use clap::{Arg, ArgAction, Command, Subcommand};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
+use super::blocks;
 use super::message::Error;
 use crate::question::{COMMAND_LINE_ONLY, Word, camel_case};
 use crate::{AnswerOptions, Question, Reply, Request};
@@ -75,9 +76,22 @@ impl ToolList {
         complaints
     }
 
-    pub(super) fn definitions(&self) -> Vec<&'static Value> {
-        TOOLS.iter().filter(|tool| self.0.iter().any(|name| name == short_name(tool))).collect()
+    pub(super) fn definitions(&self) -> Vec<Value> {
+        TOOLS
+            .iter()
+            .filter(|tool| self.0.iter().any(|name| name == short_name(tool)))
+            .cloned()
+            .collect()
     }
+}
+
+pub(super) fn ask_for_project(tool: &mut Value) {
+    let about = tool["description"].as_str().unwrap_or_default();
+    let need =
+        format!("This server was started outside any project, so `{PROJECT_PATH}` is needed.");
+    tool["description"] = format!("{need} {about}").into();
+    let parameter = &mut tool["inputSchema"]["properties"][PROJECT_PATH];
+    parameter["description"] = "Absolute path of the project's folder".into();
 }
 
 fn short_name(tool: &Value) -> &str {
@@ -104,6 +118,8 @@ fn definition(command: &Command) -> Value {
         "description": command.get_long_about().or(command.get_about()).map(ToString::to_string),
         "inputSchema": { "type": "object", "properties": properties, "required": required },
         "annotations": { "readOnlyHint": true, "idempotentHint": true, "openWorldHint": false },
+        // Claude Code would hide the tool behind a search, and grep instead.
+        "_meta": { "anthropic/alwaysLoad": true },
     })
 }
 
@@ -196,13 +212,26 @@ fn conform_value(value: &Value, schema: &Value) -> Result<Value, String> {
     conformed.ok_or(expected)
 }
 
-pub(super) fn result(reply: Reply, forwarded: bool) -> Value {
-    let mut result =
-        json!({ "content": [{ "type": "text" }], "isError": reply.outcome.is_error() });
-    if forwarded {
+#[derive(Clone, Copy)]
+pub(super) enum Delivery {
+    Whole,
+    /// None longer than this.
+    InBlocks(usize),
+    /// To another codegraph process.
+    Forwarded,
+}
+
+pub(super) fn result(reply: Reply, delivery: Delivery) -> Value {
+    let mut result = json!({ "content": [], "isError": reply.outcome.is_error() });
+    if let Delivery::Forwarded = delivery {
         result["_meta"][REPLY_KEY] = json!(reply);
     }
-    result["content"][0]["text"] = reply.text.into();
+    let texts = match delivery {
+        Delivery::InBlocks(limit) => blocks::cut(&reply.text, limit),
+        Delivery::Whole | Delivery::Forwarded => vec![&*reply.text],
+    };
+    result["content"] =
+        texts.into_iter().map(|text| json!({ "type": "text", "text": text })).collect();
     result
 }
 

@@ -35,10 +35,11 @@ impl Listener {
 
         let workspace = Arc::new(workspace);
         let weak = Arc::downgrade(&workspace);
+        let mark = super::silence_mark(&socket);
         let listener = Listener { socket, workspace: Some(workspace) };
         thread::Builder::new()
             .name("listener".into())
-            .spawn(move || accept(&incoming, &weak, host))?;
+            .spawn(move || accept(&incoming, &mark, &weak, host))?;
         Ok(listener)
     }
 
@@ -56,8 +57,9 @@ impl Drop for Listener {
     }
 }
 
-fn accept(incoming: &UnixListener, workspace: &Weak<Workspace>, host: Host) {
+fn accept(incoming: &UnixListener, silence_mark: &Path, workspace: &Weak<Workspace>, host: Host) {
     for stream in incoming.incoming() {
+        _ = fs::remove_file(silence_mark);
         if workspace.strong_count() == 0 {
             return;
         }
@@ -85,6 +87,7 @@ fn serve(stream: UnixStream, workspace: &Weak<Workspace>, host: Host) -> io::Res
     };
     let server = Server {
         listed: &ToolList::default(),
+        has_project: true,
         // A client cancels by hanging up, which it also does when it is killed.
         at_end_of_input: Unanswered::Cancel,
         answer: &answer,

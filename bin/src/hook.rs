@@ -1,0 +1,38 @@
+//! What an agent's hook adds to a new chat: a few lines about the project, and how to ask.
+
+use std::mem::ManuallyDrop;
+use std::path::Path;
+use std::thread;
+use std::time::Duration;
+
+use ide::RequestOptions;
+use mcp::{AnswerOptions, Host, Projects, Request};
+use serde_json::json;
+
+use crate::{environment, install, terminal};
+
+/// A chat waits for its hooks. A project that takes longer to index is not described this time.
+const PATIENCE: Duration = Duration::from_secs(2);
+
+pub(crate) fn run(event: &str, root: &Path) -> anyhow::Result<()> {
+    let context = format!("{}{}", introduction(root)?, install::LESSON);
+    let output =
+        json!({ "hookSpecificOutput": { "hookEventName": event, "additionalContext": context } });
+    Ok(terminal::print(&format!("{output}\n"))?)
+}
+
+/// The overview up to its first section.
+fn introduction(root: &Path) -> anyhow::Result<String> {
+    let options = RequestOptions::default();
+    let cancellation = options.cancellation.clone();
+    thread::spawn(move || {
+        thread::sleep(PATIENCE);
+        cancellation.cancel();
+    });
+    let question = serde_json::from_value(json!({ "name": "overview", "arguments": {} }))?;
+    let projects = ManuallyDrop::new(Projects::new(Host::Command, environment::sockets()));
+    let reply =
+        projects.ask(root, &Request { question, options: AnswerOptions::default() }, &options);
+    let opening = reply.text.split("## ").next().filter(|_| !reply.outcome.is_error());
+    Ok(opening.unwrap_or_default().to_owned())
+}
