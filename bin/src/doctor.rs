@@ -106,5 +106,10 @@ fn ask_status(mut server: Command, root: &Path) -> anyhow::Result<String> {
     let root = root.canonicalize()?;
     let is_ours = status.lines().any(|line| line.ends_with(&*root.to_string_lossy()));
     ensure!(is_ours, "the server answers about another folder; correct the entry's `--path`");
-    Ok(status.lines().find(|line| line.contains("source file")).unwrap_or_default().to_owned())
+    Ok(status
+        .lines()
+        .find(|line| line.contains("source file"))
+        .unwrap_or_default()
+        .trim_start_matches("# ")
+        .to_owned())
 }

@@ -340,13 +340,13 @@ fn doctor_says_what_works_and_what_to_do() {
     assert_eq!(report.code, 1);
     expect![[r#"
         fault PATH: `codegraph` is another program, "$SANDBOX/other/codegraph"; remove it, or put this one before it
-        ok    claude: "$SANDBOX/project/.mcp.json" starts a server that answers about this project: # 3 source files indexed
-        ok    codex: "$SANDBOX/project/.codex/config.toml" starts a server that answers about this project: # 3 source files indexed
+        ok    claude: "$SANDBOX/project/.mcp.json" starts a server that answers about this project: 3 source files indexed
+        ok    codex: "$SANDBOX/project/.codex/config.toml" starts a server that answers about this project: 3 source files indexed
         fault cursor: its command is another program, "$SANDBOX/other/codegraph"; run `codegraph uninstall cursor`, then `codegraph install cursor`
         fault gemini: the server answers about another folder; correct the entry's `--path`
         fault kiro: no entry; run `codegraph install kiro`
-        ok    opencode: "$SANDBOX/project/opencode.json" starts a server that answers about this project: # 3 source files indexed
-        ok    vscode: "$SANDBOX/project/.vscode/mcp.json" starts a server that answers about this project: # 3 source files indexed
+        ok    opencode: "$SANDBOX/project/opencode.json" starts a server that answers about this project: 3 source files indexed
+        ok    vscode: "$SANDBOX/project/.vscode/mcp.json" starts a server that answers about this project: 3 source files indexed
         fault zed: correct "$SANDBOX/project/.zed/settings.json": it is not valid JSON: Unterminated object on line 1 column 1
     "#]].assert_eq(&report.stdout);
 }

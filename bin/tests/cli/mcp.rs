@@ -84,7 +84,7 @@ fn a_bad_message_gets_its_error_and_the_server_goes_on() {
         ("[]".into(), -32600, None),
         (r#"{"jsonrpc":"2.0","id":{},"method":"ping"}"#.into(), -32600, None),
         (r#"{"id":"a","method":"ping"}"#.into(), -32600, Some("a")),
-        (request("resources/list", json!({})).into(), -32601, Some("a")),
+        (request("sampling/list", json!({})).into(), -32601, Some("a")),
         (request("ping", stateless("2026-07-28", json!({}))).into(), -32601, Some("a")),
         (request("tools/list", no_capabilities).into(), -32602, Some("a")),
         (request("tools/call", json!(null)).into(), -32602, Some("a")),

@@ -45,7 +45,9 @@ pub use crate::graph::{
 pub use crate::hierarchy::{
     family, implementations, implementers, implementing_file_count, overridden, supertypes,
 };
-pub use crate::index::{FileUpdate, IndexWriter, all_files, places, source_count, spellings};
+pub use crate::index::{
+    FileUpdate, IndexWriter, LostIndex, StoredFiles, all_files, places, source_count, spellings,
+};
 pub use crate::language::{
     Language, LanguageSet, Module, is_component, is_read_by_name, is_test_file, is_test_folder,
     language_of, reads_manifest,

@@ -47,7 +47,7 @@ pub(crate) fn parse(db: &dyn Db, file: File) -> EncodedFacts {
 
 #[salsa::tracked(lru = 2048)]
 pub(crate) fn item_tree(db: &dyn Db, file: File) -> ItemTree {
-    parse(db, file).decode(Section::Items)
+    parse(db, file).decode::<ItemTree>(Section::Items).restored()
 }
 
 #[salsa::tracked(lru = 96)]

@@ -135,6 +135,8 @@ pub struct SpecialNames {
     pub top_type: Option<Name>,
     /// The prelude type in which a call can give all of a variadic parameter's arguments at once.
     pub variadic_array: Option<Name>,
+    /// The type in which a variadic function passes its arguments on.
+    pub argument_list: Option<Name>,
     /// The associated type or member whose members a value has too, after its own.
     pub see_through: Option<Name>,
     /// The method that calling an instance runs.
@@ -151,6 +153,7 @@ impl SpecialNames {
     pub const NONE: SpecialNames = SpecialNames {
         top_type: None,
         variadic_array: None,
+        argument_list: None,
         see_through: None,
         call_operator: None,
         invoke_method: None,

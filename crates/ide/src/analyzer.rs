@@ -4,7 +4,7 @@ use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 
 use base_db::{Content, FactCache, LanguageTag, Languages, SkipReason};
-use hir_lite::{PreviousParse, Summary};
+use hir_lite::{PreviousParse, StoredFiles, Summary};
 use parking_lot::Mutex;
 
 use crate::snapshot::panic_message;
@@ -25,11 +25,13 @@ pub(crate) struct Analyzer {
     trees: Mutex<Vec<(String, PreviousParse)>>,
     /// Whether the first index is built, so that a file which changes is likely to change again.
     expects_edits: bool,
+    /// Until the first index is built.
+    pub(crate) stored: Option<StoredFiles>,
 }
 
 impl Analyzer {
     pub(crate) fn new(cache: Arc<FactCache>) -> Analyzer {
-        Analyzer { cache, trees: Mutex::default(), expects_edits: false }
+        Analyzer { cache, trees: Mutex::default(), expects_edits: false, stored: None }
     }
 
     pub(crate) fn expect_edits(&mut self) {
@@ -53,9 +55,10 @@ impl Analyzer {
 impl base_db::Analyzer for Analyzer {
     type Summary = Summary;
 
-    fn recall(&self, language: LanguageTag, content: &Content) -> Option<Summary> {
-        let language = languages::ALL.get(language)?;
-        Summary::cached(self.cache.for_content(content), language, content.hash()?)
+    fn recall(&self, path: &str, language: LanguageTag, content: &Content) -> Option<Summary> {
+        let (language, hash) = (languages::ALL.get(language)?, content.hash()?);
+        let stored = self.stored.as_ref().and_then(|files| files.summary(path, language, hash));
+        stored.or_else(|| Summary::cached(self.cache.for_content(content), language, hash))
     }
 
     fn skim(&self, content: &Content, text: &str) {

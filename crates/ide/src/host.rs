@@ -26,7 +26,7 @@ use crate::analyzer::{Analyzer, LANGUAGES};
 pub struct Host {
     pub(crate) db: RootDatabase,
     pub(crate) analyzer: Analyzer,
-    writer: IndexWriter,
+    pub(crate) writer: IndexWriter,
     text_writer: TextWriter,
 }
 
@@ -79,7 +79,11 @@ impl Host {
         };
         if !changes.is_empty() {
             self.text_writer.apply(&mut self.db, changes.iter().map(|it| (&*it.path, &it.state)));
-            self.writer.apply(&mut self.db, changes.into_iter().map(update).collect());
+            let updates: Vec<_> = changes.into_iter().map(update).collect();
+            if let Some(stored) = self.analyzer.stored.take() {
+                self.writer.start_from(&mut self.db, stored, &updates);
+            }
+            self.writer.apply(&mut self.db, updates);
             self.analyzer.expect_edits();
         }
     }

@@ -21,7 +21,14 @@ pub struct Snapshot {
     db: RootDatabase,
     cancellation: CancellationToken,
     /// The paths of files whose text on disk turned out not to be the text that was indexed.
-    stale: Arc<Mutex<Vec<String>>>,
+    stale: Arc<Mutex<Stale>>,
+}
+
+/// What a request found to be no longer on disk as the database has it.
+#[derive(Default)]
+pub(crate) struct Stale {
+    pub(crate) paths: Vec<String>,
+    pub(crate) index: bool,
 }
 
 impl Snapshot {
@@ -78,13 +85,17 @@ impl Snapshot {
         if self.cancellation.is_cancelled() { Err(Error::Cancelled) } else { result }
     }
 
-    pub(crate) fn take_stale_paths(self) -> Vec<String> {
+    pub(crate) fn take_stale(self) -> Stale {
         std::mem::take(&mut self.stale.lock())
     }
 
     fn error_of(&self, payload: &(dyn Any + Send)) -> Error {
         if let Some(StaleFile(file)) = payload.downcast_ref() {
-            self.stale.lock().push(file.path(&self.db).to_owned());
+            self.stale.lock().paths.push(file.path(&self.db).to_owned());
+            return Error::Outdated;
+        }
+        if payload.is::<hir_lite::LostIndex>() {
+            self.stale.lock().index = true;
             return Error::Outdated;
         }
         // That includes waiting for a query that unwound on another thread: asking again runs

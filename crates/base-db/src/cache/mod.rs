@@ -58,6 +58,10 @@ impl FactCache {
         }
     }
 
+    pub fn is_on_disk(&self) -> bool {
+        self.store.is_some()
+    }
+
     /// The cache for what is derived from `content`: an unsaved buffer never reaches the disk.
     pub fn for_content(&self, content: &Content) -> &FactCache {
         match &self.unsaved {

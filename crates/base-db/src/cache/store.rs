@@ -1,6 +1,7 @@
 //! The cache's file: SQLite, which is safe across processes and kills, and which gives errors
-//! rather than signals when it is damaged. Each value has a checksum, since SQLite has none.
+//! rather than signals when it is damaged. Each value is compressed, and has a checksum, since SQLite has none.
 
+use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::sync::{Arc, Once};
@@ -10,11 +11,15 @@ use std::{fs, io};
 use parking_lot::Mutex;
 use rusqlite::{Connection, ErrorCode, OpenFlags, OptionalExtension, TransactionBehavior};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
+use zstd::bulk::Decompressor;
 
 use super::{CacheKey, Entry};
 
 /// The database and the files that SQLite keeps beside it. A new schema takes a new name.
 const FILES: [&str; 3] = ["facts-1.sqlite", "facts-1.sqlite-wal", "facts-1.sqlite-shm"];
+/// The fastest of the ordinary levels. Much of a value is hashes, which no level shrinks.
+const COMPRESSION_LEVEL: i32 = 1;
+
 /// Many times what another process needs to write one batch.
 const BUSY_TIMEOUT: Duration = Duration::from_secs(2);
 /// A store that fails this often in a row is read-only, full or locked, and is left alone.
@@ -65,7 +70,7 @@ impl Store {
                 connection.prepare_cached("SELECT checksum, value FROM entries WHERE key = ?")?;
             let read = |row: &rusqlite::Row<'_>| {
                 let (sum, value) = (row.get_ref(0)?.as_i64().ok(), row.get_ref(1)?.as_blob().ok());
-                Ok(value.filter(|value| sum == Some(checksum(key, value))).map(Arc::from))
+                Ok(value.filter(|value| sum == Some(checksum(key, value))).and_then(decompressed))
             };
             select.query_row([key.0 as i64], read).optional()
         });
@@ -74,6 +79,7 @@ impl Store {
 
     /// Whether the entries were written.
     pub(super) fn put(&self, entries: &[Entry]) -> bool {
+        let Ok(entries) = compressed(entries) else { return false };
         self.unsettled.store(true, Ordering::Relaxed);
         let written = self.run(&self.write_failures, |connection| {
             let batch = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
@@ -81,7 +87,7 @@ impl Store {
             let mut insert = batch.prepare_cached(
                 "INSERT OR REPLACE INTO entries (key, checksum, value) VALUES (?, ?, ?)",
             )?;
-            for (key, value) in entries {
+            for (key, value) in &entries {
                 insert.execute((key.0 as i64, checksum(*key, value), &**value))?;
             }
             drop(insert);
@@ -147,6 +153,19 @@ impl Store {
         let connection = idle.pop().map_or_else(|| connect(&self.folder), Ok);
         (self.generation.load(Ordering::Relaxed), connection)
     }
+}
+
+fn compressed(entries: &[Entry]) -> io::Result<Vec<(CacheKey, Vec<u8>)>> {
+    let mut compressor = zstd::bulk::Compressor::new(COMPRESSION_LEVEL)?;
+    entries.iter().map(|(key, value)| Ok((*key, compressor.compress(value)?))).collect()
+}
+
+fn decompressed(value: &[u8]) -> Option<Arc<[u8]>> {
+    thread_local! {
+        static CONTEXT: RefCell<Decompressor<'static>> = RefCell::default();
+    }
+    let length = zstd::zstd_safe::get_frame_content_size(value).ok()??;
+    CONTEXT.with_borrow_mut(|it| it.decompress(value, length as usize)).ok().map(Arc::from)
 }
 
 fn connect(folder: &Path) -> rusqlite::Result<Connection> {

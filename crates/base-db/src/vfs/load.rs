@@ -14,7 +14,8 @@ pub trait Analyzer: Sync {
     type Summary: Send;
 
     /// The summary of a text that has been analysed before.
-    fn recall(&self, language: LanguageTag, content: &Content) -> Option<Self::Summary>;
+    fn recall(&self, path: &str, language: LanguageTag, content: &Content)
+    -> Option<Self::Summary>;
 
     fn analyze(
         &self,
@@ -62,7 +63,7 @@ impl<S> FileChange<S> {
             analyzer.skim(content, text);
         }
         let summary = state.role.language().zip(text).map(|(language, text)| {
-            let recalled = analyzer.recall(language, content);
+            let recalled = analyzer.recall(&path, language, content);
             recalled.map_or_else(|| analyzer.analyze(&path, language, content, text), Ok)
         });
         let summary = summary.transpose().unwrap_or_else(|reason| {
@@ -146,7 +147,7 @@ impl Load<'_> {
         let change = match (role, &state.content) {
             _ if self.before == Some(&state) => None,
             (Role::Source(language), Content::OnDisk(_)) if text.is_none() => {
-                match analyzer.recall(*language, &state.content) {
+                match analyzer.recall(path, *language, &state.content) {
                     // With the text in hand, this branch is not taken again.
                     None => return self.conclude(self.read(root), root, analyzer),
                     summary => {

@@ -133,7 +133,7 @@ mod tests {
     impl Analyzer for Nothing {
         type Summary = ();
 
-        fn recall(&self, _: LanguageTag, _: &Content) -> Option<()> {
+        fn recall(&self, _: &str, _: LanguageTag, _: &Content) -> Option<()> {
             None
         }
 

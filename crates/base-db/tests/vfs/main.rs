@@ -36,7 +36,7 @@ const RECALLED: &str = "recalled";
 impl Analyzer for Echo {
     type Summary = String;
 
-    fn recall(&self, _: LanguageTag, _: &Content) -> Option<String> {
+    fn recall(&self, _: &str, _: LanguageTag, _: &Content) -> Option<String> {
         self.recalls.then(|| RECALLED.to_owned())
     }
 

@@ -15,12 +15,18 @@ pub struct Summary {
     records: Box<[u8]>,
     /// Each name followed by a newline.
     pub(crate) spellings: Arc<str>,
+    /// Where the stored index has all of this, which is then left empty.
+    pub(crate) stored_slot: Option<u32>,
 }
 
 /// A table, a key and a weight.
 const RECORD: usize = 6;
 
 impl Summary {
+    pub(crate) fn stored_at(slot: u32) -> Summary {
+        Summary { stored_slot: Some(slot), ..Summary::default() }
+    }
+
     pub fn cached(
         cache: &FactCache,
         extractor: &dyn Extractor,
@@ -82,6 +88,7 @@ impl Summary {
                 .flat_map(|entry| entry.to_le_bytes().into_iter().take(RECORD))
                 .collect(),
             spellings: names.iter().flat_map(|name| [name, "\n"]).collect::<String>().into(),
+            stored_slot: None,
         }
     }
 
@@ -99,7 +106,11 @@ impl Summary {
     fn decode(bytes: &[u8]) -> Option<Summary> {
         let (length, rest) = bytes.split_first_chunk()?;
         let (records, spellings) = rest.split_at_checked(u32::from_le_bytes(*length) as usize)?;
-        Some(Summary { records: records.into(), spellings: str::from_utf8(spellings).ok()?.into() })
+        Some(Summary {
+            records: records.into(),
+            spellings: str::from_utf8(spellings).ok()?.into(),
+            stored_slot: None,
+        })
     }
 }
 

@@ -67,6 +67,8 @@ pub(crate) enum Expr {
     Lambda {
         result: ExprId,
         context: ExprId,
+        /// How many of its parameters the lowering has asked for.
+        arity: u8,
     },
     LambdaInput(ExprId, LambdaInput),
     /// A member of whatever type is expected here, by which a call can choose among overloads.

@@ -35,6 +35,7 @@ impl ItemId {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Item {
+    #[serde(skip)]
     pub name: Name,
     /// The name as written. Empty for the file itself and for anonymous items.
     pub text: SmolStr,
@@ -163,6 +164,8 @@ bitflags::bitflags! {
         const INTERNAL = 1 << 11;
         /// A value that is written as a collection of names, which may be those of functions.
         const TABLE = 1 << 12;
+        /// A fallback for another system.
+        const FOREIGN = 1 << 13;
     }
 }
 
@@ -280,6 +283,15 @@ impl ItemTree {
         }
     }
 
+    /// Fills in what is not stored, since hashes take more room than anything else.
+    pub(crate) fn restored(mut self) -> ItemTree {
+        self.items.iter_mut().for_each(|item| item.name = Name::new(&item.text));
+        self.by_name.restore(&self.items, |item| item.name);
+        self.by_key.restore(&self.items, |item| item.key);
+        self.by_parent.restore(&self.items, |item| item.parent);
+        self
+    }
+
     pub fn ids(&self) -> impl Iterator<Item = ItemId> + use<> {
         (0..self.items.len() as u32).map(ItemId)
     }
@@ -309,6 +321,7 @@ impl ItemTree {
 /// searching them through the items would miss the processor's cache at every step.
 #[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]
 struct Sorted<K> {
+    #[serde(skip)]
     keys: Vec<K>,
     ids: Vec<ItemId>,
 }
@@ -319,6 +332,10 @@ impl<K: Ord> Sorted<K> {
         pairs.sort_unstable();
         let (keys, ids) = pairs.into_iter().unzip();
         Sorted { keys, ids }
+    }
+
+    fn restore(&mut self, items: &[Item], key_of: fn(&Item) -> K) {
+        self.keys = self.ids.iter().map(|id| key_of(&items[id.index()])).collect();
     }
 
     fn get(&self, key: K) -> &[ItemId] {

@@ -5,18 +5,27 @@
 //! proposes files and the caller checks them.
 
 pub mod places;
+mod saving;
+mod shard;
+mod stored;
 mod writer;
 
-use std::sync::Arc;
+use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
 
 use base_db::{Db, File, LanguageTag};
 
+use self::shard::Postings;
+use self::stored::Stored;
+pub use self::stored::{LostIndex, StoredFiles};
 pub use self::writer::{FileUpdate, IndexWriter};
 pub use crate::extract::Key;
 use crate::extract::Table;
 
 /// Enough that an edit leaves nearly every shard alone, and few enough to create in a millisecond.
 const SHARDS_PER_TABLE: usize = 1024;
+/// All tables but the last, which follows from the paths.
+const STORED_SHARDS: usize = Table::Places as usize * SHARDS_PER_TABLE;
+
 /// Spellings are only ever scanned whole, so their shards serve only to keep an edit's copy small.
 const SPELLING_SHARDS: usize = 256;
 
@@ -50,8 +59,9 @@ struct Index {
     shards: Vec<Shard>,
     spellings: Vec<SpellingShard>,
     preludes: Vec<File>,
-    /// Only ever appended to, so reading it need not be a dependency.
-    slots: Arc<std::sync::RwLock<Vec<File>>>,
+    /// A slot never changes its file, so reading this need not be a dependency.
+    slots: Arc<RwLock<Vec<Option<File>>>>,
+    stored: Option<Arc<Stored>>,
     /// Sorted by path.
     files: Vec<File>,
     #[returns(copy)]
@@ -60,11 +70,12 @@ struct Index {
 
 #[salsa::input]
 struct Shard {
-    postings: Vec<Posting>,
+    postings: Postings,
 }
 
 #[salsa::input]
 struct SpellingShard {
+    /// These take the place of what is stored for the same files.
     files: Vec<(File, Arc<str>)>,
 }
 
@@ -74,7 +85,7 @@ fn shard_of(table: Table, key: u32) -> usize {
 
 fn postings(db: &dyn Db, key: Key) -> &[Posting] {
     let (table, key) = key.locate();
-    let all = Index::get(db).shards(db)[shard_of(table, key)].postings(db);
+    let all = Index::get(db).shards(db)[shard_of(table, key)].postings(db).sorted();
     let from = &all[all.partition_point(|posting| posting.key() < key)..];
     &from[..from.partition_point(|posting| posting.key() == key)]
 }
@@ -85,8 +96,12 @@ pub(crate) fn weighted_files(db: &dyn Db, key: Key) -> Vec<(File, u8)> {
     if postings.is_empty() {
         return Vec::new();
     }
-    let slots = Index::get(db).slots(db).read().unwrap_or_else(std::sync::PoisonError::into_inner);
-    postings.iter().map(|posting| (slots[posting.slot()], posting.weight())).collect()
+    let slots = slots(db);
+    postings.iter().filter_map(|posting| Some((slots[posting.slot()]?, posting.weight()))).collect()
+}
+
+fn slots(db: &dyn Db) -> RwLockReadGuard<'_, Vec<Option<File>>> {
+    Index::get(db).slots(db).read().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// The files that have a key, by path.
@@ -114,8 +129,25 @@ pub fn source_count(db: &dyn Db) -> usize {
 
 /// The names that each file defines, for fuzzy search. The order depends on the edit history.
 pub fn spellings(db: &dyn Db) -> impl Iterator<Item = (File, &str)> {
-    let files = Index::get(db).spellings(db).iter().flat_map(|shard| shard.files(db));
-    files.flat_map(|(file, names)| names.split_terminator('\n').map(|name| (*file, name)))
+    let files = spelled_files(db).into_iter();
+    files.flat_map(|(file, names)| names.split_terminator('\n').map(move |name| (file, name)))
+}
+
+fn spelled_files(db: &dyn Db) -> Vec<(File, &str)> {
+    let index = Index::get(db);
+    let changed = index.spellings(db).iter().flat_map(|shard| shard.files(db));
+    let mut files: Vec<_> = changed.map(|(file, names)| (*file, &**names)).collect();
+    if let Some(stored) = index.stored(db) {
+        let changed: rustc_hash::FxHashSet<_> = files.iter().map(|&(file, _)| file).collect();
+        let shards = db.workers().map(0..SPELLING_SHARDS, |shard| stored.spellings(shard));
+        let slots = slots(db);
+        let all = shards
+            .into_iter()
+            .flatten()
+            .filter_map(|(slot, names)| Some((slots[*slot as usize]?, &**names)));
+        files.extend(all.filter(|(file, _)| !changed.contains(file)));
+    }
+    files
 }
 
 /// The file, outside the workspace, that declares a language's built-in types.

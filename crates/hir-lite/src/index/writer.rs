@@ -3,18 +3,26 @@
 use std::sync::{Arc, PoisonError};
 
 use always_assert::never;
-use base_db::{Content, Db, File, LanguageTag, RootDatabase, Workers};
+use base_db::{Content, Db, FactCache, File, LanguageTag, RootDatabase, Workers};
 use rustc_hash::FxHashMap;
 use salsa::Setter;
 
+use super::shard::{Postings, ShardEdit};
+use super::stored::{LostIndex, Stored, StoredFiles};
 use super::{
-    Index, Posting, SHARDS_PER_TABLE, SPELLING_SHARDS, Shard, SpellingShard, places, shard_of,
+    Index, Posting, SHARDS_PER_TABLE, SPELLING_SHARDS, STORED_SHARDS, Shard, SpellingShard, places,
+    shard_of,
 };
 use crate::extract::{Summary, TABLES};
-use crate::parse;
+use crate::{language_of, parse};
 
 /// Below this many changed shards, waking other threads costs more than the work.
 const MIN_SHARDS_TO_SHARE: usize = 1024;
+
+/// Loading this many summaries takes as long as saving the index of a middling project does.
+const MIN_UNSTORED_FILES: usize = 512;
+/// In a large one, so does loading one summary in this many.
+const MAX_UNSTORED_SHARE: usize = 32;
 
 /// The new state of one path.
 pub struct FileUpdate {
@@ -29,18 +37,14 @@ pub struct FileUpdate {
 pub struct IndexWriter {
     index: Index,
     files: FxHashMap<Box<str>, Indexed>,
+    /// How many summaries have come since the index was last saved, or was loaded.
+    unstored: usize,
 }
 
 struct Indexed {
     file: File,
     slot: u32,
     summary: Summary,
-}
-
-#[derive(Clone, Default)]
-struct ShardEdit {
-    added: Vec<Posting>,
-    removed: Vec<Posting>,
 }
 
 /// What a batch does to the index, gathered so that each input is set once.
@@ -55,8 +59,9 @@ struct Batch {
 impl IndexWriter {
     /// Creates the database's index, which must have its languages and no index yet.
     pub fn new(db: &RootDatabase) -> IndexWriter {
-        let shards =
-            (0..TABLES.len() * SHARDS_PER_TABLE).map(|_| Shard::new(db, Vec::new())).collect();
+        let shards = (0..TABLES.len() * SHARDS_PER_TABLE)
+            .map(|_| Shard::new(db, Postings::default()))
+            .collect();
         let spellings = (0..SPELLING_SHARDS).map(|_| SpellingShard::new(db, Vec::new())).collect();
         let preludes = parse::extractors(db).iter().map(|extractor| {
             let spec = extractor.spec();
@@ -65,9 +70,45 @@ impl IndexWriter {
             let deprioritized = false;
             File::new(db, "".into(), Some(language), content, deprioritized)
         });
-        let index =
-            Index::new(db, shards, spellings, preludes.collect(), Arc::default(), Vec::new(), 0);
-        IndexWriter { index, files: FxHashMap::default() }
+        let index = Index::new(
+            db,
+            shards,
+            spellings,
+            preludes.collect(),
+            Arc::default(),
+            None,
+            Vec::new(),
+            0,
+        );
+        IndexWriter { index, files: FxHashMap::default(), unstored: 0 }
+    }
+
+    /// Makes the stored index the base of this one, for the first updates, whose summaries it gave.
+    pub fn start_from(&mut self, db: &mut RootDatabase, files: StoredFiles, first: &[FileUpdate]) {
+        let mut is_live = vec![false; files.len()];
+        first
+            .iter()
+            .filter_map(|it| it.summary.stored_slot)
+            .for_each(|slot| is_live[slot as usize] = true);
+        self.index
+            .slots(db)
+            .write()
+            .unwrap_or_else(PoisonError::into_inner)
+            .resize(files.len(), None);
+        let stored = Arc::new(Stored::new(files, is_live));
+        for number in 0..STORED_SHARDS {
+            let shard = self.index.shards(db)[number];
+            shard.set_postings(db).to(Postings::stored(Arc::clone(&stored), number));
+        }
+        self.index.set_stored(db).to(Some(stored));
+    }
+
+    /// Leaves the index in the cache, if that spares the next process enough.
+    pub fn save(&mut self, db: &RootDatabase, cache: Arc<FactCache>) {
+        if self.unstored >= MIN_UNSTORED_FILES.max(self.files.len() / MAX_UNSTORED_SHARE) {
+            self.unstored = 0;
+            super::saving::save(db, cache);
+        }
     }
 
     /// The input for a path that has ever been applied.
@@ -110,6 +151,9 @@ impl IndexWriter {
         let indexed = match self.files.get_mut(path.as_str()) {
             Some(indexed) => {
                 let file = indexed.file;
+                if indexed.summary.stored_slot.is_some() {
+                    indexed.summary = stored_summary(db, file);
+                }
                 existed = *file.content(db) != Content::Absent;
                 batch.source_count -=
                     usize::from(file.language(db).is_some() && file.content(db).hash().is_some());
@@ -130,13 +174,17 @@ impl IndexWriter {
                 let file = File::new(db, path.as_str().into(), language, content, deprioritized);
                 let mut slots =
                     self.index.slots(db).write().unwrap_or_else(PoisonError::into_inner);
-                let indexed =
-                    Indexed { file, slot: slots.len() as u32, summary: Summary::default() };
-                slots.push(file);
+                let slot = summary.stored_slot.unwrap_or_else(|| {
+                    slots.push(None);
+                    slots.len() as u32 - 1
+                });
+                slots[slot as usize] = Some(file);
+                let indexed = Indexed { file, slot, summary: Summary::default() };
                 self.files.entry(path.as_str().into()).or_insert(indexed)
             }
         };
         batch.source_count += usize::from(is_source);
+        self.unstored += usize::from(is_source && summary.stored_slot.is_none());
         if exists != existed {
             batch.move_file(indexed, &path, exists);
         }
@@ -146,11 +194,10 @@ impl IndexWriter {
     fn write_shards(&self, db: &mut RootDatabase, edits: Vec<ShardEdit>) {
         let edits = self.index.shards(db).iter().zip(edits);
         let changed: Vec<_> = edits
-            .filter(|(_, edit)| !edit.added.is_empty() || !edit.removed.is_empty())
-            .map(|(&shard, edit)| (shard, shard.postings(db).as_slice(), edit))
+            .filter(|(_, edit)| !edit.is_empty())
+            .map(|(&shard, edit)| (shard, shard.postings(db), edit))
             .collect();
-        let edited =
-            |(shard, old, edit): (Shard, &[Posting], ShardEdit)| (shard, edit.applied_to(old));
+        let edited = |(shard, old, edit): (Shard, &Postings, ShardEdit)| (shard, old.edited(edit));
         let is_large = changed.len() >= MIN_SHARDS_TO_SHARE;
         let workers = if is_large { db.workers().clone() } else { Workers::default() };
         for (shard, postings) in workers.map(changed, edited) {
@@ -167,7 +214,7 @@ impl IndexWriter {
             let shard = self.index.spellings(db)[shard];
             let mut files = shard.files(db).clone();
             files.retain(|(file, _)| !changed.contains_key(file));
-            files.extend(changed.into_iter().filter(|(_, names)| !names.is_empty()));
+            files.extend(changed);
             shard.set_files(db).to(files);
         }
     }
@@ -182,6 +229,13 @@ impl IndexWriter {
         files.sort_by_key(|file| file.path(db));
         self.index.set_files(db).to(files);
     }
+}
+
+/// The summary from which a stored file's postings were made, to tell what a change takes away.
+fn stored_summary(db: &RootDatabase, file: File) -> Summary {
+    let source = language_of(db, file).zip(file.content(db).hash());
+    let summary = source.and_then(|(language, hash)| Summary::cached(db.cache(), language, hash));
+    summary.unwrap_or_else(|| std::panic::resume_unwind(Box::new(LostIndex)))
 }
 
 impl Batch {
@@ -218,22 +272,5 @@ impl Batch {
             let shard = self.spellings.entry(indexed.slot as usize % SPELLING_SHARDS).or_default();
             shard.insert(indexed.file, Arc::clone(&indexed.summary.spellings));
         }
-    }
-}
-
-impl ShardEdit {
-    fn applied_to(mut self, old: &[Posting]) -> Vec<Posting> {
-        self.added.sort_unstable();
-        if old.is_empty() {
-            self.added.shrink_to_fit();
-            return self.added;
-        }
-        self.removed.sort_unstable();
-        let mut postings = Vec::with_capacity(old.len() + self.added.len());
-        postings.extend(old.iter().filter(|posting| self.removed.binary_search(posting).is_err()));
-        postings.extend(self.added);
-        // Two sorted runs again.
-        postings.sort();
-        postings
     }
 }

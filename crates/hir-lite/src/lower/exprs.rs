@@ -186,7 +186,8 @@ impl Builder<'_> {
 
     /// Runs `lower` inside an anonymous function, whose sites belong to the current definition.
     pub fn lambda(&mut self, lower: impl FnOnce(&mut Self)) -> ExprId {
-        let lambda = self.push(Expr::Lambda { result: ExprId::UNKNOWN, context: ExprId::UNKNOWN });
+        let lambda =
+            self.push(Expr::Lambda { result: ExprId::UNKNOWN, context: ExprId::UNKNOWN, arity: 0 });
         let outer = self.context;
         self.context.lambda = Some(lambda);
         self.scoped(lower);
@@ -196,9 +197,13 @@ impl Builder<'_> {
 
     /// A parameter or the receiver of the current lambda, typed by what the lambda is passed to.
     pub fn lambda_input(&mut self, input: LambdaInput) -> ExprId {
-        self.context
-            .lambda
-            .map_or(ExprId::UNKNOWN, |lambda| self.push(Expr::LambdaInput(lambda, input)))
+        let Some(lambda) = self.context.lambda else { return ExprId::UNKNOWN };
+        if let (LambdaInput::Param(index), Expr::Lambda { arity, .. }) =
+            (input, &mut self.exprs[lambda.0 as usize])
+        {
+            *arity = u8::try_from(index + 1).unwrap_or(u8::MAX).max(*arity);
+        }
+        self.push(Expr::LambdaInput(lambda, input))
     }
 
     /// If `value` is a lambda, types its inputs by `context`: a value of a function type.
@@ -218,9 +223,9 @@ impl Builder<'_> {
         let Some(lambda) = self.context.lambda else {
             return self.add_value(self.context.item, value);
         };
-        if let Expr::Lambda { result, context } = self.exprs[lambda.0 as usize] {
+        if let Expr::Lambda { result, context, arity } = self.exprs[lambda.0 as usize] {
             self.exprs[lambda.0 as usize] =
-                Expr::Lambda { result: self.or(result, value), context };
+                Expr::Lambda { result: self.or(result, value), context, arity };
         }
     }
 

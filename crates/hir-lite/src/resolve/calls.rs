@@ -86,6 +86,7 @@ impl<'db> Resolver<'db> {
         if is_function(candidates[0].item) {
             let first_arg = self.first_arg_of(call, candidates[0].item);
             let mut chosen = self.choose(candidates, call, first_arg);
+            chosen = self.extension_instead_of(&chosen, call).unwrap_or(chosen);
             if first_arg == FirstArg::Receiver && !self.spec.has_virtual_methods() {
                 chosen = self.implementation_for_receiver(chosen.item, call).unwrap_or(chosen);
             }
@@ -124,6 +125,28 @@ impl<'db> Resolver<'db> {
                 && self.spec.special.call_operator.is_some()
                 && self.run_by(&ty, call).is_some());
         if is_callable { field } else { found }
+    }
+
+    /// A member hides an extension only if it takes the arguments.
+    fn extension_instead_of(
+        &mut self,
+        member: &Candidate<'db>,
+        call: Call<'db>,
+    ) -> Option<Candidate<'db>> {
+        let Expr::Member { base, name, want, scope } = call.code.bodies[call.callee] else {
+            return None;
+        };
+        let lookup =
+            Lookup { args: Some(call.args), ..Lookup::new(name, want, call.code.root.at(scope)) };
+        if !self.may_name_scoped_extension(lookup) || !self.is_mismatch(member, call) {
+            return None;
+        }
+        let receiver = self.infer(call.code, base);
+        let Found::Items(extensions) = self.scoped_extension(&receiver, lookup) else {
+            return None;
+        };
+        let extension = self.choose(&extensions, call, FirstArg::Ordinary);
+        (!self.is_mismatch(&extension, call)).then_some(extension)
     }
 
     /// What `Interface::method(value)` runs, if the value's own type is known.

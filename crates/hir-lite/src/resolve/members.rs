@@ -3,15 +3,15 @@
 use super::scopes::Scope;
 use super::ty::{Env, Head, Ty};
 use super::{Candidate, Found, Lookup, Module, Resolver};
-use crate::facts::{Expr, Import, Want};
-use crate::index::{self, Key};
+use crate::facts::{Expr, Want};
+use crate::index::Key;
 use crate::spec::AddedMethods;
 use crate::{Flags, ItemRef, Kind, Name};
 
 impl<'db> Resolver<'db> {
     pub(super) fn member(&mut self, ty: &Ty<'db>, lookup: Lookup<'db, '_>) -> Found<'db> {
         self.step(|this| match ty {
-            Ty::Unknown => Found::Nothing,
+            Ty::Unknown => this.foreign_extension_of_unknown(lookup),
             Ty::Module(module) => this.module_member(*module, lookup).or_else(|| {
                 // The members of a default export count as the module's own.
                 let exported = this
@@ -277,62 +277,6 @@ impl<'db> Resolver<'db> {
             return Found::Nothing;
         }
         self.member(&inner, lookup)
-    }
-
-    fn scoped_extension(&mut self, receiver: &Ty<'db>, lookup: Lookup<'db, '_>) -> Found<'db> {
-        if lookup.extending.is_some()
-            || lookup.want == Want::Type
-            || self.spec.added_methods != AddedMethods::WhereInScope
-            || !self.may_name_scoped_extension(lookup)
-        {
-            return Found::Nothing;
-        }
-        self.extension_in_scope(receiver, lookup)
-            .or_else(|| self.foreign_extension(receiver, lookup))
-    }
-
-    fn may_name_scoped_extension(&self, Lookup { name, from, .. }: Lookup<'db, '_>) -> bool {
-        let is_alias = |import: &Import| import.binding == Some(name) && import.renamed().is_some();
-        index::count_files(self.db, Key::ScopedExtension(name)) > 0
-            || self
-                .prelude_items_named(name)
-                .any(|item| item.flags.contains(Flags::SCOPED_EXTENSION))
-            || from.tree.imports.iter().any(is_alias)
-    }
-
-    fn extension_in_scope(&mut self, receiver: &Ty<'db>, lookup: Lookup<'db, '_>) -> Found<'db> {
-        let lookup = Lookup { extending: Some(receiver), on_type: false, ..lookup };
-        match self.find_in_scope(Scope::Inside(lookup.from), lookup) {
-            found @ Found::Items(_) => found,
-            _ => Found::Nothing,
-        }
-    }
-
-    /// What a foreign type extends cannot be seen, so an extension of another foreign type will do,
-    /// if it is the only one in scope.
-    fn foreign_extension(&mut self, receiver: &Ty<'db>, lookup: Lookup<'db, '_>) -> Found<'db> {
-        let foreign = |ty: &Ty<'db>| ty.head().filter(|head| matches!(head, Head::Foreign(_)));
-        if !self.lineage(receiver).iter().any(|ty| foreign(ty).is_some()) {
-            return Found::Nothing;
-        }
-        let db = self.db;
-        let mut extended = Vec::new();
-        for file in index::files_with(db, Key::ScopedExtension(lookup.name)) {
-            for item in ItemRef::root(db, file)
-                .file_items_named(lookup.name)
-                .filter(|item| item.receiver.is_some())
-            {
-                let head = foreign(&self.self_type(item));
-                extended.extend(head.filter(|head| !extended.contains(head)));
-            }
-        }
-        let found =
-            extended.into_iter().map(|head| self.extension_in_scope(&Ty::plain(head), lookup));
-        let mut found = found.filter(Found::is_hit);
-        match (found.next(), found.next()) {
-            (Some(only), None) => only,
-            _ => Found::Nothing,
-        }
     }
 }
 

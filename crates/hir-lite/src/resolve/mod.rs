@@ -3,8 +3,10 @@
 //! Programs are cyclic in imports, aliases, inheritance and inference, so this is plain recursion
 //! inside one query rather than queries that call each other. `memo` says what ends it.
 
+mod barrels;
 mod by_name;
 mod calls;
+mod extensions;
 mod generics;
 mod infer;
 mod lineage;

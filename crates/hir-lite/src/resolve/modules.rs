@@ -5,7 +5,7 @@ use smol_str::SmolStr;
 
 use super::scopes::Scope;
 use super::ty::{Head, Ty};
-use super::{Found, Lookup, Module, Resolver};
+use super::{Found, Lookup, Module, Resolver, barrels};
 use crate::facts::{Import, ItemId, Origin, Reach, Want};
 use crate::index::{self, Key};
 use crate::spec::Packages;
@@ -24,7 +24,7 @@ pub(super) struct ImportKey {
 }
 
 #[salsa::tracked(returns(copy))]
-fn imported_module(db: &dyn Db, scope: Def, specifier: SmolStr) -> Option<Module> {
+pub(super) fn imported_module(db: &dyn Db, scope: Def, specifier: SmolStr) -> Option<Module> {
     language_of(db, scope.file)?.resolve_import(db, scope.item(db), &specifier)
 }
 
@@ -72,11 +72,26 @@ impl<'db> Resolver<'db> {
             found = found.or_else(|| self.namespace_member(namespace, beside, lookup));
         }
         // A later glob hides an earlier one.
-        let globs = imports_of(scope, side, None).rev();
+        let globs = self.globs_for(scope, side, lookup.name);
+        let globs = globs.iter().copied().rev();
         let is_fallback = |&index: &usize| scope.tree.imports[index].is_fallback;
         let globs =
             globs.clone().filter(|index| !is_fallback(index)).chain(globs.filter(is_fallback));
         globs.fold(found, |found, index| found.or_else(|| self.glob_member(scope, index, lookup)))
+    }
+
+    fn globs_for(&self, scope: ItemRef<'db>, side: Reach, name: Name) -> Vec<usize> {
+        // Elsewhere a module may have submodules that it does not spell.
+        let has_closed_modules = self.spec.special.default_export.is_some();
+        if !has_closed_modules
+            || scope.tree.imports.len() < barrels::MIN_IMPORTS
+            || side == Reach::Inside
+        {
+            return imports_of(scope, side, None).collect();
+        }
+        let mut globs = barrels::barrel(self.db, scope.def(), ()).globs_for(name);
+        globs.retain(|&index| scope.tree.imports[index].reach != Reach::Inside);
+        globs
     }
 
     /// Of several imports of one name, one that stays in the workspace wins.

@@ -61,12 +61,16 @@ impl<'db> Resolver<'db> {
         score -= i32::from(self.spec.overloads() && item.params.len() > call.args.len());
         // Taking arguments one by one is more specific than taking any number.
         score -= i32::from(self.spec.overloads() && item.params.iter().any(|param| param.variadic));
+        score += if self.lacks_argument_list(item, call) { MISMATCH } else { 0 };
         for (arg, param) in call.args.iter().zip(params) {
             let Some(param) = param else { continue };
             let declared = self.param_type(item, param);
             let expected = self.substitute(&declared, &candidate.env);
             score += match call.code.bodies[arg.value] {
-                Expr::Lambda { .. } => self.lambda_score(&expected),
+                Expr::Lambda { arity, .. } => match self.as_function(&expected) {
+                    Some(function) if function.params.len() == usize::from(arity) => SAME_TYPE,
+                    _ => self.lambda_score(&expected),
+                },
                 Expr::Contextual(name) => {
                     let has_it = self
                         .member(&expected, Lookup::new(name, Want::Function, item))
@@ -90,6 +94,21 @@ impl<'db> Resolver<'db> {
             };
         }
         score
+    }
+
+    /// Whether some argument clearly cannot be given to the function.
+    pub(super) fn is_mismatch(&mut self, candidate: &Candidate<'db>, call: Call<'db>) -> bool {
+        self.score(candidate, call, FirstArg::Ordinary) < MISMATCH / 2
+    }
+
+    /// A list of variadic arguments is always declared, so a value of unknown type is none.
+    fn lacks_argument_list(&mut self, function: ItemRef<'db>, call: Call<'db>) -> bool {
+        let list = self.spec.special.argument_list;
+        if list.is_none() || function.params.last().and_then(|param| param.ty.name()) != list {
+            return false;
+        }
+        let last = call.args.last().map(|arg| self.infer(call.code, arg.value));
+        last.and_then(|ty| ty.head()).map(Head::name) != list
     }
 
     fn array_element(&self, ty: &Ty<'db>) -> Option<Ty<'db>> {

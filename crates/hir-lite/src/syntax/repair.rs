@@ -201,6 +201,9 @@ fn bracket_fixes(syntax: &Syntax<'_>) -> Vec<Insertion> {
             fixes.push(fix);
         }
     }
+    // The statement may need its end too.
+    let ended = fixes.first().map(|fix| Insertion { text: format!("{};", fix.text), ..*fix });
+    fixes.extend(ended);
     fixes
 }
 

@@ -9,16 +9,17 @@ use std::mem;
 use std::panic::{self, AssertUnwindSafe};
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::thread::{self, ThreadId};
 use std::time::{Duration, Instant};
 
 use base_db::{FactCache, Vfs, Workers};
+use hir_lite::{LostIndex, StoredFiles};
 use parking_lot::{Mutex, MutexGuard};
 use rustc_hash::FxHashMap;
 
 use crate::analyzer::LANGUAGES;
-use crate::snapshot::panic_message;
+use crate::snapshot::{Stale, panic_message};
 use crate::{Error, Host, Progress, RequestOptions, Snapshot, WorkspaceOptions};
 
 /// How often, and for how long, a request may be cancelled by writes before it shuts them out.
@@ -44,6 +45,7 @@ pub(super) struct Engine {
     overlays: Mutex<Overlays>,
     /// Each request holds a clone, to be counted.
     running: Arc<()>,
+    uses_stored_index: AtomicBool,
     files_started: AtomicUsize,
     files_total: AtomicUsize,
 }
@@ -72,6 +74,7 @@ impl Engine {
             state: Mutex::default(),
             overlays: Mutex::default(),
             running: Arc::default(),
+            uses_stored_index: AtomicBool::new(true),
             files_started: AtomicUsize::new(0),
             files_total: AtomicUsize::new(0),
         }
@@ -83,16 +86,16 @@ impl Engine {
         mut ask: impl FnMut(&Snapshot) -> Result<T, Error>,
     ) -> Result<T, Error> {
         let (waiter, _running) = (Waiter::new(options), Arc::clone(&self.running));
-        let mut stale = Vec::new();
+        let mut stale = Stale::default();
         let mut stale_attempts = 0;
         for _ in 0..SHARED_ATTEMPTS {
-            stale_attempts += usize::from(!stale.is_empty());
+            stale_attempts += usize::from(!stale.paths.is_empty());
             if stale_attempts == STALE_ATTEMPTS || waiter.since.elapsed() > SHARED_TIME {
                 break;
             }
             let snapshot = self.prepare(&mut *self.lock(&waiter)?, &waiter, &stale)?;
             match ask(&snapshot) {
-                Err(Error::Outdated) => stale = snapshot.take_stale_paths(),
+                Err(Error::Outdated) => stale = snapshot.take_stale(),
                 answer => return answer,
             }
         }
@@ -101,10 +104,10 @@ impl Engine {
         while unexplained < UNEXPLAINED_ATTEMPTS {
             let snapshot = self.prepare(&mut state, &waiter, &stale)?;
             match ask(&snapshot) {
-                Err(Error::Outdated) => stale = snapshot.take_stale_paths(),
+                Err(Error::Outdated) => stale = snapshot.take_stale(),
                 answer => return answer,
             }
-            unexplained += usize::from(stale.is_empty());
+            unexplained += usize::from(stale.paths.is_empty());
         }
         Err(Error::Outdated)
     }
@@ -122,9 +125,16 @@ impl Engine {
 
     /// Writes the cache, with the files' stamps if at least `min_new_stamps` are new.
     pub(super) fn save(&self, min_new_stamps: usize) {
-        if let Some(state) = &mut *self.state.lock() {
-            state.vfs.save_stamps(min_new_stamps);
+        let mut slot = self.state.lock();
+        if let Some(State { host, vfs, .. }) = &mut *slot {
+            vfs.save_stamps(min_new_stamps);
+            let save_index = || host.writer.save(&host.db, Arc::clone(&self.cache));
+            if self.cache.is_on_disk() && panic::catch_unwind(AssertUnwindSafe(save_index)).is_err()
+            {
+                self.forget_stored_index(&mut slot);
+            }
         }
+        drop(slot);
         self.cache.flush();
     }
 
@@ -143,8 +153,11 @@ impl Engine {
         &self,
         slot: &mut Option<State>,
         waiter: &Waiter<'_>,
-        stale: &[String],
+        stale: &Stale,
     ) -> Result<Snapshot, Error> {
+        if stale.index {
+            self.forget_stored_index(slot);
+        }
         let prepare = || {
             let state = slot.get_or_insert_with(|| self.new_state());
             // Requests that queued up during one refresh share the next.
@@ -157,16 +170,29 @@ impl Engine {
                     state.host.trim_memory();
                 }
             }
-            if !is_fresh || !stale.is_empty() {
-                stale.iter().for_each(|path| state.vfs.hold(path));
+            if !is_fresh || !stale.paths.is_empty() {
+                stale.paths.iter().for_each(|path| state.vfs.hold(path));
                 self.refresh(state, waiter)?;
             }
             Ok(state.host.snapshot().with_cancellation(waiter.options.cancellation.clone()))
         };
         panic::catch_unwind(AssertUnwindSafe(prepare)).unwrap_or_else(|payload| {
+            if payload.is::<LostIndex>() && self.forget_stored_index(slot) {
+                return self.prepare(slot, waiter, stale);
+            }
             *slot = None;
             Err(Error::Internal(panic_message(&*payload)))
         })
+    }
+
+    /// Has the next request start anew, from each file's own summary. Returns whether that is news.
+    fn forget_stored_index(&self, slot: &mut Option<State>) -> bool {
+        let was_used = self.uses_stored_index.swap(false, Ordering::Relaxed);
+        if was_used {
+            tracing::info!("a part of the stored index is gone");
+            *slot = None;
+        }
+        was_used
     }
 
     fn new_state(&self) -> State {
@@ -177,12 +203,11 @@ impl Engine {
         for (path, text) in &self.overlays.lock().open {
             vfs.set_overlay(path.clone(), Some(Arc::clone(text)));
         }
-        State {
-            host: Host::with_root(Some(root), cache, workers),
-            vfs,
-            fresh_as_of: None,
-            requests: 0,
+        let mut host = Host::with_root(Some(root), Arc::clone(&cache), workers);
+        if self.uses_stored_index.load(Ordering::Relaxed) {
+            host.analyzer.stored = StoredFiles::load(cache, &self.root);
         }
+        State { host, vfs, fresh_as_of: None, requests: 0 }
     }
 
     fn refresh(&self, state: &mut State, waiter: &Waiter<'_>) -> Result<(), Error> {

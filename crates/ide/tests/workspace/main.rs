@@ -5,6 +5,7 @@ mod oracle;
 mod properties;
 mod requests;
 mod soak;
+mod stored_index;
 
 use std::fs;
 use std::path::PathBuf;

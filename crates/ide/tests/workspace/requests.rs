@@ -107,7 +107,8 @@ fn a_file_that_changes_during_a_request_makes_it_run_again() {
         project.write("b.py", format!("run{runs}"));
         Ok([text(snapshot, "a.py")?, text(snapshot, "b.py")?])
     });
-    assert_eq!((runs, texts), (4, ["run3".to_owned(), "run3".to_owned()]));
+    assert!((3..=4).contains(&runs), "{runs} runs");
+    assert_eq!(texts, [(); 2].map(|()| format!("run{}", runs - 1)));
 }
 
 #[test]

@@ -1,13 +1,9 @@
 //! `#if` and its branches. All are read, but the definitions in some lose to their twins.
 
-use hir_lite::facts::TextRange;
+use hir_lite::facts::{Flags, TextRange};
 
 use super::lexer::Lexeme;
-
-/// Parts of the names that are defined only on other systems than Linux.
-const OTHER_PLATFORMS: &[&str] = &[
-    "WIN32", "WIN64", "WINDOWS", "_MSC_VER", "APPLE", "BSD", "__MINGW", "__CYGWIN", "_AIX", "__sun",
-];
+use super::platforms::is_foreign_macro;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Conditional {
@@ -34,7 +30,8 @@ pub(super) fn is_never(directive: Lexeme<'_>) -> bool {
 }
 
 /// The branches that a build for Linux with every option on would skip, in order and disjoint.
-pub(super) struct Fallbacks(Vec<TextRange>);
+/// Each comes with whether its own condition names another system.
+pub(super) struct Fallbacks(Vec<(TextRange, bool)>);
 
 impl Fallbacks {
     pub(super) fn new(directives: &[Lexeme<'_>]) -> Fallbacks {
@@ -42,15 +39,16 @@ impl Fallbacks {
         // For each open conditional, whether one of its branches so far was taken.
         let mut taken: Vec<bool> = Vec::new();
         // Where the outermost skipped branch started, and how deep it is.
-        let mut skipping: Option<(u32, usize)> = None;
+        let mut skipping: Option<(Lexeme<'_>, usize)> = None;
         for (index, &directive) in directives.iter().enumerate() {
             let Some(conditional) = Conditional::of(directive) else { continue };
             if conditional == Conditional::If {
                 taken.push(false);
-            } else if let Some((start, _)) =
+            } else if let Some((opener, _)) =
                 skipping.take_if(|&mut (_, depth)| depth == taken.len())
             {
-                ranges.push(TextRange { start, end: directive.start });
+                let is_foreign = opener.contents().any(|lexeme| is_foreign_macro(lexeme.text));
+                ranges.push((TextRange { start: opener.start, end: directive.start }, is_foreign));
             }
             let depth = taken.len();
             match (conditional, taken.last_mut()) {
@@ -60,15 +58,20 @@ impl Fallbacks {
                 {
                     *taken = true
                 }
-                _ => _ = skipping.get_or_insert((directive.start, depth)),
+                _ => _ = skipping.get_or_insert((directive, depth)),
             }
         }
         Fallbacks(ranges)
     }
 
-    pub(super) fn contains(&self, offset: u32) -> bool {
-        let after = self.0.partition_point(|range| range.end < offset);
-        self.0.get(after).is_some_and(|range| range.touches(offset))
+    /// Those of a definition that starts at an offset.
+    pub(super) fn flags_at(&self, offset: u32) -> Flags {
+        let after = self.0.partition_point(|(range, _)| range.end < offset);
+        match self.0.get(after).filter(|(range, _)| range.touches(offset)) {
+            Some((_, true)) => Flags::FALLBACK | Flags::FOREIGN,
+            Some((_, false)) => Flags::FALLBACK,
+            None => Flags::empty(),
+        }
     }
 }
 
@@ -81,7 +84,7 @@ fn holds(directive: Lexeme<'_>) -> bool {
             "if" | "ifdef" | "elif" | "elifdef" | "else" | "defined" | "(" => {}
             "0" | "__ASSEMBLY__" | "__ASSEMBLER__" => return negated,
             name => {
-                return negated == OTHER_PLATFORMS.iter().any(|platform| name.contains(platform));
+                return negated == is_foreign_macro(name);
             }
         }
     }

@@ -17,7 +17,7 @@ impl TranslationUnit<'_> {
     ) {
         let range = with_leading_macros(b.text(), node.range());
         b.define(kind, name, range, |b| {
-            b.flag_if(Flags::FALLBACK, self.fallbacks.contains(range.start));
+            b.flag(self.fallbacks.flags_at(range.start));
             b.flag_if(Flags::INTERNAL, has_storage(node, "static") && !is_in_type(node));
             self.generics(b, node);
             lower(b);

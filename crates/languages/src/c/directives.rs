@@ -42,7 +42,7 @@ impl TranslationUnit<'_> {
                 b.flag(Flags::INTERNAL);
                 // A macro is not expanded within itself.
                 b.bind(name.text, ExprId::UNKNOWN);
-                b.flag_if(Flags::FALLBACK, self.fallbacks.contains(directive.start));
+                b.flag(self.fallbacks.flags_at(directive.start));
                 if has_parameters {
                     // Commas in template arguments split a macro's arguments, so any number fits.
                     b.param(Param { variadic: true, ..Param::default() });

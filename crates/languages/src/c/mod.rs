@@ -8,6 +8,7 @@ mod exprs;
 mod functions;
 mod lexer;
 mod objc;
+mod platforms;
 mod repair;
 mod statements;
 mod types;
@@ -69,7 +70,11 @@ const ECOSYSTEM: Spec = Spec {
     overloading: Overloading::ByTypes,
     inheritance: Inheritance::Direct,
     conformance: Conformance::Declared,
-    special: SpecialNames { call_operator: Some(Name::known("operator()")), ..SpecialNames::NONE },
+    special: SpecialNames {
+        argument_list: Some(Name::known("va_list")),
+        call_operator: Some(Name::known("operator()")),
+        ..SpecialNames::NONE
+    },
     ..crate::DEFAULT_SPEC
 };
 

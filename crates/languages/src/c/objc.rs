@@ -97,7 +97,7 @@ impl TranslationUnit<'_> {
         let Some(name) = node.child("identifier") else { return self.children(b, node) };
         b.define(Kind::Method, name, node, |b| {
             b.flag_if(Flags::STATIC, node.has("+"));
-            b.flag_if(Flags::FALLBACK, self.fallbacks.contains(node.range().start));
+            b.flag(self.fallbacks.flags_at(node.range().start));
             let result = self.method_type(b, node);
             b.item().ty = if name.text().starts_with("init") { TypeRef::SelfType } else { result };
             let mut label = None;

@@ -141,6 +141,13 @@ impl TranslationUnit<'_> {
             }
             "qualified_identifier" | "template_type" => {
                 let path = QualifiedName::read(node);
+                if let Some(owner) =
+                    path.qualifiers.last().filter(|it| it.kind() == "template_type")
+                {
+                    let args = self.template_arguments(b, owner.field("arguments"));
+                    let owner = b.type_path(&path.segments()[..path.qualifiers.len()], args);
+                    return TypeRef::Member(Box::new(owner), hir_lite::Name::new(path.name.text));
+                }
                 let args = self.template_arguments(b, path.arguments);
                 b.type_path(&path.segments(), args)
             }

@@ -6,7 +6,7 @@ use hir_lite::index::places;
 use hir_lite::{ItemRef, Name, paths};
 use rustc_hash::FxHashSet;
 
-use super::ECOSYSTEM;
+use super::{ECOSYSTEM, platforms};
 
 /// Of the headers that fit an include equally well, one in such a folder wins.
 const USUAL_FOLDERS: &[&str] = &["linux", "unix", "posix", "x86", "x86_64"];
@@ -34,6 +34,13 @@ enum Tier {
 
 pub(super) fn distance(db: &dyn Db, from: File, to: ItemRef<'_>) -> Option<u32> {
     let tier = tier(db, from, to)?;
+    let platform = platforms::named_by(to.file.path(db));
+    let own_platform = platforms::named_by(from.path(db));
+    let is_foreign = platform.is_some() || to.flags.contains(Flags::FOREIGN);
+    if is_foreign && own_platform.is_none() && is_stand_in(db, from, to) {
+        return None;
+    }
+    let platform_cost = if platform.is_some() && platform != own_platform { TIER / 2 } else { 0 };
     // Only in C++ can the types of arguments outweigh nearness.
     let may_outrank = to.kind == Kind::Function && to.params.iter().any(|param| !param.variadic);
     let is_replaced = || {
@@ -42,7 +49,7 @@ pub(super) fn distance(db: &dyn Db, from: File, to: ItemRef<'_>) -> Option<u32> 
         namesakes(db, from, to.name).filter(is_macro).any(|item| includes(db, from, item.file))
     };
     (!may_outrank || !is_replaced())
-        .then(|| tier as u32 * TIER + nearness(from.path(db), to.file.path(db)))
+        .then(|| tier as u32 * TIER + platform_cost + nearness(from.path(db), to.file.path(db)))
 }
 
 fn tier(db: &dyn Db, from: File, to: ItemRef<'_>) -> Option<Tier> {
@@ -70,6 +77,18 @@ fn tier(db: &dyn Db, from: File, to: ItemRef<'_>) -> Option<Tier> {
     }
 }
 
+/// Whether what another system defines only makes up for what Linux has in its own library: a
+/// function of the project's own is declared for every system.
+fn is_stand_in(db: &dyn Db, from: File, to: ItemRef<'_>) -> bool {
+    let is_for_all = |item: ItemRef<'_>| {
+        !item.flags.contains(Flags::FOREIGN) && platforms::named_by(item.file.path(db)).is_none()
+    };
+    let is_lower_case = !to.text.contains(char::is_uppercase);
+    is_lower_case
+        && matches!(to.kind, Kind::Function | Kind::Macro | Kind::Constant)
+        && !namesakes(db, from, to.name).any(is_for_all)
+}
+
 /// Then the name in `from` comes from the system's headers, and the workspace's is a stand-in.
 fn is_declared_only_elsewhere(db: &dyn Db, from: File, name: Name) -> bool {
     let mut prototypes = namesakes(db, from, name)
@@ -80,15 +99,17 @@ fn is_declared_only_elsewhere(db: &dyn Db, from: File, name: Name) -> bool {
 
 /// What has the name in `from` or in any header.
 fn namesakes(db: &dyn Db, from: File, name: Name) -> impl Iterator<Item = ItemRef<'_>> {
-    let is_header = |file: File| {
-        !is_source(file.path(db))
-            && hir_lite::language_of(db, file)
-                .is_some_and(|it| it.spec().ecosystem == ECOSYSTEM.ecosystem)
-    };
-    let files = hir_lite::defining_files(db, name)
-        .into_iter()
-        .filter(move |&file| file == from || is_header(file));
+    let files = defining_headers(db, name, ()).iter().copied().chain([from]);
     files.flat_map(move |file| ItemRef::root(db, file).file_items_named(name))
+}
+
+#[salsa::tracked(lru = 4096)]
+fn defining_headers(db: &dyn Db, name: Name, _: ()) -> Vec<File> {
+    let is_header = |&file: &File| {
+        let ecosystem = hir_lite::language_of(db, file).map(|it| it.spec().ecosystem);
+        !is_source(file.path(db)) && ecosystem == Some(ECOSYSTEM.ecosystem)
+    };
+    hir_lite::defining_files(db, name).into_iter().filter(is_header).collect()
 }
 
 fn is_source(path: &str) -> bool {
@@ -98,7 +119,7 @@ fn is_source(path: &str) -> bool {
 fn nearness(from: &str, to: &str) -> u32 {
     let is_usual =
         from == to || paths::folder(to).split('/').any(|folder| USUAL_FOLDERS.contains(&folder));
-    (paths::distance(from, to) * 2 + u32::from(!is_usual)).min(TIER - 1)
+    (paths::distance(from, to) * 2 + u32::from(!is_usual)).min(TIER / 2 - 1)
 }
 
 /// The file beside `from`, or else the nearest whose path ends with the included one. In angle

@@ -51,7 +51,7 @@ impl Lowering for Python {
     }
 
     fn prepare<'t>(&self, text: &'t str) -> Cow<'t, str> {
-        NEWER_SYNTAX.apply(text)
+        NEWER_SYNTAX.apply(without_long_comments(text))
     }
 
     fn lower(&self, root: Node<'_>, builder: &mut Builder<'_>) {
@@ -77,4 +77,21 @@ impl Language for Python {
     fn submodule(&self, db: &dyn Db, parent: Module, name: Name) -> Option<Module> {
         imports::submodule(db, parent, name)
     }
+}
+
+/// After each line of a comment the grammar reads all the rest again, so a long one is cut short.
+fn without_long_comments(text: &str) -> Cow<'_, str> {
+    const MAX_LINES: usize = 64;
+    let mut kept = Cow::Borrowed(text);
+    let (mut start, mut run) = (0, 0);
+    for line in text.split('\n') {
+        let is_comment = line.trim_start().starts_with('#');
+        run = if is_comment || line.is_empty() { run + 1 } else { 0 };
+        // It may be a line of a string, which it then ends.
+        if run > MAX_LINES && !line.contains("\"\"\"") && !line.contains("'''") {
+            kept.to_mut().replace_range(start..start + line.len(), &" ".repeat(line.len()));
+        }
+        start += line.len() + 1;
+    }
+    kept
 }

@@ -270,3 +270,28 @@ void changed(int (*other)(int)) {
         "#]],
     );
 }
+
+#[test]
+fn another_systems_definitions_come_last_and_its_stand_ins_not_at_all() {
+    check_edges(
+        r##"
+//- port.h
+int tick(void);
+#ifdef _WIN32
+#define getpid _getpid
+#endif
+//- aix.c
+int tick(void) { return strlen(""); }
+int strlen(const char *text) { return 0; }
+//- linux.c
+int tick(void) { return 2; }
+//- main.c
+#include "port.h"
+int main(void) { return tick() + getpid() + strlen(""); }
+"##,
+        expect![[r#"
+            aix.c:1 -> aix.c:2 strlen (exact call)
+            main.c:2 -> linux.c:1 tick (exact call)
+        "#]],
+    );
+}

@@ -225,3 +225,27 @@ void f() {
         "#]],
     );
 }
+
+#[test]
+fn iterators_argument_lists_and_default_construction() {
+    check_edges(
+        r##"
+//- a.cc
+struct Job { Job() {} void run() {} };
+void say(const char *format, va_list args) {}
+void say(const char *format, ...) { va_list args; say(format, args); }
+void all(std::vector<Job *> jobs) {
+  Job first;
+  for (std::vector<Job *>::const_iterator it = jobs.begin();;) (*it)->run();
+  say("%s", unknown());
+}
+"##,
+        expect![[r#"
+            a.cc:3 -> a.cc:2 say (exact call)
+            a.cc:5 -> a.cc:1 Job (exact construction)
+            a.cc:5 -> a.cc:1 Job.Job (inferred call)
+            a.cc:6 -> a.cc:1 Job.run (inferred call)
+            a.cc:7 -> a.cc:3 say (exact call)
+        "#]],
+    );
+}

@@ -234,3 +234,27 @@ class A {
         "#]],
     );
 }
+
+#[test]
+fn a_lambdas_arity_chooses_and_a_member_that_does_not_fit_hides_no_extension() {
+    check_edges(
+        r##"
+//- a.cs
+class Rule {} class Check {}
+class Builder {
+    public void When(Func<int, bool> test) {}
+    public void When(Func<int, int, bool> test) {}
+    public void Add(Rule rule) {}
+}
+static class More {
+    public static void Add(this Builder builder, Check check) => builder.When((a, _) => true);
+    static void Use(Builder builder) => builder.Add(new Check());
+}
+"##,
+        expect![[r#"
+            a.cs:8 -> a.cs:4 Builder.When (inferred call)
+            a.cs:9 -> a.cs:8 More.Add (inferred call)
+            a.cs:9 -> a.cs:1 Check (exact construction)
+        "#]],
+    );
+}

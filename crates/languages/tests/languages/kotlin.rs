@@ -362,3 +362,20 @@ fun g(o: Any) {
         "#]],
     );
 }
+
+#[test]
+fn an_imported_extension_applies_to_a_receiver_from_a_library() {
+    check_edges(
+        r##"
+//- a.kt
+package tools
+fun Long.clamp() = 1
+//- b.kt
+import tools.clamp
+fun run() = System.nanoTime().clamp()
+"##,
+        expect![[r#"
+            b.kt:2 -> a.kt:2 Long.clamp (inferred call)
+        "#]],
+    );
+}

@@ -657,3 +657,17 @@ function f(r: Record<string, Team>, q: { [k: string]: Team }, k: string) {
         "#]],
     );
 }
+
+#[test]
+fn a_wide_barrel_gives_what_a_narrow_one_does() {
+    let modules = (0..100).map(|n| format!("//- m{n}.ts\nexport function f{n}() {{}}\n"));
+    let exports = (0..100).map(|n| format!("export * from './m{n}';\n"));
+    let rest = "export * from './nested';\n//- nested.ts\nexport * from './deep';\n\
+        //- deep.ts\nexport function deep() {}\n\
+        //- main.ts\nimport { f7, deep } from './all';\nf7(); deep();";
+    let fixture: String = modules.chain(["//- all.ts\n".into()]).chain(exports).collect();
+    check_edges(&(fixture + rest), expect![[r#"
+        main.ts:2 -> m7.ts:1 f7 (exact call)
+        main.ts:2 -> deep.ts:1 deep (exact call)
+    "#]]);
+}

@@ -1,0 +1,179 @@
+//! The index as an earlier process left it in the cache, from where a shard is read when it is needed.
+//!
+//! One entry lists the files, each as a hash of its path and its text. A file that is still the same
+//! keeps its slot, and the postings of the others are passed over. Every other entry starts with a
+//! hash of that list, so that those of two writers cannot be mixed.
+
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
+
+use base_db::{CacheKey, ContentHash, FactCache};
+use rustc_hash::FxHashMap;
+use xxhash_rust::{const_xxh3, xxh3};
+
+use super::{Posting, SPELLING_SHARDS};
+use crate::extract::{self, Extractor, Summary};
+
+/// Any change to what writes or reads it retires a stored index.
+const FORMAT: u64 = const_xxh3::xxh3_64(include_bytes!("stored.rs"))
+    ^ const_xxh3::xxh3_64(include_bytes!("mod.rs"));
+
+/// The unwind payload when a part has left the cache, or has been replaced. The facade then builds
+/// the index anew, and runs the request again.
+#[derive(Debug)]
+pub struct LostIndex;
+
+#[derive(Clone, Copy)]
+pub(super) enum Part {
+    Files,
+    Postings(usize),
+    Spellings(usize),
+}
+
+/// Where one project's index is kept.
+#[derive(Clone)]
+pub(super) struct Place {
+    cache: Arc<FactCache>,
+    project: u64,
+}
+
+impl Place {
+    pub(super) fn new(cache: Arc<FactCache>, root: &Path) -> Place {
+        let seed = xxh3::xxh3_64_with_seed(env!("EXTRACTOR_VERSION").as_bytes(), FORMAT);
+        Place { cache, project: xxh3::xxh3_64_with_seed(root.as_os_str().as_encoded_bytes(), seed) }
+    }
+
+    fn key(&self, part: Part) -> CacheKey {
+        let numbers: [u64; 2] = match part {
+            Part::Files => [0, 0],
+            Part::Postings(shard) => [1, shard as u64],
+            Part::Spellings(shard) => [2, shard as u64],
+        };
+        CacheKey(xxh3::xxh3_128_with_seed(
+            numbers.map(u64::to_le_bytes).as_flattened(),
+            self.project,
+        ))
+    }
+}
+
+/// The stored files, to be compared with those that are found.
+pub struct StoredFiles {
+    place: Place,
+    id: u64,
+    slots: FxHashMap<u64, u32>,
+}
+
+impl StoredFiles {
+    pub fn load(cache: Arc<FactCache>, root: &Path) -> Option<StoredFiles> {
+        let place = Place::new(cache, root);
+        let list = place.cache.get(place.key(Part::Files))?;
+        let files = list.as_chunks().0.iter().map(|&bytes| u64::from_le_bytes(bytes));
+        Some(StoredFiles { place, id: xxh3::xxh3_64(&list), slots: files.zip(0..).collect() })
+    }
+
+    /// What stands for the summary of a file that is stored as it is now.
+    pub fn summary(
+        &self,
+        path: &str,
+        extractor: &dyn Extractor,
+        hash: ContentHash,
+    ) -> Option<Summary> {
+        self.slots.get(&identity(path, extractor, hash)).map(|&slot| Summary::stored_at(slot))
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.slots.len()
+    }
+}
+
+pub(super) fn identity(path: &str, extractor: &dyn Extractor, hash: ContentHash) -> u64 {
+    xxh3::xxh3_64_with_seed(
+        path.as_bytes(),
+        extract::cache_key("summary", extractor, hash).0 as u64,
+    )
+}
+
+/// What a process still uses of a stored index.
+pub(super) struct Stored {
+    place: Place,
+    id: u64,
+    /// For each slot, whether its file was the same when the process started.
+    is_live: Vec<bool>,
+    spellings: Vec<OnceLock<Spellings>>,
+}
+
+type Spellings = Vec<(u32, Box<str>)>;
+
+impl Stored {
+    pub(super) fn new(StoredFiles { place, id, .. }: StoredFiles, is_live: Vec<bool>) -> Stored {
+        Stored { place, id, is_live, spellings: vec![OnceLock::new(); SPELLING_SHARDS] }
+    }
+
+    pub(super) fn postings(&self, shard: usize) -> Vec<Posting> {
+        self.read(Part::Postings(shard), |bytes| {
+            let mut previous = 0;
+            let steps: Vec<(u64, u8)> = postcard::from_bytes(bytes).ok()?;
+            let postings = steps.into_iter().map(|(step, weight)| {
+                previous += step;
+                Posting(previous << 8 | u64::from(weight))
+            });
+            Some(postings.filter(|posting| self.is_live[posting.slot()]).collect())
+        })
+    }
+
+    /// The names that the files of a shard define, by slot.
+    pub(super) fn spellings(&self, shard: usize) -> &[(u32, Box<str>)] {
+        self.spellings[shard].get_or_init(|| {
+            let mut files: Vec<(u32, _)> =
+                self.read(Part::Spellings(shard), |it| postcard::from_bytes(it).ok());
+            files.retain(|&(slot, _)| self.is_live[slot as usize]);
+            files
+        })
+    }
+
+    fn read<T>(&self, part: Part, decode: impl FnOnce(&[u8]) -> Option<T>) -> T {
+        let entry = self.place.cache.get(self.place.key(part));
+        let bytes = entry.as_ref().and_then(|entry| entry.strip_prefix(&self.id.to_le_bytes()));
+        bytes.and_then(decode).unwrap_or_else(|| std::panic::resume_unwind(Box::new(LostIndex)))
+    }
+}
+
+/// Writes an index whose slots are the positions in a list of files.
+pub(super) struct Saving {
+    place: Place,
+    list: Vec<u8>,
+    id: u64,
+}
+
+impl Saving {
+    pub(super) fn new(place: Place, files: impl Iterator<Item = u64>) -> Saving {
+        let list: Vec<_> = files.flat_map(u64::to_le_bytes).collect();
+        Saving { place, id: xxh3::xxh3_64(&list), list }
+    }
+
+    /// Sorted postings lie close together, so each is written as its distance from the last.
+    pub(super) fn postings(&self, shard: usize, mut postings: Vec<Posting>) {
+        postings.sort_unstable();
+        let mut previous = 0;
+        let step = |posting: &Posting| {
+            let place = posting.0 >> 8;
+            (place - std::mem::replace(&mut previous, place), posting.weight())
+        };
+        self.write(Part::Postings(shard), &postings.iter().map(step).collect::<Vec<_>>());
+    }
+
+    pub(super) fn spellings(&self, shard: usize, files: &[(u32, &str)]) {
+        self.write(Part::Spellings(shard), &files);
+    }
+
+    /// The list goes last, so that no process meets it before its parts.
+    pub(super) fn finish(self) {
+        self.place.cache.insert(self.place.key(Part::Files), self.list.into());
+    }
+
+    fn write(&self, part: Part, value: &impl serde::Serialize) {
+        if let Ok(bytes) = postcard::to_extend(value, self.id.to_le_bytes().to_vec()) {
+            self.place.cache.insert(self.place.key(part), bytes.into());
+        }
+    }
+}
