@@ -19,6 +19,12 @@ pub(crate) fn extractors(db: &dyn Db) -> &[&'static dyn Extractor] {
     Extractors::get(db).all(db)
 }
 
+/// `None` if the file is not source.
+pub(crate) fn extractor_of(db: &dyn Db, file: File) -> Option<&'static dyn Extractor> {
+    let language = file.language(db)?;
+    extractors(db).iter().copied().find(|it| it.spec().name == language.0)
+}
+
 /// Extracts a file's facts, unless the cache holds those of this very text.
 ///
 /// The result is encoded: a request decodes only the parts that it reads. No syntax tree outlives
@@ -27,9 +33,7 @@ pub(crate) fn extractors(db: &dyn Db) -> &[&'static dyn Extractor] {
 #[salsa::tracked(lru = 64, no_eq)]
 pub(crate) fn parse(db: &dyn Db, file: File) -> EncodedFacts {
     let _span = tracing::debug_span!("parse", file = file.path(db)).entered();
-    let language = file.language(db).map(|tag| tag.0);
-    let extractor = extractors(db).iter().find(|it| Some(it.spec().name) == language);
-    let (Some(&extractor), Some(hash)) = (extractor, file.content(db).hash()) else {
+    let (Some(extractor), Some(hash)) = (extractor_of(db, file), file.content(db).hash()) else {
         return FileFacts::default().encode();
     };
     let key = extract::cache_key("facts", extractor, hash);

@@ -49,3 +49,9 @@ pub fn serve(
     let inbox = transport::listen(BufReader::new(io::stdin()))?;
     server::run(&inbox, client::Client::new(io::stdout()), options, Box::new(on_open))
 }
+
+/// For the fuzzer.
+#[doc(hidden)]
+pub fn count_messages(input: &[u8]) -> usize {
+    transport::messages(input).count()
+}

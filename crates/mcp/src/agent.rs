@@ -65,3 +65,12 @@ pub fn serve(
 
 const NAME_A_PROJECT: &str = ". Pass the project's absolute path as `projectPath`, or start the \
     server with `codegraph mcp --path DIR`.";
+
+/// For the fuzzer, whose calls must not open whatever folder they name.
+#[doc(hidden)]
+pub fn serve_without_answers(input: &[u8]) {
+    let answer = &|_, _: &RequestOptions| ide::Error::Cancelled.into();
+    let listed = &ToolList::default();
+    let server = Server { listed, has_project: false, at_end_of_input: Unanswered::Finish, answer };
+    _ = server.serve(input, io::sink());
+}

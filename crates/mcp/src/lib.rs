@@ -11,7 +11,7 @@ mod question;
 mod request;
 mod share;
 
-pub use crate::agent::{ServeOptions, serve};
+pub use crate::agent::{ServeOptions, serve, serve_without_answers};
 pub use crate::projects::Projects;
 pub use crate::protocol::tools::ToolList;
 pub use crate::question::{Question, cache};

@@ -14,7 +14,7 @@ import {
 } from "./protocol";
 
 /** By file name, since VS Code knows some of these languages only with another extension. */
-const SOURCE_FILES = "**/*.{kt,kts,svelte,vue}";
+const SOURCE_FILES = "**/*.{astro,erl,ex,exs,hs,kt,kts,ml,scala,sol,svelte,tf,vue,zig}";
 
 const answers = new Answers();
 let server: Promise<LanguageClient> | undefined;

@@ -8,6 +8,7 @@ mod dialogue;
 mod ends;
 mod fixes;
 mod git;
+mod growth;
 pub(crate) mod mcp;
 pub(crate) mod places;
 mod scale;
@@ -77,6 +78,8 @@ pub(crate) enum Bench {
     Speed(Options),
     /// How time and memory grow with ten copies of a repository, and over 10,000 edits
     Scale(Options),
+    /// Whether any command grows faster than its input, on generated shapes of code
+    Growth(Options),
 }
 
 #[derive(clap::Args)]
@@ -128,6 +131,7 @@ impl Bench {
             }
             Bench::Calls(options) => options.with_each_tool(|tool| calls::run(tool, &options)),
             Bench::Speed(options) => speed::run(&options),
+            Bench::Growth(options) => growth::run(&options),
             Bench::Scale(options) => scale::run(&options),
         }
     }

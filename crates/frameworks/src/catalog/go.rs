@@ -4,7 +4,7 @@ use crate::framework::{Framework, Sign};
 use crate::rules::{Routers, Scoping};
 
 /// The standard library comes last, so that a route goes by the name of a framework that reads it too.
-pub(super) const ALL: &[&Framework] = &[&GIN, &ECHO, &CHI, &GORILLA, &NET_HTTP];
+pub(super) const ALL: &[&Framework] = &[&GIN, &ECHO, &CHI, &GORILLA, &super::grpc::GRPC, &NET_HTTP];
 
 const GO: Framework = Framework { language: "go", ..Framework::BLANK };
 

@@ -3,6 +3,7 @@
 mod django;
 mod dotnet;
 mod go;
+mod grpc;
 mod javascript;
 mod jvm;
 mod nest;

@@ -39,6 +39,7 @@ const LARAVEL: Framework = Framework {
         &Markup { endings: &[".blade.php"], callable: Callable::Unique },
     ],
     prelude: "<?php
+// A query is taken for its model, so that it has the model's scopes.
 class Model {
     /** @return static */
     public static function find() {}
@@ -48,12 +49,24 @@ class Model {
     public static function create() {}
     /** @return static */
     public static function firstOrCreate() {}
-    /** @return Builder<static> */
+    /** @return static */
     public static function query() {}
-    /** @return Builder<static> */
+    /** @return static */
     public static function where() {}
-    /** @return Builder<static> */
+    /** @return static */
+    public static function whereIn() {}
+    /** @return static */
+    public static function orderBy() {}
+    /** @return static */
+    public static function latest() {}
+    /** @return static */
     public static function with() {}
+    /** @return static */
+    public static function first() {}
+    /** @return static */
+    public static function firstOrFail() {}
+    /** @return static[] */
+    public static function get() {}
     /** @return static[] */
     public static function all() {}
 }

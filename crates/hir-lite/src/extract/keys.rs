@@ -60,6 +60,9 @@ impl Key {
     /// Stands in [`Key::Extends`] for an extension of a generic parameter.
     pub(crate) const ANY_TYPE: Name = Name::known("*");
 
+    /// Stands in [`Key::Contributes`] for the supertypes that a part of a type lists.
+    pub(crate) const SUPERTYPES: Name = Name::known("<:");
+
     pub(crate) fn locate(self) -> (Table, u32) {
         let (table, name, salt) = match self {
             Key::Defines(name) => (Table::Declarations, name, 0),

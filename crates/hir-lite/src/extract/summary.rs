@@ -127,6 +127,9 @@ fn declaration_keys(tree: &ItemTree) -> Vec<Key> {
                 namespaces.map(|namespace| Key::Contributes { namespace, name: item.name }),
             );
         }
+        if let Some(namespace) = item.namespace.filter(|_| !item.supertypes.is_empty()) {
+            keys.push(Key::Contributes { namespace, name: Key::SUPERTYPES });
+        }
         if item.flags.contains(Flags::SCOPED_EXTENSION) {
             keys.push(Key::ScopedExtension(item.name));
         }

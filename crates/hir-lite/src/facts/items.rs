@@ -340,7 +340,7 @@ impl<K: Ord> Sorted<K> {
 
     fn get(&self, key: K) -> &[ItemId] {
         let start = self.keys.partition_point(|other| *other < key);
-        let count = self.keys[start..].iter().take_while(|other| **other == key).count();
+        let count = self.keys[start..].partition_point(|other| *other == key);
         &self.ids[start..start + count]
     }
 }

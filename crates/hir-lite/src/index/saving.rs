@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::stored::{self, Place, Saving};
 use super::{Index, Posting, SPELLING_SHARDS, STORED_SHARDS};
-use crate::language_of;
+use crate::parse::extractor_of;
 
 /// Only source that is on disk is stored. Its slots are given anew, in the order of the paths.
 pub(super) fn save(db: &RootDatabase, cache: Arc<FactCache>) {
@@ -15,7 +15,7 @@ pub(super) fn save(db: &RootDatabase, cache: Arc<FactCache>) {
     let index = Index::get(db);
     let identity = |&file: &File| {
         let Content::OnDisk(hash) = *file.content(db) else { return None };
-        Some((file, stored::identity(file.path(db), language_of(db, file)?, hash)))
+        Some((file, stored::identity(file.path(db), extractor_of(db, file)?, hash)))
     };
     let files: Vec<_> = index.files(db).iter().filter_map(identity).collect();
     let saving = Saving::new(Place::new(cache, root), files.iter().map(|&(_, identity)| identity));

@@ -110,15 +110,7 @@ impl Stored {
     }
 
     pub(super) fn postings(&self, shard: usize) -> Vec<Posting> {
-        self.read(Part::Postings(shard), |bytes| {
-            let mut previous = 0;
-            let steps: Vec<(u64, u8)> = postcard::from_bytes(bytes).ok()?;
-            let postings = steps.into_iter().map(|(step, weight)| {
-                previous += step;
-                Posting(previous << 8 | u64::from(weight))
-            });
-            Some(postings.filter(|posting| self.is_live[posting.slot()]).collect())
-        })
+        self.read(Part::Postings(shard), |bytes| live_postings(bytes, &self.is_live))
     }
 
     /// The names that the files of a shard define, by slot.
@@ -126,7 +118,7 @@ impl Stored {
         self.spellings[shard].get_or_init(|| {
             let mut files: Vec<(u32, _)> =
                 self.read(Part::Spellings(shard), |it| postcard::from_bytes(it).ok());
-            files.retain(|&(slot, _)| self.is_live[slot as usize]);
+            files.retain(|&(slot, _)| self.is_live.get(slot as usize) == Some(&true));
             files
         })
     }
@@ -136,6 +128,22 @@ impl Stored {
         let bytes = entry.as_ref().and_then(|entry| entry.strip_prefix(&self.id.to_le_bytes()));
         bytes.and_then(decode).unwrap_or_else(|| std::panic::resume_unwind(Box::new(LostIndex)))
     }
+}
+
+fn live_postings(bytes: &[u8], is_live: &[bool]) -> Option<Vec<Posting>> {
+    let mut previous = 0_u64;
+    let steps: Vec<(u64, u8)> = postcard::from_bytes(bytes).ok()?;
+    let postings = steps.into_iter().map(|(step, weight)| {
+        previous = previous.wrapping_add(step);
+        Posting(previous << 8 | u64::from(weight))
+    });
+    Some(postings.filter(|posting| is_live.get(posting.slot()) == Some(&true)).collect())
+}
+
+/// For the fuzzer, whose bytes would never pass the cache's checksum.
+#[doc(hidden)]
+pub fn count_stored_postings(bytes: &[u8]) -> Option<usize> {
+    live_postings(bytes, &[true, false]).map(|postings| postings.len())
 }
 
 /// Writes an index whose slots are the positions in a list of files.

@@ -14,7 +14,7 @@ use super::{
     shard_of,
 };
 use crate::extract::{Summary, TABLES};
-use crate::{language_of, parse};
+use crate::parse;
 
 /// Below this many changed shards, waking other threads costs more than the work.
 const MIN_SHARDS_TO_SHARE: usize = 1024;
@@ -233,7 +233,7 @@ impl IndexWriter {
 
 /// The summary from which a stored file's postings were made, to tell what a change takes away.
 fn stored_summary(db: &RootDatabase, file: File) -> Summary {
-    let source = language_of(db, file).zip(file.content(db).hash());
+    let source = parse::extractor_of(db, file).zip(file.content(db).hash());
     let summary = source.and_then(|(language, hash)| Summary::cached(db.cache(), language, hash));
     summary.unwrap_or_else(|| std::panic::resume_unwind(Box::new(LostIndex)))
 }

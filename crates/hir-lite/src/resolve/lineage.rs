@@ -2,7 +2,8 @@
 
 use std::rc::Rc;
 
-use base_db::Db;
+use base_db::{Db, File};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::scopes::Scope;
 use super::ty::{Env, Head, Ty};
@@ -13,13 +14,37 @@ use crate::index::{self, Key};
 use crate::spec::Inheritance;
 use crate::{Def, ItemRef, Kind, Name, paths};
 
+/// A file with more keeps its extensions by name, since a scan for each of its types would be quadratic.
+const MAX_ITEMS_SCANNED: usize = 1_000;
+
+/// Several times what the largest real type has. A member of a further one is not found.
+const MAX_ANCESTORS: usize = 256;
+
 /// The extensions and attached methods whose receiver is spelled `name`, whichever type that is.
 #[salsa::tracked(lru = 1024)]
 fn extensions_named(db: &dyn Db, name: Name, _: ()) -> Vec<Def> {
-    let items = index::files_with(db, Key::Extends(name))
-        .into_iter()
-        .flat_map(|file| ItemRef::root(db, file).file_items());
-    items.filter(|item| extended_name(item) == Some(name)).map(ItemRef::def).collect()
+    let of_file = |file| match ItemRef::root(db, file) {
+        root if root.tree.ids().nth(MAX_ITEMS_SCANNED).is_some() => {
+            extensions_by_name(db, file).get(&name).cloned().unwrap_or_default()
+        }
+        root => root
+            .file_items()
+            .filter(|item| extended_name(item) == Some(name))
+            .map(ItemRef::def)
+            .collect(),
+    };
+    index::files_with(db, Key::Extends(name)).into_iter().flat_map(of_file).collect()
+}
+
+#[salsa::tracked(lru = 16)]
+fn extensions_by_name(db: &dyn Db, file: File) -> FxHashMap<Name, Vec<Def>> {
+    let mut by_name = FxHashMap::<_, Vec<_>>::default();
+    for item in ItemRef::root(db, file).file_items() {
+        if let Some(name) = extended_name(&item) {
+            by_name.entry(name).or_default().push(item.def());
+        }
+    }
+    by_name
 }
 
 impl<'db> Resolver<'db> {
@@ -35,24 +60,42 @@ impl<'db> Resolver<'db> {
 
     /// Depth first, with a shared ancestor after everything that derives from it.
     fn inherited_types(&mut self, head: Head<'db>) -> Rc<[Ty<'db>]> {
-        let mut supertypes = self.declared_supertypes(head);
+        let supertypes = self.direct_supertypes(head);
         let top = self.spec.special.top_type.map(|top| self.builtin_type(top, Vec::new()));
-        supertypes.extend(top.filter(|top| top.head() != Some(head)));
-        let mut ancestors: Vec<Ty<'db>> = Vec::new();
-        for ancestor in
-            supertypes.iter().flat_map(|supertype| self.lineage(supertype)).collect::<Vec<_>>()
-        {
-            if ancestor.head() != Some(head) {
-                ancestors.retain(|earlier| earlier.head() != ancestor.head());
-                ancestors.push(ancestor);
-            }
+        let mut seen = FxHashSet::from_iter([head]);
+        let mut ancestors = Vec::new();
+        for supertype in top.iter().chain(supertypes.iter().rev()) {
+            self.add_after_ancestors(supertype.clone(), &mut seen, &mut ancestors);
         }
+        ancestors.reverse();
         if self.spec.inheritance == Inheritance::Embedding {
             ancestors.sort_by_key(|ancestor| {
                 supertypes.iter().all(|direct| direct.head() != ancestor.head())
             });
         }
         ancestors.into()
+    }
+
+    fn add_after_ancestors(
+        &mut self,
+        ty: Ty<'db>,
+        seen: &mut FxHashSet<Head<'db>>,
+        order: &mut Vec<Ty<'db>>,
+    ) {
+        let Some(head) = ty.head().filter(|&head| seen.len() <= MAX_ANCESTORS && seen.insert(head))
+        else {
+            return;
+        };
+        let env = self.env_of(&ty);
+        for supertype in self.direct_supertypes(head).iter().rev() {
+            let supertype = self.substitute(supertype, &env);
+            self.add_after_ancestors(supertype, seen, order);
+        }
+        order.push(ty);
+    }
+
+    fn direct_supertypes(&mut self, head: Head<'db>) -> Rc<[Ty<'db>]> {
+        self.cached(|this| &mut this.supertypes, head, |this| this.declared_supertypes(head).into())
     }
 
     /// The direct supertypes that a type, its parts and its extensions list.
@@ -62,7 +105,9 @@ impl<'db> Resolver<'db> {
             Head::Foreign(_) => Ty::plain(head),
         };
         let mut supertypes = Vec::new();
-        for (holder, env) in self.holders(&instance, None, |holder| !holder.supertypes.is_empty()) {
+        for (holder, env) in
+            self.holders(&instance, Some(Key::SUPERTYPES), |holder| !holder.supertypes.is_empty())
+        {
             for supertype in self.listed_supertypes(holder) {
                 supertypes.push(self.substitute(&supertype, &env));
             }

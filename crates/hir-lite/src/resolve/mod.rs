@@ -48,6 +48,7 @@ pub(crate) struct Resolver<'db> {
     item_types: Table<ItemRef<'db>, Ty<'db>>,
     receivers: Table<ItemRef<'db>, Ty<'db>>,
     lineages: Table<ty::Head<'db>, Rc<[Ty<'db>]>>,
+    supertypes: Table<ty::Head<'db>, Rc<[Ty<'db>]>>,
     imports: Table<ImportKey, Found<'db>>,
 }
 
@@ -109,6 +110,7 @@ impl<'db> Resolver<'db> {
             item_types: Table::default(),
             receivers: Table::default(),
             lineages: Table::default(),
+            supertypes: Table::default(),
             imports: Table::default(),
         })
     }

@@ -260,7 +260,10 @@ impl<'db> Resolver<'db> {
         let sees_own = beside.is_none_or(|beside| self.same_folder(beside, lookup.from.file));
         let hides_others = |item: &ItemRef<'_>| {
             let is_complete = !item.flags.intersects(Flags::DECLARATION | Flags::FALLBACK);
-            is_complete && (!self.spec.overloads() || item.flags.contains(Flags::FILE_PRIVATE))
+            let takes_anything = item.kind == Kind::Function
+                && matches!(&*item.params, [only] if only.variadic && !only.ty.is_known());
+            let has_no_rival = !self.spec.overloads() || takes_anything;
+            is_complete && (has_no_rival || item.flags.contains(Flags::FILE_PRIVATE))
         };
         if sees_own && own.iter().any(hides_others) {
             let found = self.select(own.clone(), lookup);
@@ -337,8 +340,15 @@ fn imports_of(
 impl<'db> ItemRef<'db> {
     /// The items of this name that are in this one, or in something transparent in it.
     pub(super) fn named_children(self, name: Name) -> impl Iterator<Item = ItemRef<'db>> {
-        self.file_items_named(name)
-            .filter(move |item| self.tree.scopes_of(item.id).any(|scope| scope == self.id))
+        let (namesakes, children) = (self.tree.named(name), self.tree.children(self.id));
+        let is_flat =
+            || children.iter().all(|&id| !self.tree[id].flags.contains(Flags::TRANSPARENT));
+        let fewer =
+            if children.len() < namesakes.len() && is_flat() { children } else { namesakes };
+        let items = fewer.iter().map(move |&id| self.at(id));
+        items.filter(move |item| {
+            item.name == name && self.tree.scopes_of(item.id).any(|scope| scope == self.id)
+        })
     }
 
     fn is_in_namespace(self, namespace: Name) -> bool {

@@ -21,6 +21,9 @@ const PERHAPS_CONVERTED: i32 = -20;
 const FALLBACK: i32 = -200;
 const MISMATCH: i32 = -1_000;
 
+/// Of more overloads, as in a generated visitor, those for the first argument's own type go first.
+const MAX_SCORED: usize = 64;
+
 /// What the first argument of a call stands for.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) enum FirstArg {
@@ -48,7 +51,17 @@ impl<'db> Resolver<'db> {
         if functions.clone().nth(1).is_none() {
             return functions.next().unwrap_or(&candidates[0]).clone();
         }
-        let best = functions.min_by_key(|candidate| -self.score(candidate, call, first_arg));
+        let mut functions: Vec<_> = functions.collect();
+        if functions.len() > MAX_SCORED {
+            let first = call.args.first().and_then(|arg| self.infer(call.code, arg.value).head());
+            let takes_it = |it: &Candidate<'_>| {
+                it.item.params.first().and_then(|it| it.ty.name()) == first.map(Head::name)
+            };
+            functions.sort_by_key(|it| !takes_it(it));
+            functions.truncate(MAX_SCORED);
+        }
+        let best =
+            functions.into_iter().min_by_key(|candidate| -self.score(candidate, call, first_arg));
         best.unwrap_or(&candidates[0]).clone()
     }
 

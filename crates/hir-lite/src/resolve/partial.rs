@@ -58,7 +58,7 @@ impl<'db> Resolver<'db> {
             .map(|part| part.item(self.db))
             .filter(|&part| test(part) && self.sees(item, part))
             .collect();
-        if member.is_some() && parts.len() > 1 {
+        if member.is_some_and(|name| name != Key::SUPERTYPES) && parts.len() > 1 {
             parts.sort_by_cached_key(|&part| {
                 self.language.distance(self.db, self.file, part).unwrap_or(u32::MAX)
             });

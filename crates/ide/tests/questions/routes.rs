@@ -545,3 +545,35 @@ fn config(cfg: &mut ServiceConfig) {
         "#]],
     );
 }
+
+pub(crate) const GRPC: &str = r#"
+//- go.mod
+module shop
+//- gen/till_grpc.pb.go
+package gen
+const Till_Pay_FullMethodName = "/shop.v1.Till/Pay"
+type tillClient struct{ cc grpc.ClientConnInterface }
+func (c *tillClient) Pay(cents int, opts ...grpc.CallOption) error { return c.cc.Invoke(Till_Pay_FullMethodName) }
+type TillServer interface { Pay(cents int) error }
+type UnimplementedTillServer struct{}
+func (UnimplementedTillServer) Pay(cents int) error { return nil }
+//- gen/till.pb.gw.go
+package gen
+func RegisterTillHandlerServer(mux *runtime.ServeMux) {
+	mux.Handle(http.MethodPut, pattern_Till_Pay_0, func(w http.ResponseWriter) {
+		runtime.AnnotateIncomingContext(ctx, mux, req, "/shop.v1.Till/Pay", runtime.WithHTTPPathPattern("/v1/carts/{id}"))
+	})
+}
+//- till.go
+package main
+type till struct{}
+func (t till) Pay(cents int) error { return nil }
+"#;
+
+#[test]
+fn grpc_procedures_and_their_gateway_paths() {
+    check(GRPC, expect![[r#"
+        POST /shop.v1.Till/Pay -> till.Pay
+        PUT /v1/carts/{id} -> till.Pay
+    "#]]);
+}

@@ -296,3 +296,38 @@ function Page() { const bake = useOven((s) => s.bake); function cook() { bake();
         assert!(trace.unwrap().found(), "{from}");
     }
 }
+
+#[test]
+fn a_generated_client_reaches_its_server() {
+    check(crate::routes::GRPC, expect![[r#"
+        gen/till_grpc.pb.go:4 -> till.Pay (rpc)
+    "#]]);
+}
+
+#[test]
+fn a_record_keeps_its_type_through_scopes() {
+    let shop = host(
+        r#"
+//- config/routes.rb
+//- cart.rb
+class Cart < ActiveRecord::Base
+  scope :open, -> { where(paid: false) }
+  def settle; end
+end
+def sweep = Cart.where(old: true).open.first.settle
+//- composer.json
+{"require": {"laravel/framework": "12"}}
+//- Order.php
+<?php
+use Illuminate\Database\Eloquent\Model;
+class Order extends Model { function scopeLate($query) {} function cancel() {} }
+function purge() { Order::where('a')->late()->first()->cancel(); }
+"#,
+    );
+    for (from, to) in
+        [("sweep", "settle"), ("sweep", "open"), ("purge", "cancel"), ("purge", "scopeLate")]
+    {
+        let (from, to) = (SymbolQuery::new(from), SymbolQuery::new(to));
+        assert!(shop.snapshot().trace(&from, &to, &Default::default()).unwrap().found(), "{to:?}");
+    }
+}

@@ -20,8 +20,8 @@ const MACROS: &[&str] = &[
 /// What files and folders are called there.
 const WORDS: &[&str] = &[
     "aix", "apple", "bsd", "cygwin", "darwin", "freebsd", "fuchsia", "haiku", "hurd", "ibmi",
-    "macos", "msvc", "netbsd", "openbsd", "os390", "osx", "qnx", "solaris", "sunos", "win",
-    "win32", "windows", "zos",
+    "kqueue", "macos", "msvc", "netbsd", "openbsd", "os390", "osx", "qnx", "solaris", "sunos",
+    "win", "win32", "windows", "zos",
 ];
 
 pub(super) fn is_foreign_macro(name: &str) -> bool {

@@ -8,8 +8,8 @@ use rustc_hash::FxHashSet;
 
 use super::{ECOSYSTEM, platforms};
 
-/// Of the headers that fit an include equally well, one in such a folder wins.
-const USUAL_FOLDERS: &[&str] = &["linux", "unix", "posix", "x86", "x86_64"];
+/// Of the headers that fit an include equally well, one with such a word in its path wins.
+const USUAL_WORDS: &[&str] = &["linux", "unix", "posix", "x86", "x86_64"];
 /// Files that are compiled, and so hardly ever included.
 const SOURCE_EXTENSIONS: &[&str] = &["c", "cc", "cpp", "cxx", "c++", "cu", "ino", "m", "mm"];
 
@@ -117,8 +117,7 @@ fn is_source(path: &str) -> bool {
 }
 
 fn nearness(from: &str, to: &str) -> u32 {
-    let is_usual =
-        from == to || paths::folder(to).split('/').any(|folder| USUAL_FOLDERS.contains(&folder));
+    let is_usual = from == to || to.split(['/', '-', '.']).any(|word| USUAL_WORDS.contains(&word));
     (paths::distance(from, to) * 2 + u32::from(!is_usual)).min(TIER / 2 - 1)
 }
 

@@ -220,6 +220,25 @@ fn function(b: &mut Builder<'_>, node: Node<'_>) {
         }
         None => b.flag(Flags::DECLARATION),
     }
+    query_scope(b, node);
+}
+
+/// Eloquent calls a model's `scopeActive` for `active`.
+fn query_scope(b: &mut Builder<'_>, method: Node<'_>) -> Option<()> {
+    let written = method.field("name").filter(|_| b.kind() == Kind::Method)?;
+    let (first, rest) = written.text().strip_prefix("scope")?.split_at_checked(1)?;
+    if !first.starts_with(char::is_uppercase) || !b.text().contains("Illuminate") {
+        return None;
+    }
+    let (original, class, name) = (b.current(), b.item().parent, first.to_lowercase() + rest);
+    let scope = b.add_item(class, Kind::Method, Token::implied(&name, written), written.range());
+    b.within(scope, |b| {
+        b.flag(Flags::STATIC);
+        b.item().ty = TypeRef::SelfType;
+        let original = b.use_item(original, written);
+        b.call(original, Vec::new());
+    });
+    Some(())
 }
 
 pub(super) fn parameter_name(parameter: Node<'_>) -> Option<Node<'_>> {

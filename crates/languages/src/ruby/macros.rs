@@ -40,7 +40,11 @@ pub(super) fn expand(b: &mut Builder<'_>, name: &str, call: Node<'_>) -> bool {
         "define_method" | "scope" => {
             let Some(method) = args.clone().next().and_then(symbol) else { return false };
             define_method(b, method, call.range(), |b| {
-                b.flag_if(Flags::STATIC, name == "scope");
+                if name == "scope" {
+                    b.flag(Flags::STATIC);
+                    let model = b.this();
+                    b.returns(model);
+                }
                 calls::arguments(b, call, ExprId::UNKNOWN);
             });
         }

@@ -666,8 +666,11 @@ fn a_wide_barrel_gives_what_a_narrow_one_does() {
         //- deep.ts\nexport function deep() {}\n\
         //- main.ts\nimport { f7, deep } from './all';\nf7(); deep();";
     let fixture: String = modules.chain(["//- all.ts\n".into()]).chain(exports).collect();
-    check_edges(&(fixture + rest), expect![[r#"
+    check_edges(
+        &(fixture + rest),
+        expect![[r#"
         main.ts:2 -> m7.ts:1 f7 (exact call)
         main.ts:2 -> deep.ts:1 deep (exact call)
-    "#]]);
+    "#]],
+    );
 }

@@ -29,16 +29,19 @@ impl Rejection {
     }
 }
 
+pub(crate) fn messages(input: impl BufRead) -> impl Iterator<Item = Incoming> {
+    Frames::new(input).map(|frame| match frame {
+        Ok(body) => message::parse(&body),
+        Err(fault) => Err(Rejection::anonymous(fault.code(), fault)),
+    })
+}
+
 /// Reads on a thread of its own. The channel closes when the input ends.
 pub(crate) fn listen(input: impl BufRead + Send + 'static) -> io::Result<Receiver<Incoming>> {
     // Unbounded, so that a client that writes a lot before it reads anything cannot deadlock.
     let (sender, receiver) = crossbeam_channel::unbounded();
     thread::Builder::new().name("lsp reader".into()).spawn(move || {
-        for frame in Frames::new(input) {
-            let incoming = match frame {
-                Ok(body) => message::parse(&body),
-                Err(fault) => Err(Rejection::anonymous(fault.code(), fault)),
-            };
+        for incoming in messages(input) {
             if sender.send(incoming).is_err() {
                 break;
             }

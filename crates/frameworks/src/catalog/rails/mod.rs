@@ -21,7 +21,7 @@ pub(super) const RAILS: Framework = Framework {
         &Renders { marks: &["render"], calls: &["render"] },
         &Markup { endings: &[".erb"], callable: Callable::Unique },
     ],
-    ..Framework::BLANK
+    prelude: include_str!("prelude.rb"),
 };
 
 pub(super) const JOBS: Framework = Framework {

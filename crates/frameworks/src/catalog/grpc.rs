@@ -1,0 +1,95 @@
+//! gRPC, Connect and grpc-gateway in Go, from the code that their generators write.
+
+use base_db::Db;
+use hir_lite::wiring::method_named;
+use hir_lite::{Def, EdgeKind, ItemRef, Kind, Name};
+
+use crate::framework::{Framework, Sign};
+use crate::rules::{Custom, CustomFile, add_route};
+use crate::scan::{Endpoint, Phase, Router, Scan, Target};
+use crate::source::Expr;
+
+const GENERATED: &[&str] = &["grpc.ClientConnInterface", "connect.HTTPClient"];
+
+/// What the interface that a service must implement has after the service's name.
+const SERVER_ENDINGS: [&str; 2] = ["Server", "Handler"];
+
+pub(super) const GRPC: Framework = Framework {
+    name: "gRPC",
+    language: "go",
+    signs: &[Sign::Source("grpc.ClientConnInterface"), Sign::Source("connect.HTTPClient")],
+    rules: &[
+        &CustomFile { phase: Phase::Routes, marks: GENERATED, root: procedures },
+        &Custom { phase: Phase::Routes, marks: &["WithHTTPPathPattern"], call: gateway_path },
+        &CustomFile { phase: Phase::Uses, marks: GENERATED, root: client_methods },
+    ],
+    ..Framework::BLANK
+};
+
+/// Each `"/package.Service/Method"` is a route.
+fn procedures(scan: &mut Scan<'_>, root: Expr<'_>) {
+    let mut seen = Vec::new();
+    for string in root.descendants().filter(|expr| expr.is_string()) {
+        let path = string.text().filter(|path| !seen.contains(path)).unwrap_or_default();
+        if let Some(declared) = declaration_at(scan, &path) {
+            add(scan, string, &path, declared, "POST");
+            seen.push(path);
+        }
+    }
+}
+
+/// The gateway writes each path twice, of which this is the one that calls the server directly.
+fn gateway_path(scan: &mut Scan<'_>, call: Expr<'_>) -> Option<()> {
+    let args = (call.name() == "AnnotateIncomingContext").then(|| call.args())?;
+    let [.., procedure, pattern] = args[..] else { return None };
+    let declared = declaration_at(scan, &procedure.text()?)?;
+    let registration =
+        call.ancestors().find(|outer| outer.is_call() && outer.name() == "Handle")?;
+    let written = registration.arg(0)?.code();
+    let method = method_named(written.trim_start_matches("http.Method").trim_matches('"'))?;
+    add(scan, pattern, &pattern.arg(0)?.text()?, declared, method);
+    Some(())
+}
+
+fn add(scan: &mut Scan<'_>, at: Expr<'_>, path: &str, declared: Def, method: &'static str) {
+    let handler = servers(scan.db, declared).next();
+    let endpoint = Endpoint { handler, ..scan.endpoint(at.range(), path.to_owned()) };
+    add_route(scan, Router::Def(Def::root(scan.file)), endpoint, &[method]);
+}
+
+/// A method of the generated client leads to those that serve it.
+fn client_methods(scan: &mut Scan<'_>, _: Expr<'_>) {
+    let (db, root) = (scan.db, scan.root());
+    for method in root.children() {
+        let receiver = method.data().receiver.as_ref();
+        let Some(client) = receiver.and_then(|it| it.text.strip_suffix("Client")) else { continue };
+        let (first, rest) = client.split_at_checked(1).unwrap_or_default();
+        let declared = declaration(root, &(first.to_uppercase() + rest), &method.text);
+        for server in declared.into_iter().flat_map(|declared| servers(db, declared)) {
+            let target = Target::Def(EdgeKind::Rpc, server);
+            scan.targets.push((method.def(), method.span(db).name.start, target));
+        }
+    }
+}
+
+/// The interface's method for a procedure's path, in the package of the scanned file.
+fn declaration_at(scan: &Scan<'_>, path: &str) -> Option<Def> {
+    let (service, method) = path.strip_prefix('/')?.split_once('/')?;
+    let service = service.rsplit('.').next()?;
+    let folder = hir_lite::paths::folder(scan.file.path(scan.db));
+    let mut files = hir_lite::places::files_in(scan.db, folder).into_iter();
+    files.find_map(|file| declaration(ItemRef::root(scan.db, file), service, method))
+}
+
+fn declaration(root: ItemRef<'_>, service: &str, method: &str) -> Option<Def> {
+    let named = |ending| root.file_items_named(Name::new(&format!("{service}{ending}")));
+    let interface =
+        SERVER_ENDINGS.into_iter().flat_map(named).find(|it| it.kind == Kind::Interface)?;
+    interface.children().find(|item| item.text == method).map(ItemRef::def)
+}
+
+/// Without the generated placeholder and the tests' fakes.
+fn servers(db: &dyn Db, declared: Def) -> impl Iterator<Item = Def> {
+    let implementations = hir_lite::implementations(db, declared).iter().copied();
+    implementations.filter(move |it| it.file != declared.file && !it.item(db).is_test(db))
+}
