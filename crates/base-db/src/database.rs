@@ -14,7 +14,7 @@ pub trait Db: salsa::Database {
     /// The folder that file paths are relative to; `None` when every file is in memory.
     fn root(&self) -> Option<&Path>;
 
-    fn cache(&self) -> &FactCache;
+    fn cache(&self) -> &Arc<FactCache>;
 
     fn workers(&self) -> &Workers;
 
@@ -92,7 +92,7 @@ impl Db for RootDatabase {
         self.root.as_deref()
     }
 
-    fn cache(&self) -> &FactCache {
+    fn cache(&self) -> &Arc<FactCache> {
         &self.cache
     }
 

@@ -47,13 +47,8 @@ fn supertypes_of(db: &dyn Db, ty: Def, _: ()) -> Vec<Def> {
             .declared_members(item)
             .into_iter()
             .filter(|member| member.kind == Kind::Method);
-        let namesakes = methods
-            .flat_map(|method| definitions(db, method.name))
-            .filter(|def| is_structural(db, **def));
-        let interfaces = namesakes
-            .filter_map(|def| def.item(db).parent())
-            .filter(|parent| parent.kind == Kind::Interface);
-        for interface in distinct(interfaces) {
+        let interfaces = methods.flat_map(|method| interfaces_declaring(db, method.name, ()));
+        for interface in distinct(interfaces.map(|def| def.item(db))) {
             let required = resolver.required_methods(interface);
             if resolver.has_methods(item, &required) {
                 supertypes.push(interface);
@@ -61,6 +56,14 @@ fn supertypes_of(db: &dyn Db, ty: Def, _: ()) -> Vec<Def> {
         }
     }
     distinct(supertypes.into_iter().map(ItemRef::def))
+}
+
+/// The interfaces with a method of this name, which a type implements without saying so.
+#[salsa::tracked(lru = 4096)]
+fn interfaces_declaring(db: &dyn Db, method: Name, _: ()) -> Vec<Def> {
+    let namesakes = definitions(db, method).iter().filter(|def| is_structural(db, **def));
+    let holders = namesakes.filter_map(|def| def.item(db).parent());
+    holders.filter(|holder| holder.kind == Kind::Interface).map(ItemRef::def).collect()
 }
 
 /// The types that list this one as a supertype, or implicitly implement it, by path. An extension

@@ -123,6 +123,8 @@ pub enum Conformance {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum AddedMethods {
     Everywhere,
+    /// Everywhere, and from one type outside the workspace on any other, which may be its subtype.
+    AcrossForeignTypes,
     /// Where its own name is in scope, if it is flagged as a scoped extension.
     WhereInScope,
     /// Where the interface that it is for is imported.

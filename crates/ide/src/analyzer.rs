@@ -61,12 +61,6 @@ impl base_db::Analyzer for Analyzer {
         stored.or_else(|| Summary::cached(self.cache.for_content(content), language, hash))
     }
 
-    fn skim(&self, content: &Content, text: &str) {
-        if let Some(hash) = content.hash() {
-            text_search::store_sieve(self.cache.for_content(content), hash, text);
-        }
-    }
-
     fn analyze(
         &self,
         path: &str,

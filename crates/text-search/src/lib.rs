@@ -19,4 +19,4 @@ pub use crate::listing::{FileLines, FoundLine, Listing, line_around};
 pub use crate::pattern::{Pattern, PatternError, PatternOptions};
 pub use crate::search::{FileHits, Hit, search, search_in};
 pub use crate::sections::{Section, Sections};
-pub use crate::sieve::{load_sieves, may_have, store_sieve};
+pub use crate::sieve::{load_sieves, may_have, save_sieves};

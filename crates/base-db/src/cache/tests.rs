@@ -8,7 +8,8 @@ use super::*;
 fn entry(n: u32) -> Entry {
     let key = CacheKey(xxhash_rust::xxh3::xxh3_128(&n.to_le_bytes()));
     // Hashes, which compression leaves at their size.
-    let words = (0..=n % 450).map(|index| xxhash_rust::xxh3::xxh3_64_with_seed(&n.to_le_bytes(), index.into()));
+    let words = (0..=n % 450)
+        .map(|index| xxhash_rust::xxh3::xxh3_64_with_seed(&n.to_le_bytes(), index.into()));
     (key, words.flat_map(u64::to_le_bytes).collect())
 }
 

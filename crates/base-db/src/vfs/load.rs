@@ -24,9 +24,6 @@ pub trait Analyzer: Sync {
         content: &Content,
         text: &str,
     ) -> Result<Self::Summary, SkipReason>;
-
-    /// Is shown each text that has changed, whatever its role, while that is in memory anyway.
-    fn skim(&self, _content: &Content, _text: &str) {}
 }
 
 /// What the database is told about a file.
@@ -59,9 +56,6 @@ impl<S> FileChange<S> {
             Content::OnDisk(_) => disk_text,
             Content::Absent | Content::Skipped(_) => None,
         };
-        if let Some(text) = text {
-            analyzer.skim(content, text);
-        }
         let summary = state.role.language().zip(text).map(|(language, text)| {
             let recalled = analyzer.recall(&path, language, content);
             recalled.map_or_else(|| analyzer.analyze(&path, language, content, text), Ok)

@@ -111,6 +111,11 @@ pub(crate) fn narrow<T>(items: &mut Vec<T>, keep: impl Fn(&T) -> bool) {
 fn members_named(db: &dyn Db, owner: Name, name: Name) -> Vec<Def> {
     let mut types = hir_lite::definitions(db, owner).to_vec();
     types.retain(|def| def.item(db).kind.is_type());
+    // One part of a partial type has the members of all.
+    types.dedup_by(|a, b| {
+        let (a, b) = (a.item(db), b.item(db));
+        a.file == b.file && a.flags.contains(Flags::PARTIAL) && a.namespace == b.namespace
+    });
     let mut seen = types.clone();
     while !types.is_empty() {
         let members = types.iter().flat_map(|&ty| hir_lite::members(db, ty).to_vec());

@@ -184,7 +184,7 @@ const ZUSTAND: Framework = Framework {
     signs: &[Sign::Package("zustand")],
     rules: &[&Custom {
         phase: Phase::Uses,
-        marks: &["=> s.", "=> state.", "get()."],
+        marks: &["=> s.", "=> state.", "get().", "getState().", "} = use"],
         call: store_action,
     }],
     prelude: "
@@ -269,7 +269,13 @@ fn store_action(scan: &mut Scan<'_>, call: Expr<'_>) -> Option<()> {
         Some(state) if state.code() == "get()" => {
             (call.owner().ancestors().find(|it| it.kind.is_value())?, call.name())
         }
+        Some(state) if state.name() == "getState" => {
+            (state.receiver()?.definition()?.item(scan.db), call.name())
+        }
         Some(_) => return None,
+        None if let Some(hook) = call.children().next()?.destructured_from() => {
+            (hook.definition()?.item(scan.db), call.name())
+        }
         None => {
             let hook = call.children().next()?.value();
             (hook.definition()?.item(scan.db), hook.block()?.children().last()?.name())

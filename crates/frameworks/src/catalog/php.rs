@@ -42,50 +42,50 @@ const LARAVEL: Framework = Framework {
 // A query is taken for its model, so that it has the model's scopes.
 class Model {
     /** @return static */
-    public static function find() {}
+    public static function find(...$any) {}
     /** @return static */
-    public static function findOrFail() {}
+    public static function findOrFail(...$any) {}
     /** @return static */
-    public static function create() {}
+    public static function create(...$any) {}
     /** @return static */
-    public static function firstOrCreate() {}
+    public static function firstOrCreate(...$any) {}
     /** @return static */
-    public static function query() {}
+    public static function query(...$any) {}
     /** @return static */
-    public static function where() {}
+    public static function where(...$any) {}
     /** @return static */
-    public static function whereIn() {}
+    public static function whereIn(...$any) {}
     /** @return static */
-    public static function orderBy() {}
+    public static function orderBy(...$any) {}
     /** @return static */
-    public static function latest() {}
+    public static function latest(...$any) {}
     /** @return static */
-    public static function with() {}
+    public static function with(...$any) {}
     /** @return static */
-    public static function first() {}
+    public static function first(...$any) {}
     /** @return static */
-    public static function firstOrFail() {}
+    public static function firstOrFail(...$any) {}
     /** @return static[] */
-    public static function get() {}
+    public static function get(...$any) {}
     /** @return static[] */
-    public static function all() {}
+    public static function all(...$any) {}
 }
 /** @template T */
 class Builder {
     /** @return T */
-    public function first() {}
+    public function first(...$any) {}
     /** @return T */
-    public function firstOrFail() {}
+    public function firstOrFail(...$any) {}
     /** @return T */
-    public function findOrFail() {}
+    public function findOrFail(...$any) {}
     /** @return T[] */
-    public function get() {}
+    public function get(...$any) {}
     /** @return Builder<T> */
-    public function where() {}
+    public function where(...$any) {}
     /** @return Builder<T> */
-    public function with() {}
+    public function with(...$any) {}
     /** @return Builder<T> */
-    public function orderBy() {}
+    public function orderBy(...$any) {}
 }
 ",
 };

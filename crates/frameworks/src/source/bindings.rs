@@ -11,6 +11,8 @@ const ASSIGNMENTS: &[&str] = &[
     "const_spec", "enum_assignment", "field_definition", "let_declaration", "property_declaration",
     "public_field_definition", "short_var_declaration", "static_item", "var_spec", "variable_declarator",
 ];
+/// The key of all bindings that take an object apart.
+const PATTERN: &str = "{}";
 /// How many names in a row are followed to their value.
 const MAX_ALIASES: usize = 8;
 
@@ -81,7 +83,7 @@ fn parameters(function: Node<'_>) -> Vec<Binding<'_>> {
 
 /// A field goes by one name, with or without `this`.
 fn key(name: Node<'_>) -> &str {
-    let text = name.text();
+    let text = if name.kind() == "object_pattern" { PATTERN } else { name.text() };
     ["this.", "self.", "$this->", "self::"]
         .iter()
         .find_map(|it| text.strip_prefix(it))
@@ -117,6 +119,20 @@ impl<'s> Expr<'s> {
                 }
             }
         })
+    }
+
+    /// The call whose result this name is taken from: `const { name } = call()`.
+    pub(crate) fn destructured_from(self) -> Option<Expr<'s>> {
+        let has_name = |it: &&Binding<'s>| {
+            it.name.kind() == "object_pattern"
+                && it.name.children().any(|part| part.text() == self.code())
+        };
+        let is_around = |it: &&Binding<'s>| {
+            it.function.is_none_or(|function| self.ancestors().any(|it| it.node == function))
+        };
+        let patterns = self.source.bindings.0.get(PATTERN)?.iter();
+        let binding = patterns.filter(has_name).rfind(is_around)?;
+        Some(self.at(binding.value?))
     }
 
     /// The expression that it stands for in this file, or else itself.

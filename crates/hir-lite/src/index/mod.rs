@@ -85,9 +85,7 @@ fn shard_of(table: Table, key: u32) -> usize {
 
 fn postings(db: &dyn Db, key: Key) -> &[Posting] {
     let (table, key) = key.locate();
-    let all = Index::get(db).shards(db)[shard_of(table, key)].postings(db).sorted();
-    let from = &all[all.partition_point(|posting| posting.key() < key)..];
-    &from[..from.partition_point(|posting| posting.key() == key)]
+    Index::get(db).shards(db)[shard_of(table, key)].postings(db).with_key(key)
 }
 
 /// The files that have a key, with its weight in each. The order depends on the edit history.

@@ -28,7 +28,7 @@ pub(super) fn save(db: &RootDatabase, cache: Arc<FactCache>) {
     db.workers().map(shards.into_iter().enumerate(), |(number, postings)| {
         let renumbered =
             |old: &Posting| Some(Posting::new(old.key(), new_slots[old.slot()]?, old.weight()));
-        saving.postings(number, postings.peek().iter().filter_map(renumbered).collect());
+        saving.postings(number, postings.all().iter().filter_map(renumbered).collect());
     });
 
     let mut spellings = vec![Vec::new(); SPELLING_SHARDS];

@@ -12,42 +12,74 @@ pub(super) struct ShardEdit {
     pub(super) removed: Vec<Posting>,
 }
 
-#[derive(Default)]
-pub(super) struct Postings {
-    /// The stored index, this shard's number, and the edit to make once it is read.
-    unread: Option<(Arc<Stored>, usize, ShardEdit)>,
-    sorted: OnceLock<Vec<Posting>>,
+pub(super) enum Postings {
+    InMemory(Vec<Posting>),
+    Stored(Box<StoredShard>),
+}
+
+pub(super) struct StoredShard {
+    index: Arc<Stored>,
+    number: usize,
+    /// What has changed since. It is made in each piece as that is read.
+    edit: ShardEdit,
+    pieces: Vec<OnceLock<Vec<Posting>>>,
+}
+
+impl Default for Postings {
+    fn default() -> Postings {
+        Postings::InMemory(Vec::new())
+    }
 }
 
 impl Postings {
-    pub(super) fn stored(stored: Arc<Stored>, shard: usize) -> Postings {
-        Postings { unread: Some((stored, shard, ShardEdit::default())), sorted: OnceLock::new() }
+    pub(super) fn stored(index: Arc<Stored>, number: usize, edit: ShardEdit) -> Postings {
+        let pieces = vec![OnceLock::new(); index.pieces().0];
+        Postings::Stored(Box::new(StoredShard { index, number, edit, pieces }))
     }
 
-    pub(super) fn sorted(&self) -> &[Posting] {
-        self.sorted.get_or_init(|| self.read())
+    pub(super) fn with_key(&self, key: u32) -> &[Posting] {
+        let sorted = match self {
+            Postings::InMemory(postings) => postings,
+            Postings::Stored(shard) => {
+                let piece = shard.index.pieces().holding(key);
+                shard.pieces[piece].get_or_init(|| shard.read(piece))
+            }
+        };
+        let from = &sorted[sorted.partition_point(|posting| posting.key() < key)..];
+        &from[..from.partition_point(|posting| posting.key() == key)]
     }
 
-    /// Like [`Postings::sorted`], but what has to be read is not kept.
-    pub(super) fn peek(&self) -> Cow<'_, [Posting]> {
-        self.sorted.get().map_or_else(|| self.read().into(), Cow::from)
+    /// What has to be read for this is not kept.
+    pub(super) fn all(&self) -> Cow<'_, [Posting]> {
+        match self {
+            Postings::InMemory(postings) => postings.into(),
+            Postings::Stored(shard) => {
+                (0..shard.pieces.len()).flat_map(|piece| shard.read(piece)).collect()
+            }
+        }
     }
 
     /// An edit reads nothing.
     pub(super) fn edited(&self, edit: ShardEdit) -> Postings {
-        match (self.sorted.get(), &self.unread) {
-            (None, Some((stored, shard, earlier))) => {
-                let unread = Some((Arc::clone(stored), *shard, earlier.clone().then(edit)));
-                Postings { unread, sorted: OnceLock::new() }
+        match self {
+            Postings::InMemory(postings) => Postings::InMemory(edit.applied_to(postings)),
+            Postings::Stored(shard) => {
+                let edit = shard.edit.clone().then(edit);
+                Postings::stored(Arc::clone(&shard.index), shard.number, edit)
             }
-            _ => Postings { unread: None, sorted: edit.applied_to(self.sorted()).into() },
         }
     }
+}
 
-    fn read(&self) -> Vec<Posting> {
-        let Some((stored, shard, edit)) = &self.unread else { return Vec::new() };
-        let postings = stored.postings(*shard);
-        if edit.is_empty() { postings } else { edit.clone().applied_to(&postings) }
+impl StoredShard {
+    fn read(&self, piece: usize) -> Vec<Posting> {
+        let postings = self.index.postings(self.number, piece);
+        if self.edit.is_empty() {
+            return postings;
+        }
+        let mut edit = self.edit.clone();
+        edit.added.retain(|posting| self.index.pieces().holding(posting.key()) == piece);
+        edit.applied_to(&postings)
     }
 }
 

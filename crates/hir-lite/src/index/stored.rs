@@ -18,6 +18,9 @@ use crate::extract::{self, Extractor, Summary};
 const FORMAT: u64 = const_xxh3::xxh3_64(include_bytes!("stored.rs"))
     ^ const_xxh3::xxh3_64(include_bytes!("mod.rs"));
 
+/// A lookup reads one piece of a shard. With a piece for this many files, it reads a few kilobytes.
+const FILES_PER_PIECE: usize = 4096;
+
 /// The unwind payload when a part has left the cache, or has been replaced. The facade then builds
 /// the index anew, and runs the request again.
 #[derive(Debug)]
@@ -26,7 +29,7 @@ pub struct LostIndex;
 #[derive(Clone, Copy)]
 pub(super) enum Part {
     Files,
-    Postings(usize),
+    Postings { shard: usize, piece: usize },
     Spellings(usize),
 }
 
@@ -44,15 +47,29 @@ impl Place {
     }
 
     fn key(&self, part: Part) -> CacheKey {
-        let numbers: [u64; 2] = match part {
-            Part::Files => [0, 0],
-            Part::Postings(shard) => [1, shard as u64],
-            Part::Spellings(shard) => [2, shard as u64],
+        let numbers: [usize; 3] = match part {
+            Part::Files => [0, 0, 0],
+            Part::Postings { shard, piece } => [1, shard, piece],
+            Part::Spellings(shard) => [2, shard, 0],
         };
         CacheKey(xxh3::xxh3_128_with_seed(
-            numbers.map(u64::to_le_bytes).as_flattened(),
+            numbers.map(usize::to_le_bytes).as_flattened(),
             self.project,
         ))
+    }
+}
+
+/// How a shard is cut by key. The pieces in their order are sorted as a whole.
+#[derive(Clone, Copy)]
+pub(super) struct Pieces(pub(super) usize);
+
+impl Pieces {
+    fn for_files(count: usize) -> Pieces {
+        Pieces(count / FILES_PER_PIECE + 1)
+    }
+
+    pub(super) fn holding(self, key: u32) -> usize {
+        ((u64::from(key) * self.0 as u64) >> u32::BITS) as usize
     }
 }
 
@@ -109,8 +126,12 @@ impl Stored {
         Stored { place, id, is_live, spellings: vec![OnceLock::new(); SPELLING_SHARDS] }
     }
 
-    pub(super) fn postings(&self, shard: usize) -> Vec<Posting> {
-        self.read(Part::Postings(shard), |bytes| live_postings(bytes, &self.is_live))
+    pub(super) fn pieces(&self) -> Pieces {
+        Pieces::for_files(self.is_live.len())
+    }
+
+    pub(super) fn postings(&self, shard: usize, piece: usize) -> Vec<Posting> {
+        self.read(Part::Postings { shard, piece }, |bytes| live_postings(bytes, &self.is_live))
     }
 
     /// The names that the files of a shard define, by slot.
@@ -162,12 +183,17 @@ impl Saving {
     /// Sorted postings lie close together, so each is written as its distance from the last.
     pub(super) fn postings(&self, shard: usize, mut postings: Vec<Posting>) {
         postings.sort_unstable();
-        let mut previous = 0;
-        let step = |posting: &Posting| {
-            let place = posting.0 >> 8;
-            (place - std::mem::replace(&mut previous, place), posting.weight())
-        };
-        self.write(Part::Postings(shard), &postings.iter().map(step).collect::<Vec<_>>());
+        let pieces = Pieces::for_files(self.list.len() / size_of::<u64>());
+        let mut rest = postings.into_iter().peekable();
+        for piece in 0..pieces.0 {
+            let mut previous = 0;
+            let step = |posting: Posting| {
+                let place = posting.0 >> 8;
+                (place - std::mem::replace(&mut previous, place), posting.weight())
+            };
+            let own = std::iter::from_fn(|| rest.next_if(|it| pieces.holding(it.key()) == piece));
+            self.write(Part::Postings { shard, piece }, &own.map(step).collect::<Vec<_>>());
+        }
     }
 
     pub(super) fn spellings(&self, shard: usize, files: &[(u32, &str)]) {

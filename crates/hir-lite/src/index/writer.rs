@@ -98,7 +98,8 @@ impl IndexWriter {
         let stored = Arc::new(Stored::new(files, is_live));
         for number in 0..STORED_SHARDS {
             let shard = self.index.shards(db)[number];
-            shard.set_postings(db).to(Postings::stored(Arc::clone(&stored), number));
+            let postings = Postings::stored(Arc::clone(&stored), number, ShardEdit::default());
+            shard.set_postings(db).to(postings);
         }
         self.index.set_stored(db).to(Some(stored));
     }

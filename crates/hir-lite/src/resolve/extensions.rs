@@ -1,4 +1,4 @@
-//! Extensions that count only where their own name is in scope.
+//! Extensions that are found by their own name, rather than by the type that they extend.
 
 use super::scopes::Scope;
 use super::ty::{Head, Ty};
@@ -44,6 +44,33 @@ impl<'db> Resolver<'db> {
             true => self.foreign_extension(&Ty::Unknown, lookup),
             false => Found::Nothing,
         }
+    }
+
+    /// A method that the workspace adds to just one foreign type, which `receiver` may extend.
+    pub(super) fn added_to_foreign_type(
+        &mut self,
+        receiver: &Ty<'db>,
+        lookup: Lookup<'db, '_>,
+    ) -> Found<'db> {
+        let is_foreign = |ty: &Ty<'db>| matches!(ty.head(), Some(Head::Foreign(_)));
+        if self.spec.added_methods != AddedMethods::AcrossForeignTypes
+            || !self.lineage(receiver).iter().any(is_foreign)
+        {
+            return Found::Nothing;
+        }
+        let db = self.db;
+        let mut extended = Vec::new();
+        for holder in
+            crate::definitions(db, lookup.name).iter().filter_map(|def| def.item(db).parent())
+        {
+            match Some(self.self_type(holder)).filter(is_foreign).and_then(|ty| ty.head()) {
+                Some(head) if extended.contains(&head) => {}
+                Some(head) => extended.push(head),
+                None => return Found::Nothing,
+            }
+        }
+        let [only] = extended[..] else { return Found::Nothing };
+        Found::of(self.inherited_members(&Ty::plain(only), receiver, lookup))
     }
 
     /// Whether a call's name is one that its file imports or defines, and no standard one.

@@ -115,6 +115,7 @@ impl<'db> Resolver<'db> {
                 Found::of(self.usable_members(&instance, this, lookup))
                     .or_else(|| self.blanket_member(this, lookup))
                     .or_else(|| self.see_through(&instance, lookup))
+                    .or_else(|| self.added_to_foreign_type(&instance, lookup))
                     .or_else(|| {
                         if self.is_outside_type(head) { Found::Outside } else { Found::Nothing }
                     })

@@ -194,6 +194,12 @@ impl<'db> Resolver<'db> {
         let kind_fits = match (lookup.want, item.kind) {
             (Want::Macro, kind) => kind == Kind::Macro,
             (Want::Type, Kind::Constructor) => false,
+            // A macro that renames a type for another configuration.
+            (Want::Type, Kind::Constant)
+                if item.flags.contains(Flags::FALLBACK | Flags::INTERNAL) =>
+            {
+                false
+            }
             (Want::Type, kind) => kind.is_type() || kind == Kind::Module || !apart,
             (_, Kind::Macro | Kind::Module) => !apart,
             (Want::Function, Kind::Field | Kind::Property) => !apart,

@@ -128,7 +128,10 @@ impl Engine {
         let mut slot = self.state.lock();
         if let Some(State { host, vfs, .. }) = &mut *slot {
             vfs.save_stamps(min_new_stamps);
-            let save_index = || host.writer.save(&host.db, Arc::clone(&self.cache));
+            let save_index = || {
+                host.writer.save(&host.db, Arc::clone(&self.cache));
+                text_search::save_sieves(&host.db);
+            };
             if self.cache.is_on_disk() && panic::catch_unwind(AssertUnwindSafe(save_index)).is_err()
             {
                 self.forget_stored_index(&mut slot);

@@ -572,8 +572,11 @@ func (t till) Pay(cents int) error { return nil }
 
 #[test]
 fn grpc_procedures_and_their_gateway_paths() {
-    check(GRPC, expect![[r#"
+    check(
+        GRPC,
+        expect![[r#"
         POST /shop.v1.Till/Pay -> till.Pay
         PUT /v1/carts/{id} -> till.Pay
-    "#]]);
+    "#]],
+    );
 }

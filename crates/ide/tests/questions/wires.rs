@@ -285,9 +285,11 @@ export const useOven = create((set, get) => ({ heat: () => warm(), bake: () => g
 import { add, useOven } from "./stores";
 function buy() { dispatch(add()); }
 function Page() { const bake = useOven((s) => s.bake); function cook() { bake(); } }
+function Dial() { const { heat } = useOven(); function turn() { heat(); } }
+function timer() { useOven.getState().heat(); }
 "#,
     );
-    for (from, to) in [("buy", "count"), ("cook", "warm")] {
+    for (from, to) in [("buy", "count"), ("cook", "warm"), ("turn", "warm"), ("timer", "warm")] {
         let trace = shop.snapshot().trace(
             &SymbolQuery::new(from),
             &SymbolQuery::new(to),
@@ -299,9 +301,12 @@ function Page() { const bake = useOven((s) => s.bake); function cook() { bake();
 
 #[test]
 fn a_generated_client_reaches_its_server() {
-    check(crate::routes::GRPC, expect![[r#"
+    check(
+        crate::routes::GRPC,
+        expect![[r#"
         gen/till_grpc.pb.go:4 -> till.Pay (rpc)
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]

@@ -2,12 +2,16 @@
 
 use std::fs;
 
-use codegraph_ide::{CacheLocation, ExploreOptions, SearchOptions, Workspace, WorkspaceOptions};
+use codegraph_ide::{
+    CacheLocation, ExploreOptions, SearchOptions, TextOptions, Workspace, WorkspaceOptions,
+};
 use tempfile::TempDir;
 
 use crate::ask;
 
 const FILES: usize = 600;
+/// With this many, a shard is stored in several pieces.
+const FILES_FOR_PIECES: usize = 4_200;
 
 struct Chain {
     project: TempDir,
@@ -16,9 +20,9 @@ struct Chain {
 
 impl Chain {
     /// Each file's function calls that of the next. The index is stored when this returns.
-    fn new() -> Chain {
+    fn new(files: usize) -> Chain {
         let chain = Chain { project: TempDir::new().unwrap(), cache: TempDir::new().unwrap() };
-        (0..FILES).for_each(|number| chain.write(number, &format!("step{number}")));
+        (0..files).for_each(|number| chain.write(number, &format!("step{number}")));
         answers(&chain.open(chain.on_disk()));
         chain
     }
@@ -48,7 +52,8 @@ fn answers(workspace: &Workspace) -> Vec<String> {
     let answer = |query: &str| {
         ask(workspace, |it| {
             let found = it.search(query, &SearchOptions::default())?.render(None);
-            Ok(found + &it.explore(query, &ExploreOptions::default())?.markdown)
+            let lines = it.text(query, &TextOptions::default())?.render(None);
+            Ok(found + &lines + &it.explore(query, &ExploreOptions::default())?.markdown)
         })
     };
     ["step3", "step5", "step7", "step9", "leap", "stpe4"].map(answer).into()
@@ -56,8 +61,8 @@ fn answers(workspace: &Workspace) -> Vec<String> {
 
 #[test]
 fn changes_before_and_after_it_is_loaded_are_seen() {
-    let chain = Chain::new();
-    assert!(chain.on_disk().info().unwrap().entries > 4 * FILES as u64);
+    let chain = Chain::new(FILES_FOR_PIECES);
+    assert!(chain.on_disk().info().unwrap().entries > 3 * FILES_FOR_PIECES as u64);
     chain.write(3, "leap");
     fs::remove_file(chain.project.path().join("m5.py")).unwrap();
     let workspace = chain.open(chain.on_disk());
@@ -73,7 +78,7 @@ fn changes_before_and_after_it_is_loaded_are_seen() {
 
 #[test]
 fn one_that_is_replaced_under_a_process_is_built_again() {
-    let chain = Chain::new();
+    let chain = Chain::new(FILES);
     let workspace = chain.open(chain.on_disk());
     ask(&workspace, |_| Ok(()));
     let other = chain.open(chain.on_disk());
@@ -81,6 +86,21 @@ fn one_that_is_replaced_under_a_process_is_built_again() {
     // Enough changes to have it stored again, of which all but one are undone.
     for (name, from) in [("leap", 0), ("step", 1)] {
         (from..FILES).for_each(|number| chain.write(number, &format!("{name}{number}")));
+        ask(&other, |_| Ok(()));
+    }
+    chain.assert_as_new(&workspace);
+}
+
+#[test]
+fn a_search_misses_nothing_when_its_sieves_leave_the_cache() {
+    let chain = Chain::new(FILES);
+    let workspace = chain.open(chain.on_disk());
+    ask(&workspace, |it| it.text("absent", &TextOptions::default()));
+    let other = chain.open(chain.on_disk());
+    // The first search loaded the list of sieves, and this replaces the pages under it.
+    for name in ["leap", "step"] {
+        (0..FILES).for_each(|number| chain.write(number, &format!("{name}{number}")));
+        chain.write(0, &format!("{name}_first"));
         ask(&other, |_| Ok(()));
     }
     chain.assert_as_new(&workspace);

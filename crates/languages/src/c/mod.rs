@@ -19,7 +19,9 @@ use std::borrow::Cow;
 use base_db::{Db, File};
 use hir_lite::facts::Origin;
 use hir_lite::lower::Builder;
-use hir_lite::spec::{Conformance, ImplicitThis, Inheritance, Overloading, Packages, SpecialNames};
+use hir_lite::spec::{
+    AddedMethods, Conformance, ImplicitThis, Inheritance, Overloading, Packages, SpecialNames,
+};
 use hir_lite::syntax::{Grammar, Node};
 use hir_lite::{Def, ItemRef, Language, Lowering, Module, Name, Spec, paths};
 
@@ -45,7 +47,12 @@ pub(super) static C: Dialect =
 
 #[cfg(feature = "objc")]
 pub(super) static OBJC: Dialect = Dialect {
-    spec: &Spec { name: "objc", extensions: &["m", "mm"], ..ECOSYSTEM },
+    spec: &Spec {
+        name: "objc",
+        extensions: &["m", "mm"],
+        added_methods: AddedMethods::AcrossForeignTypes,
+        ..ECOSYSTEM
+    },
     flavour: Some(Flavour::ObjC),
 };
 

@@ -10,7 +10,7 @@ use super::TranslationUnit;
 use super::types::Declarator;
 
 pub(super) fn is_used_in(text: &str) -> bool {
-    ["\n@interface ", "\n@protocol ", "\n#import <Foundation/"].iter().any(|start| {
+    ["\n@interface ", "\n@protocol ", "\n#import "].iter().any(|start| {
         text.starts_with(&start[1..])
             || memchr::memmem::find(text.as_bytes(), start.as_bytes()).is_some()
     })
@@ -142,8 +142,12 @@ impl TranslationUnit<'_> {
                 specifier().map(|ty| self.ty(b, ty)).unwrap_or_default()
             }
             "generic_specifier" => {
-                let args = node.children_of("type_name").map(|ty| self.ty(b, ty)).collect();
-                b.type_path(&[node.first()?.into()], args)
+                let args: Vec<_> = node.children_of("type_name").map(|ty| self.ty(b, ty)).collect();
+                // A class is written with a star, and a protocol without.
+                let protocols = if node.text().contains('*') { Vec::new() } else { args.clone() };
+                TypeRef::any_of(
+                    [b.type_path(&[node.first()?.into()], args)].into_iter().chain(protocols),
+                )
             }
             "typedefed_specifier" => {
                 let protocols = node.children().flat_map(Node::children);
@@ -172,8 +176,13 @@ impl TranslationUnit<'_> {
     fn message(&self, b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
         let receiver = self.expr_field(b, node, "receiver");
         let Some(name) = node.field("method") else { return ExprId::UNKNOWN };
-        if name.text() == "new" {
-            return b.implied_call(receiver, "alloc");
+        match name.text() {
+            "new" => return b.implied_call(receiver, "alloc"),
+            "class" if node.text().starts_with("[self ") => {
+                return b.typed(TypeRef::Static(Box::new(TypeRef::SelfType)));
+            }
+            "class" => return receiver,
+            _ => {}
         }
         let method = b.member(receiver, name);
         let (mut args, mut label) = (Vec::new(), None);

@@ -51,7 +51,7 @@ fn call(b: &mut Builder<'_>, node: Node<'_>) -> ExprId {
     match (name.text(), &args[..]) {
         ("setmetatable", &[table, metatable]) => {
             let inherited = b.implied_member(metatable, "__index");
-            let inherited = b.or(inherited, metatable);
+            let inherited = b.both(inherited, metatable);
             b.both(table, inherited)
         }
         ("assert", &[value, ..]) => value,

@@ -145,7 +145,7 @@ fn member(
         b.local(owner[0].text).is_none() || b.defined(b.current(), owner[0].text).is_some();
     let is_declaration = binding.statement.kind() == "function_declaration";
     let defines = !b.in_code() || is_declaration || (is_own && kind == Kind::Function);
-    if defines && name.text != "__index" {
+    if defines && (name.text != "__index" || kind == Kind::Function) {
         let kind = match kind {
             Kind::Function => Kind::Method,
             Kind::Variable => Kind::Field,

@@ -1,7 +1,7 @@
 //! Method calls and their blocks.
 
 use hir_lite::Name;
-use hir_lite::facts::{Arg, ExprId, Flags, Want};
+use hir_lite::facts::{Arg, ExprId, Flags, TypeRef, Want};
 use hir_lite::lower::Builder;
 use hir_lite::syntax::{Node, Token};
 
@@ -128,7 +128,9 @@ pub(super) fn own_member(b: &mut Builder<'_>, name: Token<'_>) -> ExprId {
 fn construct_own(b: &mut Builder<'_>, new: Token<'_>, args: Vec<Arg>) -> ExprId {
     let Some(class) = b.enclosing(|item| item.kind.is_type()) else { return ExprId::UNKNOWN };
     let class = b.use_item(class, new.range);
-    b.call(class, args)
+    b.call(class, args);
+    // A subclass that inherits the method makes one of its own.
+    b.typed(TypeRef::SelfType)
 }
 
 /// `super` calls the method of the same name further up.

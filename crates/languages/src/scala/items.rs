@@ -1,7 +1,7 @@
 //! Definitions.
 
 use hir_lite::Name;
-use hir_lite::facts::{ExprId, Flags, ItemId, Kind, Param, TypeRef};
+use hir_lite::facts::{ExprId, Flags, ItemId, Kind, Param, SiteRole, TypeRef, Want};
 use hir_lite::lower::Builder;
 use hir_lite::syntax::{Node, Token};
 
@@ -158,6 +158,7 @@ fn function(b: &mut Builder<'_>, node: Node<'_>, attach: impl FnOnce(&mut Builde
     };
     b.define(kind, name, node, |b| {
         attach(b);
+        node.children_of("annotation").for_each(|annotation| decorate(b, annotation));
         types::generics(b, node);
         let mut declared = Vec::new();
         for &list in &lists {
@@ -179,6 +180,13 @@ fn function(b: &mut Builder<'_>, node: Node<'_>, attach: impl FnOnce(&mut Builde
         let result = b.optional(exprs::lower, body);
         b.returns(result);
     });
+}
+
+fn decorate(b: &mut Builder<'_>, annotation: Node<'_>) {
+    let path = annotation.field("name").map(types::segments).unwrap_or_default();
+    let class = b.path(&path, Want::Type);
+    let args = annotation.field("arguments").map(|list| exprs::arguments(b, list));
+    b.call_as(SiteRole::Decorator, class, args.unwrap_or_default(), Vec::new());
 }
 
 fn parameters(b: &mut Builder<'_>, list: Node<'_>) {

@@ -12,7 +12,7 @@ fn calls_follow_modules_and_metatables() {
 ---@class bakery.Oven
 local Oven = {}
 Oven.__index = Oven
-local function check() end
+local function check() end; function Oven:__index(key) return key end
 function Oven.new()
   local self = setmetatable({}, Oven)
   return self

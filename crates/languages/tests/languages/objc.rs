@@ -55,3 +55,23 @@ class Till: NSObject {
         "#]],
     );
 }
+
+#[test]
+fn a_category_reaches_the_subclasses_of_a_class_from_outside() {
+    check_edges(
+        r##"
+//- a.m
+#if SHOP_MAC
+#define UIView NSView
+#endif
+@implementation UIView (Shop)
++ (void)shop_reset {}
+- (void)shop_fade { [[self class] shop_reset]; }
+@end
+void run(UIButton *button) { [button shop_fade]; }
+"##,
+        expect![[r#"
+            a.m:6 -> a.m:5 UIView.shop_reset (guess call)
+        "#]],
+    );
+}

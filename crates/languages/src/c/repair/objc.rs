@@ -4,13 +4,15 @@ use super::{Draft, is_macro_like};
 
 const ENUMS: [&str; 4] = ["NS_ENUM", "NS_OPTIONS", "NS_CLOSED_ENUM", "NS_ERROR_ENUM"];
 
-const ANNOTATIONS: [&str; 8] = [
+const ANNOTATIONS: [&str; 10] = [
     "NS_",
     "API_",
     "UI_APPEARANCE",
     "CF_",
     "OBJC_",
     "__attribute__",
+    "__nonnull",
+    "__nullable",
     "__deprecated",
     "DEPRECATED_",
 ];
@@ -34,7 +36,9 @@ fn is_annotation(draft: &Draft<'_>, index: usize, end: usize) -> bool {
     let word = draft.at(index).text;
     let is_before_class =
         draft.at(end + 1).text == "@" && matches!(draft.at(end + 2).text, "interface" | "protocol");
-    ANNOTATIONS.iter().any(|start| word.starts_with(start))
+    let is_value =
+        matches!(draft.before(index).text, "," | "=" | "return") && !word.starts_with("__");
+    (!is_value && ANNOTATIONS.iter().any(|start| word.starts_with(start)))
         || ["_EXPORT", "_EXTERN"].iter().any(|ending| word.ends_with(ending))
         || (is_macro_like(word) && is_before_class)
 }

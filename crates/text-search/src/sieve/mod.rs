@@ -1,23 +1,23 @@
 //! Tells, without reading a file, that it cannot have a text.
 //!
 //! A file's sieve has one bit set for each run of four bytes in it, and takes about a tenth of
-//! its size. It is made while the file is indexed, lies in the disk cache, and is loaded by the first
-//! search. So a process that never searches pays no memory, and one that does holds no text.
+//! its size. Those of a large project lie in the disk cache; see [`bank`].
+
+mod bank;
 
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use base_db::{CacheKey, ContentHash, Db, FactCache, File};
-use xxhash_rust::{const_xxh3, xxh3};
+use base_db::{Db, File};
 
+pub use self::bank::save_sieves;
+use self::bank::{Bank, Row};
 use crate::files;
 
 /// Nearly every large file has any three letters; longer runs would leave short words unsieved.
 const GRAM_BYTES: usize = 4;
 /// A sieve is halved until it is this full, which leaves it between this and twice as full.
 const MIN_DENSITY: f32 = 0.3;
-/// Any change to this file retires the sieves that are stored.
-const FORMAT: u64 = const_xxh3::xxh3_64(include_bytes!("sieve.rs"));
 
 /// The hash of a run of bytes, whatever their case.
 #[derive(Clone, Copy, Debug)]
@@ -52,46 +52,54 @@ fn with_ascii_letters(text: &str) -> Cow<'_, str> {
     text.replace('ſ', "s").replace(KELVIN, "k").into()
 }
 
-#[derive(Clone, PartialEq, Eq)]
-pub(crate) struct Sieve(Arc<[u8]>);
+#[derive(Clone)]
+pub(crate) enum Sieve {
+    InMemory(Arc<[u8]>),
+    Stored(Row),
+}
 
 impl Sieve {
     pub(crate) fn of(text: &str) -> Sieve {
-        let length = (text.len() / 4).next_power_of_two();
-        let mut bits = vec![0u8; length];
-        for gram in grams(&with_ascii_letters(text)) {
-            let (byte, bit) = gram.place(length);
-            bits[byte] |= bit;
-        }
-        while bits.len() > 1 && density(&bits) < MIN_DENSITY {
-            let upper = bits.split_off(bits.len() / 2);
-            bits.iter_mut().zip(upper).for_each(|(lower, upper)| *lower |= upper);
-        }
-        Sieve(bits.into())
+        Sieve::InMemory(bits_of(text).into())
     }
 
     pub(crate) fn may_have(&self, gram: Gram) -> bool {
-        let (byte, bit) = gram.place(self.0.len());
-        self.0[byte] & bit != 0
+        match self {
+            Sieve::InMemory(bits) => {
+                let (byte, bit) = gram.place(bits.len());
+                bits[byte] & bit != 0
+            }
+            Sieve::Stored(row) => {
+                let (byte, bit) = gram.place(row.len());
+                row.byte(byte).is_none_or(|byte| byte & bit != 0)
+            }
+        }
     }
+}
+
+fn bits_of(text: &str) -> Vec<u8> {
+    let length = (text.len() / 4).next_power_of_two();
+    let mut bits = vec![0u8; length];
+    for gram in grams(&with_ascii_letters(text)) {
+        let (byte, bit) = gram.place(length);
+        bits[byte] |= bit;
+    }
+    while bits.len() > 1 && density(&bits) < MIN_DENSITY {
+        let upper = bits.split_off(bits.len() / 2);
+        bits.iter_mut().zip(upper).for_each(|(lower, upper)| *lower |= upper);
+    }
+    bits.shrink_to_fit();
+    bits
 }
 
 fn density(bits: &[u8]) -> f32 {
     bits.iter().map(|byte| byte.count_ones()).sum::<u32>() as f32 / (8 * bits.len()) as f32
 }
 
-/// Leaves the sieve of a text in the cache, so that no search has to read the file to make it.
-pub fn store_sieve(cache: &FactCache, hash: ContentHash, text: &str) {
-    cache.insert(key(hash), Sieve::of(text).0);
-}
-
-fn key(hash: ContentHash) -> CacheKey {
-    CacheKey(xxh3::xxh3_128_with_seed(&hash.0.to_le_bytes(), FORMAT))
-}
-
 /// For each of some words, whether a file may have it, in any case.
 pub fn may_have(db: &dyn Db, file: File, words: &[&str]) -> Vec<bool> {
-    let sieve = sieve(db, file).as_ref();
+    let sieve = sieve(db, stored_bank(db), file);
+    let sieve = sieve.as_ref();
     let passes = |word: &str| sieve.is_some_and(|it| grams(word).all(|gram| it.may_have(gram)));
     words.iter().map(|word| passes(word)).collect()
 }
@@ -105,20 +113,26 @@ pub fn load_sieves(db: &dyn Db) {
 /// so it must count as changed when any text has.
 #[salsa::tracked(no_eq)]
 pub(crate) fn sieves(db: &dyn Db) -> Vec<(File, Sieve)> {
-    let files = files::all_files(db);
+    let (files, bank) = (files::all_files(db), stored_bank(db));
+    let is_unstored = |file: &File| bank.row(file.content(db)).is_none();
+    let unstored: Vec<_> = files.iter().copied().filter(is_unstored).collect();
     let collect =
-        || files.iter().filter_map(|&file| Some((file, sieve(db, file).clone()?))).collect();
-    base_db::with_prefetch(db, files, |db, &file| _ = sieve(db, file), collect)
+        || files.iter().filter_map(|&file| Some((file, sieve(db, bank, file)?))).collect();
+    base_db::with_prefetch(db, &unstored, |db, &file| _ = new_sieve(db, file), collect)
+}
+
+fn sieve(db: &dyn Db, bank: &Bank, file: File) -> Option<Sieve> {
+    bank.row(file.content(db)).map(Sieve::Stored).or_else(|| new_sieve(db, file).clone())
 }
 
 #[salsa::tracked(no_eq)]
-fn sieve(db: &dyn Db, file: File) -> Option<Sieve> {
-    let content = file.content(db);
-    let (cache, key) = (db.cache().for_content(content), key(content.hash()?));
-    if let Some(bits) = cache.get(key).filter(|bits| bits.len().is_power_of_two()) {
-        return Some(Sieve(bits));
-    }
-    let sieve = Sieve::of(&base_db::file_text(db, file));
-    cache.insert(key, Arc::clone(&sieve.0));
-    Some(sieve)
+fn new_sieve(db: &dyn Db, file: File) -> Option<Sieve> {
+    file.content(db).hash()?;
+    Some(Sieve::of(&base_db::file_text(db, file)))
+}
+
+/// It is read once. A sieve only spares reading, so no answer depends on which bank that was.
+#[salsa::tracked(no_eq)]
+fn stored_bank(db: &dyn Db) -> Bank {
+    Bank::load(db)
 }
