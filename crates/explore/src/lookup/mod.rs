@@ -39,12 +39,17 @@ fn source_files_called(db: &dyn Db, stem: &str) -> Vec<Def> {
 /// Drops what only repeats the name of another: a prototype, a constructor named after its type.
 pub fn drop_stand_ins(db: &dyn Db, defs: &mut Vec<Def>) {
     let items: Vec<_> = defs.iter().map(|def| def.item(db)).collect();
-    let is_outside_types = |body: ItemRef<'_>| body.parent().is_none_or(|it| !it.kind.is_type());
+    let is_apart = |item: ItemRef<'_>, body: ItemRef<'_>| {
+        body.parent().is_none_or(|holder| {
+            !holder.kind.is_type()
+                || (holder.flags.contains(Flags::PARTIAL) && body.file != item.file)
+        })
+    };
     let stands_in = |item: ItemRef<'_>| match item.kind {
         Kind::Constructor => item.parent().is_some_and(|parent| items.contains(&parent)),
         Kind::Function => bodies_of(item, &items).next().is_some(),
         // Beside a body in the same type, a method without one is an overload that calls go to.
-        Kind::Method => bodies_of(item, &items).any(is_outside_types),
+        Kind::Method => bodies_of(item, &items).any(|body| is_apart(item, body)),
         _ => false,
     };
     defs.retain(|def| !stands_in(def.item(db)));

@@ -15,6 +15,7 @@ use super::signals::Signal;
 use super::{Candidate, Ranking, Signals, Weights};
 use crate::calls::{self, Call};
 use crate::flow::Flow;
+use crate::lookup;
 use crate::profile::Form;
 use crate::search::TextMatch;
 use crate::seed::{Seeds, Subject};
@@ -121,6 +122,10 @@ impl<'a, 'db> Gatherer<'a, 'db> {
         let mut hits: Vec<_> = base_db::with_prefetch(db, &files, load, search_all);
         let is_shared =
             |item: ItemRef<'_>| seeds.shared.iter().any(|name| Name::new(name) == item.name);
+        let namesakes = hits.iter().map(|&(item, _)| item).filter(|&item| is_shared(item));
+        let mut meant = namesakes.map(ItemRef::def).collect();
+        lookup::drop_stand_ins(db, &mut meant);
+        hits.retain(|&(item, _)| !is_shared(item) || meant.contains(&item.def()));
         let is_answerable = seeds.subject() == Subject::Description
             && self.ranking.matcher.known_share() >= MIN_KNOWN_SHARE;
         let min_match = if seeds.profile.form == Form::Report { 0.0 } else { MIN_MATCH };

@@ -65,6 +65,8 @@ class Model {
     public static function first(...$any) {}
     /** @return static */
     public static function firstOrFail(...$any) {}
+    /** @return static */
+    public function fresh(...$any) {}
     /** @return static[] */
     public static function get(...$any) {}
     /** @return static[] */

@@ -41,18 +41,6 @@ class BackedEnum
     public static function cases() {}
 }
 
-/** Eloquent's base class, whose finders give an instance of the class that they are called on. */
-class Model
-{
-    public static function find(): static {}
-    public static function findOrFail(): static {}
-    public static function first(): static {}
-    public static function firstOrFail(): static {}
-    public static function firstOrCreate(): static {}
-    public static function create(): static {}
-    public function fresh(): static {}
-}
-
 /**
  * @template T
  * @param T[] $items

@@ -62,7 +62,9 @@ fn a_category_reaches_the_subclasses_of_a_class_from_outside() {
         r##"
 //- a.m
 #if SHOP_MAC
+#ifndef UIView
 #define UIView NSView
+#endif
 #endif
 @implementation UIView (Shop)
 + (void)shop_reset {}
@@ -71,7 +73,8 @@ fn a_category_reaches_the_subclasses_of_a_class_from_outside() {
 void run(UIButton *button) { [button shop_fade]; }
 "##,
         expect![[r#"
-            a.m:6 -> a.m:5 UIView.shop_reset (guess call)
+            a.m:8 -> a.m:7 UIView.shop_reset (exact call)
+            a.m:10 -> a.m:8 UIView.shop_fade (inferred call)
         "#]],
     );
 }
