@@ -35,4 +35,8 @@ impl Name {
     pub fn short(self) -> u32 {
         (self.0 >> 32) as u32
     }
+
+    pub(crate) fn low_byte(self) -> u8 {
+        self.0 as u8
+    }
 }

@@ -86,4 +86,19 @@ impl Key {
         };
         (table, name.short().wrapping_add(salt))
     }
+
+    /// More of a declaration's hash, kept in the place of a weight. Generated headers declare
+    /// millions of names, and a collision with one of those would have a lookup load them.
+    pub(crate) fn check_byte(self) -> Option<u8> {
+        match self {
+            Key::Contributes { namespace, name } => Some(namespace.join(name).low_byte()),
+            Key::Defines(name)
+            | Key::Opens(name)
+            | Key::Inherits(name)
+            | Key::Extends(name)
+            | Key::Renames(name)
+            | Key::ScopedExtension(name) => Some(name.low_byte()),
+            _ => None,
+        }
+    }
 }

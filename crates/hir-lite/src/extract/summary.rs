@@ -69,7 +69,9 @@ impl Summary {
         );
         keys.extend(facts.source_map.problem.map(|_| Key::HasProblem));
         let terms = facts.terms.postings().map(|(term, weight)| (Key::Term(term), weight));
-        let mut entries: Vec<u64> = (keys.into_iter().map(|key| (key, 0)).chain(terms))
+        let checked = keys.into_iter().map(|key| (key, key.check_byte().unwrap_or_default()));
+        let mut entries: Vec<u64> = checked
+            .chain(terms)
             .map(|(key, weight)| {
                 let (table, key) = key.locate();
                 (table as u64) << 40 | u64::from(key) << 8 | u64::from(weight)

@@ -95,7 +95,9 @@ pub(crate) fn weighted_files(db: &dyn Db, key: Key) -> Vec<(File, u8)> {
         return Vec::new();
     }
     let slots = slots(db);
-    postings.iter().filter_map(|posting| Some((slots[posting.slot()]?, posting.weight()))).collect()
+    let check = key.check_byte();
+    let checked = postings.iter().filter(|it| check.is_none_or(|check| it.weight() == check));
+    checked.filter_map(|posting| Some((slots[posting.slot()]?, posting.weight()))).collect()
 }
 
 fn slots(db: &dyn Db) -> RwLockReadGuard<'_, Vec<Option<File>>> {

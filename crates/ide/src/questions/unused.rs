@@ -185,11 +185,17 @@ fn is_found_by_convention(db: &dyn Db, item: ItemRef<'_>, text: &str, is_reflect
     if item.kind.is_type() {
         // A subtype may be found by what it extends, and a type be there for what it holds.
         let is_nested = owner.is_some_and(|it| it.kind.is_type());
+        let is_mixin = item.kind == Kind::Interface && item.flags.contains(Flags::PARTIAL);
         return !item.supertypes.is_empty()
+            || is_mixin
             || is_nested
             || item.children().any(|it| {
                 has_attribute(it) || it.receiver.is_some() || it.flags.contains(Flags::STATIC)
             });
+    }
+    if item.receiver.is_some() && hir_lite::container(db, item.def()).is_none() {
+        // It is given to an object from outside, which calls it.
+        return true;
     }
     let Some(ty) = owner.filter(|_| item.kind == Kind::Method) else {
         return is_reflective && !is_private;
@@ -198,7 +204,12 @@ fn is_found_by_convention(db: &dyn Db, item: ItemRef<'_>, text: &str, is_reflect
     let conforms_by_shape = item.receiver.is_some() && name.starts_with(char::is_uppercase);
     let inherits =
         !ty.supertypes.is_empty() || item.parent().is_some_and(|it| !it.supertypes.is_empty());
-    let may_be_hook = inherits && !source::signature(db, item).contains("private ");
+    // An object may be handed to a library whole, and a class reopened that a library defines.
+    let may_be_reopened = ty.flags.contains(Flags::PARTIAL)
+        && !item.flags.contains(Flags::STATIC)
+        && ty.children().all(|it| it.kind != Kind::Constructor);
+    let may_serve_others = inherits || ty.kind == Kind::Object || may_be_reopened;
+    let may_be_hook = may_serve_others && !source::signature(db, item).contains("private ");
     let is_dispatched =
         !is_private && DISPATCHED_STARTS.iter().any(|start| name.starts_with(start));
     is_reflective || conforms_by_shape || may_be_hook || is_dispatched || ty.kind == Kind::Interface

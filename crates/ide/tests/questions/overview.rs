@@ -7,6 +7,12 @@ const LIBRARY: &str = r#"
 //- README.md
 # Lendr
 
+```sh
+pip install lendr
+
+lendr serve all books
+```
+
 Lends books to the members of a club.
 //- pyproject.toml
 [project]

@@ -66,3 +66,35 @@ class Visitor:
         "#]],
     );
 }
+
+#[test]
+fn what_a_library_may_be_given_is_left_out() {
+    check(
+        r#"
+//- config/routes.rb
+Rails.application.routes.draw { get "/", to: "carts#show" }
+//- app/controllers/carts_controller.rb
+class CartsController < ApplicationController
+  def show; end
+end
+//- app/helpers/carts_helper.rb
+module CartsHelper; end
+//- lib/patch.rb
+class Socket
+  def resolve_host; end
+end
+Socket.new
+//- page.js
+window.onbeforeunload = () => {};
+const styles = { menuColor: () => 1 };
+render(styles);
+function _forgotten() {}
+"#,
+        expect![[r#"
+            # 1 definition whose name stands nowhere else
+              _forgotten (function, page.js:4)
+
+            # 0 definitions that only tests use
+        "#]],
+    );
+}

@@ -83,7 +83,7 @@ fn row_about(guide: &str, folder: &str) -> Option<String> {
 
 fn first_paragraph(readme: &str) -> Option<String> {
     let is_prose = |paragraph: &&str| {
-        let start = paragraph.trim_start_matches(['*', '_', '\n']);
+        let start = paragraph.trim_start_matches(['*', '_', '\n', '`', '[']);
         start.starts_with(char::is_alphabetic)
             && !paragraph.contains("===")
             && !paragraph.contains("---")
@@ -92,8 +92,9 @@ fn first_paragraph(readme: &str) -> Option<String> {
         Some(heading) => heading.split_once('\n').map_or("", |(_, rest)| rest),
         None => paragraph,
     };
-    readme
-        .split("\n\n")
+    let outside_code = readme.split("```").step_by(2);
+    outside_code
+        .flat_map(|text| text.split("\n\n"))
         .take(MAX_ROLE_CHARS / 10)
         .map(without_heading)
         .filter(is_prose)
