@@ -8,6 +8,9 @@ use crate::lines::Lines;
 use crate::lookup;
 use crate::query::{Query, Shape, spell_anchor};
 
+/// Whether a local function's name is its own shows only in every file that defines the name.
+const MAX_FILES_TO_TELL_APART: usize = 16;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Options {
     pub max_files: Option<usize>,
@@ -114,8 +117,10 @@ pub(crate) fn query_for(db: &dyn Db, item: ItemRef<'_>) -> String {
         [token] => token.text == name && token.shape != Shape::Path,
         _ => false,
     };
-    let is_rare = || name != item.text || hir_lite::defining_file_count(db, item.name) == 1;
-    if is_one_name && is_rare() && lookup::definitions(db, &name) == [item.def()] {
+    let is_member = item.receiver.is_some() || item.parent().is_some_and(|it| it.kind.is_type());
+    let most_files = if name == item.text { 1 } else { MAX_FILES_TO_TELL_APART };
+    let is_rare = is_member || hir_lite::defining_file_count(db, item.name) <= most_files;
+    if is_one_name && is_rare && lookup::definitions(db, &name) == [item.def()] {
         return name;
     }
     spell_anchor(LanguageSet::of(db), item.file.path(db), Lines::of(db, item))

@@ -37,6 +37,14 @@ impl Wiring for Frameworks {
         if framework::in_use(db).is_empty() { &[] } else { wires::from_file(db, file) }
     }
 
+    fn may_start_in(&self, db: &dyn Db, def: Def) -> bool {
+        !framework::in_use(db).is_empty() && wires::may_start_in(db, def)
+    }
+
+    fn may_lead_to(&self, db: &dyn Db, file: File, def: Def) -> bool {
+        !framework::in_use(db).is_empty() && wires::may_lead_to(db, file, def)
+    }
+
     fn files_reaching<'db>(&self, db: &'db dyn Db, def: Def) -> &'db [File] {
         if framework::in_use(db).is_empty() { &[] } else { wires::files_reaching(db, def, ()) }
     }

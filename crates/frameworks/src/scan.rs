@@ -1,5 +1,7 @@
 //! Runs the rules of the frameworks in use on one file.
 
+use std::cell::LazyCell;
+
 use base_db::{Db, File};
 use hir_lite::wiring::{Anchor, Guard, Request};
 use hir_lite::{Def, EdgeKind, ItemRef, Name, TextRange};
@@ -16,6 +18,15 @@ pub(crate) trait Rule: Sync {
         &[]
     }
 
+    /// Whether a wire of its own may start in some product code. It spares parsing the file.
+    fn may_start_in(&self, _code: &str) -> bool {
+        true
+    }
+
+    fn reach(&self) -> Reach {
+        Reach::Anything
+    }
+
     fn call<'s>(&self, _scan: &mut Scan<'_>, _call: Expr<'s>) {}
 
     fn root<'s>(&self, _scan: &mut Scan<'_>, _root: Expr<'s>) {}
@@ -26,6 +37,15 @@ pub(crate) trait Rule: Sync {
     }
 
     fn file(&self, _scan: &mut Scan<'_>) {}
+}
+
+/// What the wires of a rule can lead to.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Reach {
+    /// What a key stands for: a handler, a listener or a template.
+    Keyed,
+    Values,
+    Anything,
 }
 
 /// What a rule finds. Each is asked for on its own, and may rest on those before it.
@@ -155,11 +175,7 @@ impl<'db> Scan<'db> {
             scan.framework = framework;
             rule.file(&mut scan);
         }
-        let mut reading: Vec<_> = rules(db, phase).filter(|(it, _)| it.reads(db, file)).collect();
-        if !reading.is_empty() {
-            let text = base_db::file_text(db, file);
-            reading.retain(|(_, rule)| rule.marks().iter().any(|mark| text.contains(mark)));
-        }
+        let reading = marked_rules(db, file, phase);
         if !reading.is_empty() {
             Source::read(db, file, |root| scan.read(root, &reading));
         }
@@ -227,6 +243,27 @@ pub(crate) fn rules(
 ) -> impl Iterator<Item = (&'static Framework, &'static dyn Rule)> {
     let all = framework::all_in_use(db).flat_map(|it| it.rules.iter().map(move |&rule| (it, rule)));
     all.filter(move |(_, rule)| rule.phase() == phase)
+}
+
+/// Those that read the syntax of a file.
+pub(crate) fn marked_rules(
+    db: &dyn Db,
+    file: File,
+    phase: Phase,
+) -> Vec<(&'static Framework, &'static dyn Rule)> {
+    let marked = marked_positions(db, file, phase);
+    let all = rules(db, phase).enumerate();
+    all.filter(|(position, _)| marked.contains(position)).map(|(_, rule)| rule).collect()
+}
+
+#[salsa::tracked]
+fn marked_positions(db: &dyn Db, file: File, phase: Phase) -> Vec<usize> {
+    let text = LazyCell::new(|| base_db::file_text(db, file));
+    let is_marked = |framework: &Framework, rule: &dyn Rule| {
+        framework.reads(db, file) && rule.marks().iter().any(|mark| text.contains(mark))
+    };
+    let all = rules(db, phase).enumerate();
+    all.filter(|&(_, (framework, rule))| is_marked(framework, rule)).map(|(at, _)| at).collect()
 }
 
 /// The product source that the rules of a phase may have something to say of, by path.

@@ -5,7 +5,7 @@ use hir_lite::wiring::{HOLE, Route, Wire};
 use hir_lite::{Def, EdgeKind, ItemRef, Kind, Name};
 
 use crate::framework::files_with_words;
-use crate::scan::{self, Channel, Listener, Phase, Scan, Target};
+use crate::scan::{self, Channel, Listener, Phase, Reach, Scan, Target};
 use crate::{table, templates};
 
 /// A key with more listeners than this says nothing of which one is meant.
@@ -26,6 +26,39 @@ pub(crate) fn from_file(db: &dyn Db, file: File) -> Vec<Wire> {
     wires.sort_by_key(|wire| wire.edge.site);
     wires.dedup();
     wires
+}
+
+/// Whether a wire may start in a definition. Finding out for sure means parsing its file again.
+pub(crate) fn may_start_in(db: &dyn Db, def: Def) -> bool {
+    let rules = scan::marked_rules(db, def.file, Phase::Uses);
+    if rules.is_empty() {
+        return is_claimed(db, def.file);
+    }
+    let (item, text) = (def.item(db), base_db::file_text(db, def.file));
+    if item.kind == Kind::File || item.is_test(db) || is_claimed(db, def.file) {
+        return true;
+    }
+    let code = item.span(db).range.slice(&text);
+    rules.iter().any(|(_, rule)| rule.may_start_in(code))
+}
+
+/// The same for a wire from a file to a definition.
+pub(crate) fn may_lead_to(db: &dyn Db, file: File, def: Def) -> bool {
+    may_lead_without_key(db, file, def) || files_reaching(db, def, ()).contains(&file)
+}
+
+fn may_lead_without_key(db: &dyn Db, file: File, def: Def) -> bool {
+    let leads = |reach| match reach {
+        Reach::Keyed => false,
+        Reach::Values => def.item(db).kind.is_value(),
+        Reach::Anything => true,
+    };
+    let rules = scan::marked_rules(db, file, Phase::Uses);
+    rules.iter().any(|(_, rule)| leads(rule.reach())) || is_claimed(db, file)
+}
+
+fn is_claimed(db: &dyn Db, file: File) -> bool {
+    scan::rules(db, Phase::Uses).any(|(_, rule)| rule.claims(file.path(db)))
 }
 
 fn resolve(db: &dyn Db, target: &Target) -> Vec<(EdgeKind, Def, String)> {
@@ -101,13 +134,14 @@ pub(crate) fn files_reaching(db: &dyn Db, def: Def, _: ()) -> Vec<File> {
     spellings.dedup();
     files.extend(spellings.iter().flat_map(|text| files_with_words(db, text)));
 
+    let has_keys = !files.is_empty() || !spellings.is_empty();
     spellings.push(item.text.to_string());
     let words: Vec<_> =
         spellings.iter().filter_map(|it| it.split(' ').max_by_key(|word| word.len())).collect();
     let may_spell_it = |&file: &File| text_search::may_have(db, file, &words).contains(&true);
     let reaches_it = |&file: &File| from_file(db, file).iter().any(|wire| wire.edge.to == def);
     files.extend(templates::all(db).iter().copied().filter(may_spell_it).filter(reaches_it));
-    if from_file(db, def.file).iter().any(|wire| wire.edge.to == def) {
+    if (has_keys || may_lead_without_key(db, def.file, def)) && reaches_it(&def.file) {
         files.push(def.file);
     }
     files

@@ -42,7 +42,7 @@ fn outgoing(db: &dyn Db, def: Def, wanted: Outgoing) -> Vec<Edge> {
         named => !(is_call && named.wants_type()),
     };
     let mut edges = resolve(db, def.file, bodies.sites_of(def.item(db).id).filter(may_match)).edges;
-    edges.extend(wiring::edges(db, def.file).filter(|edge| edge.from == def));
+    edges.extend(wiring::edges_from(db, def));
     edges.retain(|edge| edge.kind.is_call() == is_call);
     edges
 }
@@ -114,7 +114,7 @@ pub fn uses_in(db: &dyn Db, file: File, def: Def) -> Vec<Edge> {
             _ => None,
         })
         .collect();
-    uses.extend(wiring::edges(db, file).filter(|edge| edge.to == def));
+    uses.extend(wiring::edges_to(db, file, def));
     uses.sort_by_key(|edge| edge.site);
     uses
 }

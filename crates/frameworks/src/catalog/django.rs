@@ -4,10 +4,8 @@ use hir_lite::wiring::{HOLE, method_named};
 use hir_lite::{Def, EdgeKind, Name, paths};
 
 use crate::framework::{Framework, Sign};
-use crate::rules::{
-    Callable, Custom, CustomFile, Markup, NamedRoutes, Renders, add_route, handler, member,
-};
-use crate::scan::{Endpoint, Phase, Router, Scan, Target};
+use crate::rules::{Callable, Custom, Markup, NamedRoutes, Renders, add_route, handler, member};
+use crate::scan::{Endpoint, Phase, Reach, Router, Rule, Scan, Target};
 use crate::source::Expr;
 
 pub(super) const DJANGO: Framework = Framework {
@@ -19,7 +17,7 @@ pub(super) const DJANGO: Framework = Framework {
         &NamedRoutes(&["reverse(", "reverse_lazy(", "redirect("]),
         &Renders { marks: &[".html"], calls: &[] },
         &Markup { endings: &[".html"], callable: Callable::Unique },
-        &CustomFile { phase: Phase::Uses, marks: &["import settings"], root: settings },
+        &Settings,
     ],
     prelude: "
 class QuerySet[T](Sequence[T]):
@@ -186,16 +184,39 @@ fn view_set(scan: &mut Scan<'_>, call: Expr<'_>) -> Option<()> {
 }
 
 /// `settings.NAME` reads what a settings module declares.
-fn settings(scan: &mut Scan<'_>, root: Expr<'_>) {
-    let db = scan.db;
-    for read in root.descendants().filter(|it| it.code().starts_with("settings.")) {
-        if read.receiver().is_none_or(|it| it.code() != "settings") || read.definition().is_some() {
-            continue;
-        }
-        let is_declared =
-            |def: &&Def| def.file.path(db).contains("settings") && !def.item(db).is_test(db);
-        for &def in hir_lite::definitions(db, Name::new(read.name())).iter().filter(is_declared) {
-            scan.reach(read, Target::Def(EdgeKind::Reference, def));
+struct Settings;
+
+impl Rule for Settings {
+    fn phase(&self) -> Phase {
+        Phase::Uses
+    }
+
+    fn marks(&self) -> &'static [&'static str] {
+        &["import settings"]
+    }
+
+    fn may_start_in(&self, code: &str) -> bool {
+        code.contains("settings.")
+    }
+
+    fn reach(&self) -> Reach {
+        Reach::Values
+    }
+
+    fn root(&self, scan: &mut Scan<'_>, root: Expr<'_>) {
+        let db = scan.db;
+        for read in root.descendants().filter(|it| it.code().starts_with("settings.")) {
+            if read.receiver().is_none_or(|it| it.code() != "settings")
+                || read.definition().is_some()
+            {
+                continue;
+            }
+            let is_declared =
+                |def: &&Def| def.file.path(db).contains("settings") && !def.item(db).is_test(db);
+            for &def in hir_lite::definitions(db, Name::new(read.name())).iter().filter(is_declared)
+            {
+                scan.reach(read, Target::Def(EdgeKind::Reference, def));
+            }
         }
     }
 }

@@ -9,7 +9,7 @@ use hir_lite::{Def, EdgeKind, Kind, Name, paths};
 use regex::Regex;
 use text_search::mentions::is_distinctive;
 
-use crate::scan::{Phase, Rule, Scan, Target};
+use crate::scan::{Phase, Reach, Rule, Scan, Target};
 use crate::source::Expr;
 use crate::templates;
 
@@ -176,6 +176,10 @@ pub(crate) struct Renders {
     pub(crate) calls: &'static [&'static str],
 }
 
+fn is_template_name(text: &str) -> bool {
+    !text.contains([' ', ':']) && Format::of(text).genre == Genre::Template
+}
+
 impl Rule for Renders {
     fn phase(&self) -> Phase {
         Phase::Uses
@@ -185,16 +189,22 @@ impl Rule for Renders {
         self.marks
     }
 
+    fn may_start_in(&self, code: &str) -> bool {
+        let mut quoted = code.split(['"', '\'', '`']).filter(|it| it.contains('.'));
+        self.calls.iter().any(|call| code.contains(call)) || quoted.any(is_template_name)
+    }
+
+    fn reach(&self) -> Reach {
+        Reach::Keyed
+    }
+
     fn root(&self, scan: &mut Scan<'_>, root: Expr<'_>) {
         if hir_lite::is_test_file(scan.db, scan.file) {
             return;
         }
         for expr in root.descendants() {
-            let is_file_name = |text: &String| {
-                Format::of(text).genre == Genre::Template && !text.contains([' ', ':'])
-            };
             let name = if expr.is_string() && expr.code().contains('.') {
-                expr.text().filter(is_file_name)
+                expr.text().filter(|text| is_template_name(text))
             } else if expr.is_call() && self.calls.contains(&expr.name()) {
                 expr.option(&["action", "template", "partial"]).or(expr.arg(0)).and_then(Expr::text)
             } else if expr.kind() == "return_statement" && self.calls.contains(&"return") {

@@ -4,7 +4,7 @@ use hir_lite::{Def, EdgeKind, ItemRef, Kind, Name};
 use text_search::mentions::is_distinctive;
 
 use super::handlers::{handler, member};
-use crate::scan::{Channel, Listener, Phase, Rule, Scan, Target};
+use crate::scan::{Channel, Listener, Phase, Reach, Rule, Scan, Target};
 use crate::source::Expr;
 
 /// The methods that a job's type runs, in any framework.
@@ -116,6 +116,14 @@ impl Rule for Emits {
         self.calls
     }
 
+    fn may_start_in(&self, code: &str) -> bool {
+        may_be_among(code, self.calls)
+    }
+
+    fn reach(&self) -> Reach {
+        Reach::Keyed
+    }
+
     fn call(&self, scan: &mut Scan<'_>, call: Expr<'_>) {
         if !is_among(call, self.calls) {
             return;
@@ -176,6 +184,10 @@ impl Rule for Runs {
         self.calls
     }
 
+    fn may_start_in(&self, code: &str) -> bool {
+        may_be_among(code, self.calls)
+    }
+
     fn call(&self, scan: &mut Scan<'_>, call: Expr<'_>) {
         let db = scan.db;
         if !is_among(call, self.calls) {
@@ -199,6 +211,10 @@ impl Rule for Runs {
         };
         run.into_iter().for_each(|def| scan.reach(call, Target::Def(EdgeKind::Job, def)));
     }
+}
+
+fn may_be_among(code: &str, written: &[&str]) -> bool {
+    written.iter().any(|it| code.contains(it.trim_matches(['.', '(', '<'])))
 }
 
 fn is_among(call: Expr<'_>, written: &[&str]) -> bool {

@@ -3,7 +3,7 @@
 use hir_lite::wiring::{HOLE, Request, method_named};
 
 use super::routers::methods_in;
-use crate::scan::{Phase, Rule, Scan, Target};
+use crate::scan::{Phase, Reach, Rule, Scan, Target};
 use crate::source::Expr;
 
 /// Any other host is another server.
@@ -19,13 +19,7 @@ pub(crate) struct Clients {
 impl Clients {
     fn request(&self, scan: &Scan<'_>, call: Expr<'_>) -> Option<Request> {
         let is_test = hir_lite::is_test_file(scan.db, scan.file);
-        let bare_name = call
-            .name()
-            .trim_end_matches("Async")
-            .trim_end_matches("Json")
-            .trim_end_matches("From")
-            .trim_end_matches("As");
-        let verb = method_named(bare_name);
+        let verb = verb_of(call.name());
         let is_client = |receiver: Expr<'_>| {
             self.receivers.iter().any(|it| receiver.name().to_lowercase().contains(it))
         };
@@ -62,6 +56,12 @@ impl Clients {
     }
 }
 
+/// `POST` for `post` and for `PostAsJsonAsync`.
+fn verb_of(name: &str) -> Option<&'static str> {
+    let endings = ["Async", "Json", "From", "As"];
+    method_named(endings.iter().fold(name, |name, ending| name.trim_end_matches(ending)))
+}
+
 impl Rule for Clients {
     fn phase(&self) -> Phase {
         Phase::Uses
@@ -69,6 +69,19 @@ impl Rule for Clients {
 
     fn marks(&self) -> &'static [&'static str] {
         &["\"/", "'/", "`/", "}/", "://localhost"]
+    }
+
+    fn may_start_in(&self, code: &str) -> bool {
+        let is_apart = |it: char| !it.is_alphanumeric() && it != '_' && it != '$';
+        let words = code.split_inclusive(is_apart);
+        let mut called = words.filter_map(|word| word.strip_suffix(['(', '<', ' ']));
+        let lower_case = code.to_ascii_lowercase();
+        let has_client = self.receivers.iter().chain(&["url"]).any(|it| lower_case.contains(it));
+        called.any(|name| self.functions.contains(&name) || (has_client && verb_of(name).is_some()))
+    }
+
+    fn reach(&self) -> Reach {
+        Reach::Keyed
     }
 
     fn call(&self, scan: &mut Scan<'_>, call: Expr<'_>) {
@@ -88,6 +101,14 @@ impl Rule for NamedRoutes {
 
     fn marks(&self) -> &'static [&'static str] {
         self.0
+    }
+
+    fn may_start_in(&self, code: &str) -> bool {
+        self.0.iter().any(|mark| code.contains(mark))
+    }
+
+    fn reach(&self) -> Reach {
+        Reach::Keyed
     }
 
     fn call(&self, scan: &mut Scan<'_>, call: Expr<'_>) {

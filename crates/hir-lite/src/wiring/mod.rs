@@ -15,6 +15,12 @@ pub trait Wiring: Sync {
     /// The edges that start in a file, in order.
     fn wires<'db>(&self, db: &'db dyn Db, file: File) -> &'db [Wire];
 
+    /// Whether one of them may start in a definition. This costs far less than finding them.
+    fn may_start_in(&self, db: &dyn Db, def: Def) -> bool;
+
+    /// Whether one of a file's may lead to a definition.
+    fn may_lead_to(&self, db: &dyn Db, file: File, def: Def) -> bool;
+
     /// The files with a wire to a definition, unless they mention it. There may be others too.
     fn files_reaching<'db>(&self, db: &'db dyn Db, def: Def) -> &'db [File];
 
@@ -78,6 +84,16 @@ pub fn how<'db>(db: &'db dyn Db, edge: &Edge) -> Option<&'db str> {
 
 pub(crate) fn edges(db: &dyn Db, file: File) -> impl Iterator<Item = Edge> {
     of(db).into_iter().flat_map(move |wiring| wiring.wires(db, file)).map(|wire| wire.edge)
+}
+
+pub(crate) fn edges_from(db: &dyn Db, def: Def) -> impl Iterator<Item = Edge> {
+    let wiring = of(db).filter(|wiring| wiring.may_start_in(db, def));
+    wiring.into_iter().flat_map(move |_| edges(db, def.file)).filter(move |edge| edge.from == def)
+}
+
+pub(crate) fn edges_to(db: &dyn Db, file: File, def: Def) -> impl Iterator<Item = Edge> {
+    let wiring = of(db).filter(|wiring| wiring.may_lead_to(db, file, def));
+    wiring.into_iter().flat_map(move |_| edges(db, file)).filter(move |edge| edge.to == def)
 }
 
 impl Anchor {

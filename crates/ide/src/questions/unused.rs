@@ -193,7 +193,8 @@ fn is_found_by_convention(db: &dyn Db, item: ItemRef<'_>, text: &str, is_reflect
                 has_attribute(it) || it.receiver.is_some() || it.flags.contains(Flags::STATIC)
             });
     }
-    if item.receiver.is_some() && hir_lite::container(db, item.def()).is_none() {
+    let is_attached = TextRange { start: 0, end: span.name.start }.slice(text).ends_with('.');
+    if is_attached && hir_lite::container(db, item.def()).is_none() {
         // It is given to an object from outside, which calls it.
         return true;
     }
