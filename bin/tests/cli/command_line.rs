@@ -2,6 +2,7 @@
 
 use std::io;
 
+#[cfg(unix)]
 use expect_test::expect;
 
 use crate::sandbox::Sandbox;

@@ -8,7 +8,7 @@ use crate::lines::Lines;
 use crate::lookup;
 use crate::query::{Query, Shape, spell_anchor};
 
-/// Whether a local function's name is its own shows only in every file that defines the name.
+/// To tell that a qualified name means one thing, every file that defines its type is read.
 const MAX_FILES_TO_TELL_APART: usize = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -117,9 +117,10 @@ pub(crate) fn query_for(db: &dyn Db, item: ItemRef<'_>) -> String {
         [token] => token.text == name && token.shape != Shape::Path,
         _ => false,
     };
-    let is_member = item.receiver.is_some() || item.parent().is_some_and(|it| it.kind.is_type());
+    let owner = hir_lite::container(db, item.def()).map(|owner| owner.item(db));
+    let looked_up = owner.filter(|owner| !owner.text.is_empty()).unwrap_or(item).name;
     let most_files = if name == item.text { 1 } else { MAX_FILES_TO_TELL_APART };
-    let is_rare = is_member || hir_lite::defining_file_count(db, item.name) <= most_files;
+    let is_rare = hir_lite::defining_file_count(db, looked_up) <= most_files;
     if is_one_name && is_rare && lookup::definitions(db, &name) == [item.def()] {
         return name;
     }

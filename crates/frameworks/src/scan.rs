@@ -23,6 +23,11 @@ pub(crate) trait Rule: Sync {
         true
     }
 
+    /// Whether the project has anything for its wires to lead to.
+    fn has_targets(&self, _db: &dyn Db) -> bool {
+        true
+    }
+
     fn reach(&self) -> Reach {
         Reach::Anything
     }
@@ -260,7 +265,9 @@ pub(crate) fn marked_rules(
 fn marked_positions(db: &dyn Db, file: File, phase: Phase) -> Vec<usize> {
     let text = LazyCell::new(|| base_db::file_text(db, file));
     let is_marked = |framework: &Framework, rule: &dyn Rule| {
-        framework.reads(db, file) && rule.marks().iter().any(|mark| text.contains(mark))
+        framework.reads(db, file)
+            && rule.marks().iter().any(|mark| text.contains(mark))
+            && rule.has_targets(db)
     };
     let all = rules(db, phase).enumerate();
     all.filter(|&(_, (framework, rule))| is_marked(framework, rule)).map(|(at, _)| at).collect()

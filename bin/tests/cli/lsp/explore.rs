@@ -2,7 +2,6 @@
 
 use std::fmt::Write;
 use std::fs;
-use std::path::Path;
 
 use expect_test::expect;
 use serde_json::{Value, json};
@@ -177,7 +176,8 @@ fn the_code_action_opens_a_private_file_outside_the_project() {
     assert_eq!(editor.request("workspace/executeCommand", action["command"].clone()), Value::Null);
 
     let shown = editor.params_of("window/showDocument");
-    let file = Path::new(shown["uri"].as_str().unwrap().strip_prefix("file://").unwrap());
+    let file =
+        std::path::Path::new(shown["uri"].as_str().unwrap().strip_prefix("file://").unwrap());
     assert!(fs::read_to_string(file).unwrap().contains("return with_tax(sum(cart))"));
     assert_eq!(file.parent().unwrap().metadata().unwrap().permissions().mode() & 0o077, 0);
     assert_eq!(sandbox.list("project"), project);

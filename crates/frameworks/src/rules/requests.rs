@@ -1,5 +1,6 @@
 //! What asks for a route: a client's call with a URL, or a use of the route's name.
 
+use base_db::Db;
 use hir_lite::wiring::{HOLE, Request, method_named};
 
 use super::routers::methods_in;
@@ -78,6 +79,10 @@ impl Rule for Clients {
         let lower_case = code.to_ascii_lowercase();
         let has_client = self.receivers.iter().chain(&["url"]).any(|it| lower_case.contains(it));
         called.any(|name| self.functions.contains(&name) || (has_client && verb_of(name).is_some()))
+    }
+
+    fn has_targets(&self, db: &dyn Db) -> bool {
+        !crate::table::routes(db).is_empty()
     }
 
     fn reach(&self) -> Reach {
