@@ -24,7 +24,7 @@ Environment:
 
 /// Answers how a codebase works in one call, for agents, editors and the command line
 #[derive(Parser)]
-#[command(name = "codegraph", version, after_help = AFTER_HELP)]
+#[command(name = "codegraph", bin_name = "codegraph", version, after_help = AFTER_HELP)]
 pub(crate) struct Args {
     #[command(subcommand)]
     pub(crate) command: Command,

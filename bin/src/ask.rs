@@ -28,9 +28,9 @@ pub(crate) fn run(mut question: Question, root: &Path, json: bool) -> anyhow::Re
 /// Does for the path arguments what only the asking process can.
 fn complete_paths(question: &mut Question, root: &Path) -> anyhow::Result<()> {
     // A path that the shell completed starts at the current folder; any other, at the root.
-    let root = root.canonicalize().unwrap_or_else(|_| root.into());
+    let root = dunce::canonicalize(root).unwrap_or_else(|_| root.into());
     for path in question.paths_mut() {
-        if let Ok(absolute) = Path::new(path).canonicalize()
+        if let Ok(absolute) = dunce::canonicalize(&path)
             && absolute.starts_with(&root)
             && let Some(absolute) = absolute.to_str()
         {

@@ -103,7 +103,7 @@ fn ask_status(mut server: Command, root: &Path) -> anyhow::Result<String> {
     })?;
     let status = response["result"]["content"][0]["text"].as_str().unwrap_or_default();
     ensure!(response["result"]["isError"] == false, "{status}");
-    let root = root.canonicalize()?;
+    let root = dunce::canonicalize(root)?;
     let is_ours = status.lines().any(|line| line.ends_with(&*root.to_string_lossy()));
     ensure!(is_ours, "the server answers about another folder; correct the entry's `--path`");
     Ok(status

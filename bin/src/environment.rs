@@ -24,10 +24,10 @@ pub(crate) fn project_root(named: Option<PathBuf>) -> anyhow::Result<PathBuf> {
     }
     let current = env::current_dir().context("cannot read the current folder")?;
     // A home folder under version control holds settings, not a project.
-    let home = env::home_dir().and_then(|home| home.canonicalize().ok());
+    let home = env::home_dir().and_then(|home| dunce::canonicalize(&home).ok());
     let root = current
         .ancestors()
-        .take_while(|folder| home.is_none() || folder.canonicalize().ok() != home)
+        .take_while(|folder| home.is_none() || dunce::canonicalize(folder).ok() != home)
         .find(|folder| ROOT_MARKERS.iter().any(|marker| folder.join(marker).exists()))
         .map(Path::to_owned);
     Ok(root.unwrap_or(current))

@@ -14,6 +14,6 @@ pub(crate) fn on_path(name: &str) -> Option<PathBuf> {
 
 pub(crate) fn is_this(program: &Path) -> bool {
     let own = env::current_exe().into_iter().chain(env::var_os(LAUNCHER).map(PathBuf::from));
-    let mut own = own.filter_map(|path| path.canonicalize().ok());
-    program.canonicalize().is_ok_and(|program| own.any(|path| path == program))
+    let mut own = own.filter_map(|path| dunce::canonicalize(&path).ok());
+    dunce::canonicalize(program).is_ok_and(|program| own.any(|path| path == program))
 }

@@ -1,7 +1,6 @@
 //! `install` and `uninstall`.
 
 use std::fs;
-use std::path::Path;
 
 use expect_test::{Expect, expect};
 use serde_json::Value;
@@ -14,8 +13,8 @@ const AGENTS_MD: (&str, &str) = ("--agents-md", "project/AGENTS.md");
 
 /// Runs with the binary on `PATH`, as it is once it has been installed.
 fn run(sandbox: &Sandbox, args: &str) -> String {
-    let folder = Path::new(BINARY).parent().unwrap();
-    sandbox.output(sandbox.command(args).env("PATH", folder)).success()
+    let binary = dunce::canonicalize(BINARY).unwrap();
+    sandbox.output(sandbox.command(args).env("PATH", binary.parent().unwrap())).success()
 }
 
 /// Returns the installed file, having checked that a second run and the way back are exact.

@@ -38,7 +38,7 @@ impl Sandbox {
         let guard =
             if cfg!(target_os = "macos") { TempDir::new_in("/tmp") } else { TempDir::new() };
         let guard = guard.unwrap();
-        let sandbox = Sandbox { folder: guard.path().canonicalize().unwrap(), _guard: guard };
+        let sandbox = Sandbox { folder: dunce::canonicalize(guard.path()).unwrap(), _guard: guard };
         fs::create_dir(sandbox.path("home")).unwrap();
         fs::create_dir(sandbox.path("project")).unwrap();
         sandbox

@@ -25,7 +25,7 @@ pub(crate) fn key(uri: &Uri) -> String {
 pub(crate) fn real_path(uri: &Uri) -> Option<PathBuf> {
     let path = to_path(uri)?;
     path.ancestors().find_map(|existing| {
-        let mut real = existing.canonicalize().ok()?;
+        let mut real = dunce::canonicalize(existing).ok()?;
         real.extend(path.strip_prefix(existing).ok()?);
         Some(real)
     })

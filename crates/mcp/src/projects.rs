@@ -52,7 +52,7 @@ impl Projects {
     /// Begins to index `folder` in the background, unless another process has it. Returns whether
     /// it is a project.
     pub(crate) fn prepare(&self, folder: &Path) -> bool {
-        let Ok(root) = folder.canonicalize() else { return false };
+        let Ok(root) = dunce::canonicalize(folder) else { return false };
         self.try_listeners(&root, |socket| share::connect(socket).ok()).is_some()
             || self.workspace(&root).inspect_err(|error| tracing::info!("{error}")).is_ok()
     }
@@ -70,7 +70,7 @@ impl Projects {
         answer_here: impl FnOnce(&Workspace) -> Reply,
     ) -> Reply {
         // A folder that does not resolve has no listener, and opening it gives the error.
-        let root = folder.canonicalize().unwrap_or_else(|_| folder.into());
+        let root = dunce::canonicalize(folder).unwrap_or_else(|_| folder.into());
         let forward = |socket: &Path| self.sockets.as_ref()?.forward(socket, request, options);
         if let Some(reply) = self.try_listeners(&root, forward) {
             // One database is enough, and the other has precedence.

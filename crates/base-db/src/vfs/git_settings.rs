@@ -40,5 +40,5 @@ fn located(top: &Path, written: &str) -> Option<PathBuf> {
         Some(inside) => etcetera::home_dir().ok()?.join(inside),
         None => top.join(written),
     };
-    Some(path.canonicalize().unwrap_or(path))
+    Some(dunce::canonicalize(&path).unwrap_or(path))
 }

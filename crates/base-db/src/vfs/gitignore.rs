@@ -158,7 +158,8 @@ impl OuterIgnores {
 /// The user's own ignore file, as git's configuration names it.
 pub(super) fn user_ignore_file() -> Option<PathBuf> {
     // It is often a link into a repository of settings.
-    ignore::gitignore::gitconfig_excludes_path().map(|path| path.canonicalize().unwrap_or(path))
+    ignore::gitignore::gitconfig_excludes_path()
+        .map(|path| dunce::canonicalize(&path).unwrap_or(path))
 }
 
 /// Whether `folder` is a second checkout of some repository, as opposed to a submodule or a clone.

@@ -15,10 +15,13 @@ pub enum RootError {
 
 /// The absolute path of a project's folder, with no symbolic link in it.
 pub fn resolve_root(path: &Path) -> Result<PathBuf, RootError> {
-    let root = path.canonicalize().map_err(RootError::Unreadable)?;
-    let home = etcetera::home_dir().ok().and_then(|home| home.canonicalize().ok());
+    let root = dunce::canonicalize(path).map_err(RootError::Unreadable)?;
+    let home = etcetera::home_dir().ok().and_then(|home| dunce::canonicalize(&home).ok());
     if root.parent().is_none() || home.is_some_and(|home| home.starts_with(&root)) {
         return Err(RootError::TooBroad(root));
+    }
+    if root.is_file() {
+        return Err(RootError::Unreadable(io::ErrorKind::NotADirectory.into()));
     }
     fs::read_dir(&root).map_err(RootError::Unreadable)?;
     Ok(root)

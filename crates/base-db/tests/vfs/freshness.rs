@@ -2,7 +2,6 @@
 
 use std::fs;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
 
 use proptest::prelude::*;
 
@@ -147,6 +146,8 @@ fn with_a_watcher_an_edit_looks_at_one_file() {
     let mut project = Project::new(&[("a.py", ""), ("b.py", ""), ("sub/c.py", "")]);
     project.changes();
     project.write("a.py", "x");
+    use std::sync::atomic::{AtomicUsize, Ordering};
+
     let looked_at = AtomicUsize::new(0);
     let count = |_| looked_at.fetch_add(1, Ordering::Relaxed) < usize::MAX;
     let refresh = project.vfs.refresh(&Echo { recalls: false }, &count).unwrap();

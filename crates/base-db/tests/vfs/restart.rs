@@ -30,6 +30,7 @@ fn an_unchanged_file_is_not_read() {
     assert_eq!(refresh.unwrap().changes[0].state.content.hash(), Some(ContentHash::of("x")));
 }
 
+#[cfg(unix)]
 #[test]
 fn an_edit_that_keeps_the_size_and_the_time_is_seen() {
     let (project, cache) = settled(&[("a.py", "x")]);

@@ -3,14 +3,16 @@
 use std::fs;
 
 use codegraph_ide::{CancellationToken, Change, Error, Host, RequestOptions, Snapshot, Workspace};
+#[cfg(unix)]
 use expect_test::expect;
 
 use crate::{Project, ask, text};
 
+#[cfg(unix)]
 #[test]
 fn a_root_that_is_no_project_gets_one_clear_line() {
     let project = Project::new(&[("notes.txt", "")]);
-    let root = project.root().canonicalize().unwrap();
+    let root = dunce::canonicalize(project.root()).unwrap();
     let error = |path: &std::path::Path| {
         let workspace = Workspace::open(path, &project.options());
         let error = workspace
@@ -133,8 +135,11 @@ fn a_one_shot_request_has_written_the_cache_when_it_returns() {
     assert_eq!(project.cache().info().unwrap().entries, 0);
     ask(&workspace, Snapshot::status);
     assert!(project.cache().info().unwrap().entries >= 2);
-    project.cache().clear().unwrap();
-    assert_eq!(project.cache().info().unwrap().bytes, 0);
+    // Windows deletes no file that is open.
+    if cfg!(unix) {
+        project.cache().clear().unwrap();
+        assert_eq!(project.cache().info().unwrap().bytes, 0);
+    }
     project.write("b.py", "");
     assert_eq!(ask(&workspace, Snapshot::source_files), ["a.py", "b.py"]);
 }

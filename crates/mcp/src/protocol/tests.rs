@@ -9,10 +9,10 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 
+use super::message;
 use super::server::{Server, Unanswered};
 use super::tools::ToolCall;
-use super::{client, message};
-use crate::{AnswerOptions, Outcome, Reply, Request, ToolList};
+use crate::{Outcome, Reply, ToolList};
 
 type Answer<'a> = &'a (dyn Fn(ToolCall, &RequestOptions) -> Reply + Sync);
 
@@ -114,6 +114,9 @@ fn progress_is_sent_on_request_and_only_increases() {
 #[cfg(unix)]
 #[test]
 fn progress_is_relayed_from_another_process() {
+    use super::client;
+    use crate::{AnswerOptions, Request};
+
     let (ours, theirs) = std::os::unix::net::UnixStream::pair().unwrap();
     thread::spawn(move || {
         let (listed, answer) = (&ToolList::default(), &with_progress);

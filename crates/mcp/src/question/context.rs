@@ -40,7 +40,7 @@ impl Context<'_> {
     pub(super) fn relative(&self, path: &str) -> String {
         let absolute = Some(Path::new(path)).filter(|path| path.is_absolute());
         // The root has no symbolic links in it, and the way that a caller got there may have.
-        let is_root = |folder: &&Path| folder.canonicalize().is_ok_and(|it| it == self.root);
+        let is_root = |folder: &&Path| dunce::canonicalize(folder).is_ok_and(|it| it == self.root);
         let inside = absolute.and_then(|it| it.strip_prefix(it.ancestors().find(is_root)?).ok());
         match inside.and_then(Path::to_str) {
             Some("") => ".".into(),
