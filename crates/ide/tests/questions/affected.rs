@@ -124,6 +124,68 @@ def test_it(): pass
 }
 
 #[test]
+fn a_test_that_names_a_member_comes_before_one_that_only_uses_its_type() {
+    let fixture = "
+//- app/loops.py
+class Loop:
+    @property
+    def remaining(self): pass
+    def rewind(self): pass
+    def reset(self): self.rewind()
+//- app/make.py
+from app.loops import Loop
+def make(): Loop()
+//- tests/test_a.py
+from app.make import make
+def test_it(): make()
+//- tests/test_call.py
+def test_it(it): it.rewind()
+//- tests/test_template.py
+def test_it(): assert '{{ it.remaining }}'
+//- tests/test_other.py
+def test_it(): pass
+";
+    check(fixture, &["app/loops.py"], expect![[r#"
+        # 3 test files affected by 1 changed source file
+        tests/test_call.py:1: test_it mentions Loop.rewind
+        tests/test_template.py:1: test_it mentions Loop.remaining
+        tests/test_a.py:2: test_it calls make, which constructs Loop
+    "#]]);
+}
+
+#[test]
+fn a_folder_of_fixtures_serves_the_tests_around_it() {
+    let fixture = "
+//- asked.py
+def build(): pass
+//- unasked.py
+def connect(): pass
+//- tests/fixtures/app.py
+from asked import build
+from unasked import connect
+@fixture
+def server(): return build()
+@fixture(autouse=True)
+def database(): return connect()
+//- tests/test_server.py
+def test_it(server): pass
+//- tests/unit/test_other.py
+def test_it(): pass
+//- elsewhere/test_apart.py
+def test_it(server): pass
+";
+    check(fixture, &["asked.py"], expect![[r#"
+        # 1 test file affected by 1 changed source file
+        tests/test_server.py:1: test_it mentions server, which calls build
+    "#]]);
+    check(fixture, &["unasked.py"], expect![[r#"
+        # 2 test files affected by 1 changed source file
+        tests/test_server.py:1: top level of test_server.py mentions database, which calls connect
+        tests/unit/test_other.py:1: top level of test_other.py mentions database, which calls connect
+    "#]]);
+}
+
+#[test]
 fn a_missing_path_is_deleted_unless_all_are_missing() {
     check(
         SHOP,

@@ -2,6 +2,7 @@
 
 pub(super) mod changes;
 mod git;
+mod leads;
 pub(super) mod reach;
 mod test_files;
 

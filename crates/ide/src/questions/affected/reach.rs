@@ -8,20 +8,16 @@
 use std::cmp::Reverse;
 
 use base_db::{Db, File, RootDatabase};
-use explore::lookup::is_below;
-use hir_lite::{Def, Edge, EdgeKind, ItemRef, Kind, Name, SiteSpan, paths};
+use hir_lite::{Def, Edge, EdgeKind, Kind, Name, paths};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::AffectedTest;
 use super::changes::Changes;
 use super::test_files::TestFiles;
+use super::{AffectedTest, leads};
 use crate::questions::dependents::{Hop, Reached, Walk};
 use crate::questions::elsewhere::written_name;
 use crate::questions::subject::with_members;
 use crate::{Link, UseKind, uses};
-
-/// A name that more test files than this mention is a common word rather than a lead.
-const MAX_MENTIONING_FILES: usize = 20;
 
 pub(in crate::questions) struct Reach {
     pub(in crate::questions) tests: Vec<AffectedTest>,
@@ -52,7 +48,7 @@ pub(in crate::questions) fn reach(
         walk.run(db, max_distance, dependents);
         let dead_ends: Vec<_> = (examined..walk.reached.len())
             .map(|index| (index, &walk.reached[index]))
-            .filter(|(_, reached)| reached.is_dead_end)
+            .filter(|(_, reached)| reached.is_dead_end || is_unused_member(db, reached))
             .map(|(index, reached)| (index, reached.hop.def.item(db)))
             .filter(|&(_, item)| !test_files.runs(db, item))
             .collect();
@@ -64,10 +60,11 @@ pub(in crate::questions) fn reach(
         for (index, item) in dead_ends {
             let name = written_name(db, item.def());
             let mentions = mentions.get(name).map_or(&[][..], Vec::as_slice);
-            let mut hops = leads(db, item, mentions);
+            let mut hops = leads::of_mentions(db, &test_files, item, mentions);
             let namesakes = test_files.named_after(name).iter().copied();
             hops.extend(namesakes.map(|file| Hop::to(Def::root(file), Link::Mentions)));
-            if hops.is_empty() && !item.is_test(db) && item.kind != Kind::File {
+            let is_loose = walk.reached[index].is_dead_end && hops.is_empty();
+            if is_loose && !item.is_test(db) && item.kind != Kind::File {
                 loose_ends.push(item.def());
             }
             hops.into_iter().for_each(|hop| walk.add(Some(index), hop));
@@ -120,7 +117,19 @@ fn dependents(db: &RootDatabase, reached: &Reached) -> Vec<Hop> {
             .then(|| parent.def()),
     };
     let edges = direct.iter().chain(&dispatched).map(|edge| Hop::along(db, edge));
-    edges.chain(holder.map(|holder| Hop::to(holder, Link::Holds))).collect()
+    let mut hops: Vec<_> = edges.chain(holder.map(|it| Hop::to(it, Link::Holds))).collect();
+    if reached.hop.link == Link::Start && item.kind == Kind::Method {
+        hops.extend(leads::of_unresolved_calls(db, item));
+    }
+    hops
+}
+
+/// A changed member with no known use leads to its type, which the tests that name it may not use.
+fn is_unused_member(db: &RootDatabase, reached: &Reached) -> bool {
+    let def = reached.hop.def;
+    reached.hop.link == Link::Start
+        && matches!(def.item(db).kind, Kind::Method | Kind::Property)
+        && real_uses(db, def).is_empty()
 }
 
 /// An import only passes a name on, unless a test does it: that test fails with the name.
@@ -139,22 +148,6 @@ fn add_users_of_removed(db: &dyn Db, walk: &mut Walk, name: &str) {
             walk.add(None, Hop { def, link: Link::Mentions, site: Some(site) });
         }
     }
-}
-
-/// The mentions that are worth following. Those of a fixture all are, in the folder that it serves.
-fn leads(db: &dyn Db, item: ItemRef<'_>, mentions: &[(File, SiteSpan)]) -> Vec<Hop> {
-    let is_fixture = item.is_test(db) && item.kind == Kind::Function;
-    if !is_fixture && mentions.len() > MAX_MENTIONING_FILES {
-        return Vec::new();
-    }
-    let folder = if item.is_test(db) { paths::folder(item.file.path(db)) } else { "" };
-    let mentions = mentions.iter().filter(|(file, _)| is_below(file.path(db), folder));
-    let hop = |&(file, site): &(File, SiteSpan)| {
-        let around = uses::definition_around(db, file, site.name.start);
-        let def = around.map_or(Def::root(file), ItemRef::def);
-        Hop { def, link: Link::Mentions, site: Some(site) }
-    };
-    mentions.map(hop).filter(|hop| hop.def != item.def()).collect()
 }
 
 /// A test that is named after what changed is the likeliest to fail, and then a near one. Of

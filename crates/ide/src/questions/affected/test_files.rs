@@ -1,6 +1,7 @@
 //! The files of tests: which of them can be run, and which of them mention a name.
 
 use base_db::{Db, File, LanguageTag, RootDatabase};
+use explore::lookup::is_below;
 use hir_lite::{Flags, ItemRef, SiteSpan, TextRange, paths};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -15,6 +16,8 @@ const TEST_MARKS: [&str; 4] = ["test", "tests", "spec", "specs"];
 pub(super) struct TestFiles {
     files: Vec<File>,
     named_by_convention: FxHashSet<LanguageTag>,
+    /// Those with a file below them that is named as a test.
+    folders_with_tests: FxHashSet<String>,
     /// By the letters of their names, without the mark of a test.
     by_subject: FxHashMap<String, Vec<File>>,
 }
@@ -41,7 +44,10 @@ impl TestFiles {
                 .flatten()
                 .for_each(|subject| by_subject.entry(subject.to_owned()).or_default().push(file));
         }
-        TestFiles { files, named_by_convention: counts.into_keys().collect(), by_subject }
+        let named = files.iter().map(|file| file.path(db)).filter(|path| is_named_as_test(path));
+        let folders_with_tests = named.flat_map(paths::ancestors).map(str::to_owned).collect();
+        let named_by_convention = counts.into_keys().collect();
+        TestFiles { files, named_by_convention, folders_with_tests, by_subject }
     }
 
     /// Whether an item is test code in a file that a test runner would be given.
@@ -79,11 +85,22 @@ impl TestFiles {
     /// The paths of those that can be run, but for some.
     pub(super) fn others(&self, db: &dyn Db, tests: &[AffectedTest]) -> Vec<String> {
         let listed: FxHashSet<_> = tests.iter().map(|test| &*test.path).collect();
-        let is_run =
-            |file: File| is_named_as_test(file.path(db)) || self.runs(db, ItemRef::root(db, file));
-        let others =
-            self.files.iter().filter(|file| !listed.contains(file.path(db)) && is_run(**file));
-        others.map(|file| file.path(db).to_owned()).collect()
+        let paths = self.runnable_below(db, "").map(|file| file.path(db));
+        paths.filter(|path| !listed.contains(path)).map(str::to_owned).collect()
+    }
+
+    pub(super) fn runnable_below(&self, db: &dyn Db, folder: &str) -> impl Iterator<Item = File> {
+        let below = self.files.iter().copied().filter(move |it| is_below(it.path(db), folder));
+        below.filter(move |&it| {
+            is_named_as_test(it.path(db)) || self.runs(db, ItemRef::root(db, it))
+        })
+    }
+
+    /// A folder that has only helpers serves the tests around it.
+    pub(super) fn folder_served<'db>(&self, db: &'db dyn Db, helper: File) -> &'db str {
+        let path = helper.path(db);
+        let nearest = paths::ancestors(path).find(|&it| self.folders_with_tests.contains(it));
+        nearest.unwrap_or(paths::folder(path))
     }
 }
 
