@@ -3,7 +3,10 @@
 use ide::{Change, Host, Snapshot};
 
 const APPLICATION: &[(&str, &str)] = &[
-    ("app.py", "from flask import Flask\nfrom shop.cart import pay\napp = Flask()\n@app.post('/carts/<id>')\ndef cart(id): return render_template('a.html', x=pay())\n"),
+    (
+        "app.py",
+        "from flask import Flask\nfrom shop.cart import pay\napp = Flask()\n@app.post('/carts/<id>')\ndef cart(id): return render_template('a.html', x=pay())\n",
+    ),
     ("shop/cart.py", "def pay(): raise Error('the card was declined')\n"),
     ("templates/a.html", "{{ cart.pay }}"),
     ("main.ts", "import { pay } from '@shop/cart';\nimport { tax } from './tax';\npay(); tax();"),

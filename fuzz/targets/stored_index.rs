@@ -1,3 +1,5 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| _ = hir_lite::index::count_stored_postings(bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    hir_lite::index::count_stored_postings(bytes);
+});
