@@ -145,12 +145,16 @@ def test_it(): assert '{{ it.remaining }}'
 //- tests/test_other.py
 def test_it(): pass
 ";
-    check(fixture, &["app/loops.py"], expect![[r#"
+    check(
+        fixture,
+        &["app/loops.py"],
+        expect![[r#"
         # 3 test files affected by 1 changed source file
         tests/test_call.py:1: test_it mentions Loop.rewind
         tests/test_template.py:1: test_it mentions Loop.remaining
         tests/test_a.py:2: test_it calls make, which constructs Loop
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
@@ -165,6 +169,8 @@ from asked import build
 from unasked import connect
 @fixture
 def server(): return build()
+@fixture
+def client(server): pass
 @fixture(autouse=True)
 def database(): return connect()
 //- tests/test_server.py
@@ -174,15 +180,53 @@ def test_it(): pass
 //- elsewhere/test_apart.py
 def test_it(server): pass
 ";
-    check(fixture, &["asked.py"], expect![[r#"
+    check(
+        fixture,
+        &["asked.py"],
+        expect![[r#"
         # 1 test file affected by 1 changed source file
         tests/test_server.py:1: test_it mentions server, which calls build
-    "#]]);
-    check(fixture, &["unasked.py"], expect![[r#"
+    "#]],
+    );
+    check(
+        fixture,
+        &["unasked.py"],
+        expect![[r#"
         # 2 test files affected by 1 changed source file
         tests/test_server.py:1: top level of test_server.py mentions database, which calls connect
         tests/unit/test_other.py:1: top level of test_other.py mentions database, which calls connect
-    "#]]);
+    "#]],
+    );
+}
+
+#[test]
+fn a_plugin_that_only_names_itself_is_reached_by_dispatch_and_its_own_tests_lead() {
+    let fixture = "
+//- base.py
+class Channel:
+    def send(self): pass
+def notify(channel: Channel): channel.send()
+//- plugins/sms/channel.py
+from base import Channel
+class Sms(Channel):
+    LIMIT = 160
+    def send(self): return Sms.LIMIT
+//- plugins/mail/tests/test_notify.py
+from base import notify
+def test_it(): notify(load('mail'))
+//- plugins/sms/tests/test_notify.py
+from base import notify
+def test_it(): notify(load('sms'))
+";
+    check(
+        fixture,
+        &["plugins/sms/channel.py"],
+        expect![[r#"
+        # 2 test files affected by 1 changed source file
+        plugins/sms/tests/test_notify.py:2: test_it calls notify, which may dispatch to Sms.send
+        plugins/mail/tests/test_notify.py:2: test_it calls notify, which may dispatch to Sms.send
+    "#]],
+    );
 }
 
 #[test]

@@ -3,12 +3,13 @@
 use base_db::{Db, File};
 use explore::lookup::is_below;
 use hir_lite::{Def, ItemRef, Kind, SiteSpan, TextRange};
+use text_search::mentions::is_distinctive;
 
 use super::test_files::TestFiles;
 use crate::questions::dependents::Hop;
 use crate::{Link, uses};
 
-/// A name that more test files than this mention is a common word rather than a lead.
+/// A name that more files than this mention is a common word rather than a lead.
 const MAX_MENTIONING_FILES: usize = 20;
 /// How a fixture's decorator says that every test gets it unasked.
 const FOR_EVERY_TEST: &str = "autouse=True";
@@ -20,7 +21,7 @@ pub(super) fn of_mentions(
     item: ItemRef<'_>,
     mentions: &[(File, SiteSpan)],
 ) -> Vec<Hop> {
-    let is_fixture = item.is_test(db) && item.kind == Kind::Function;
+    let is_fixture = may_be_fixture(db, item);
     if !is_fixture && mentions.len() > MAX_MENTIONING_FILES {
         return Vec::new();
     }
@@ -46,11 +47,16 @@ fn is_for_every_test(db: &dyn Db, fixture: ItemRef<'_>) -> bool {
     decorators.slice(&text).contains(FOR_EVERY_TEST)
 }
 
-/// The calls of a member's name in tests, on a receiver whose type is not known.
-pub(super) fn of_unresolved_calls(db: &dyn Db, member: ItemRef<'_>) -> Vec<Hop> {
-    let mut calls = hir_lite::unresolved_calls(db, member.name);
-    calls.retain(|(from, _)| hir_lite::is_test_file(db, from.file));
-    let file_count = calls.chunk_by(|(a, _), (b, _)| a.file == b.file).count();
+/// The uses of a member's name on a receiver whose type is not known. The call of a common word is
+/// a lead only in a test.
+pub(super) fn of_unknown_receivers(db: &dyn Db, member: ItemRef<'_>) -> Vec<Hop> {
+    let sites = if member.kind == Kind::Property || is_distinctive(&member.text) {
+        hir_lite::unbound_uses(db, member.name)
+    } else {
+        let calls = hir_lite::unresolved_calls(db, member.name).into_iter();
+        calls.filter(|(from, _)| hir_lite::is_test_file(db, from.file)).collect()
+    };
+    let file_count = sites.chunk_by(|(a, _), (b, _)| a.file == b.file).count();
     if file_count > MAX_MENTIONING_FILES {
         return Vec::new();
     }
@@ -58,5 +64,10 @@ pub(super) fn of_unresolved_calls(db: &dyn Db, member: ItemRef<'_>) -> Vec<Hop> 
         let def = uses::named_owner(from.item(db)).def();
         Hop { def, link: Link::Mentions, site: Some(site) }
     };
-    calls.into_iter().map(hop).collect()
+    sites.into_iter().map(hop).collect()
+}
+
+/// Any function of the tests may be one: a runner passes it to the tests that have its name.
+pub(super) fn may_be_fixture(db: &dyn Db, item: ItemRef<'_>) -> bool {
+    item.is_test(db) && item.kind == Kind::Function
 }

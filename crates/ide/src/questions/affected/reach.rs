@@ -48,7 +48,7 @@ pub(in crate::questions) fn reach(
         walk.run(db, max_distance, dependents);
         let dead_ends: Vec<_> = (examined..walk.reached.len())
             .map(|index| (index, &walk.reached[index]))
-            .filter(|(_, reached)| reached.is_dead_end || is_unused_member(db, reached))
+            .filter(|(_, reached)| is_followed_by_name(db, reached))
             .map(|(index, reached)| (index, reached.hop.def.item(db)))
             .filter(|&(_, item)| !test_files.runs(db, item))
             .collect();
@@ -108,7 +108,7 @@ fn dependents(db: &RootDatabase, reached: &Reached) -> Vec<Hop> {
                 || !hir_lite::overridden(db, def).is_empty()
                 || !hir_lite::unresolved_calls(db, item.name).is_empty();
             // An instance that is made by reflection leaves only the calls to go by.
-            if !dispatched.is_empty() && !real_uses(db, ty).is_empty() {
+            if !dispatched.is_empty() && is_used_outside(db, ty) {
                 dispatched.clear();
             }
             runs_unseen.then_some(ty)
@@ -118,18 +118,31 @@ fn dependents(db: &RootDatabase, reached: &Reached) -> Vec<Hop> {
     };
     let edges = direct.iter().chain(&dispatched).map(|edge| Hop::along(db, edge));
     let mut hops: Vec<_> = edges.chain(holder.map(|it| Hop::to(it, Link::Holds))).collect();
-    if reached.hop.link == Link::Start && item.kind == Kind::Method {
-        hops.extend(leads::of_unresolved_calls(db, item));
+    if is_changed_member(db, reached) {
+        hops.extend(leads::of_unknown_receivers(db, item));
     }
     hops
 }
 
-/// A changed member with no known use leads to its type, which the tests that name it may not use.
-fn is_unused_member(db: &RootDatabase, reached: &Reached) -> bool {
-    let def = reached.hop.def;
+/// Whether something other than the type's own code names it.
+fn is_used_outside(db: &RootDatabase, ty: Def) -> bool {
+    let is_inside = |from: Def| from == ty || from.item(db).ancestors().any(|it| it.def() == ty);
+    real_uses(db, ty).iter().any(|edge| !is_inside(edge.from))
+}
+
+fn is_changed_member(db: &dyn Db, reached: &Reached) -> bool {
     reached.hop.link == Link::Start
-        && matches!(def.item(db).kind, Kind::Method | Kind::Property)
-        && real_uses(db, def).is_empty()
+        && matches!(reached.hop.def.item(db).kind, Kind::Method | Kind::Property)
+}
+
+/// An unused member does lead to its type, and a fixture to the fixtures that take it, but the
+/// tests that name them may use neither.
+fn is_followed_by_name(db: &RootDatabase, reached: &Reached) -> bool {
+    let def = reached.hop.def;
+    reached.is_dead_end
+        || leads::may_be_fixture(db, def.item(db))
+            && real_uses(db, def).iter().all(|edge| edge.kind == EdgeKind::Implied)
+        || is_changed_member(db, reached) && real_uses(db, def).is_empty()
 }
 
 /// An import only passes a name on, unless a test does it: that test fails with the name.
@@ -151,7 +164,7 @@ fn add_users_of_removed(db: &dyn Db, walk: &mut Walk, name: &str) {
 }
 
 /// A test that is named after what changed is the likeliest to fail, and then a near one. Of
-/// equally near files, that with more such tests is.
+/// equally near files, that in the folder of the change is, and then that with more such tests.
 fn tests(db: &dyn Db, walk: &Walk, test_files: &TestFiles, changes: &Changes) -> Vec<AffectedTest> {
     let mut reached: Vec<_> = walk.reached.iter().collect();
     reached.retain(|it| test_files.runs(db, it.hop.def.item(db)));
@@ -166,10 +179,16 @@ fn tests(db: &dyn Db, walk: &Walk, test_files: &TestFiles, changes: &Changes) ->
         changes.defs.iter().map(|def| paths::stem(def.file.path(db))).collect();
     let own: FxHashSet<_> =
         stems.into_iter().flat_map(|stem| test_files.named_after(stem)).collect();
+    let changed_folders: FxHashSet<_> =
+        changes.defs.iter().flat_map(|def| paths::ancestors(def.file.path(db))).collect();
+    let shared_depth =
+        |path| paths::ancestors(path).filter(|it| changed_folders.contains(it)).count();
     let mut nearest: Vec<_> = nearest.into_iter().collect();
-    nearest.sort_by_key(|(file, (it, count))| {
+    nearest.sort_by_cached_key(|(file, (it, count))| {
         let is_lead = it.hop.link == Link::Mentions;
-        (it.distance > 0, !own.contains(file), it.distance, is_lead, Reverse(*count), file.path(db))
+        let path = file.path(db);
+        let among_equals = (Reverse(shared_depth(path)), Reverse(*count), path);
+        (it.distance > 0, !own.contains(file), it.distance, is_lead, among_equals)
     });
     let reached = nearest.into_iter().map(|(_, (first, _))| first);
     let test = |reached: &Reached| AffectedTest {
