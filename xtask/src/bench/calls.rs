@@ -54,12 +54,12 @@ pub(super) fn run(tool: &Tool, options: &Options) -> Result<()> {
             }
         }
         let (precision, recall) = (right / f64::max(made, 1.0), right / internal);
-        println!("{} {name:11}precision={precision:.3} recall={recall:.3}", tool.name());
+        println!("{} {name:17}precision={precision:.3} recall={recall:.3}", tool.name());
         scores.push((precision, recall));
     }
     let (precision, recall) =
         (mean(scores.iter().map(|score| score.0)), mean(scores.iter().map(|score| score.1)));
-    println!("{} {:11}precision={precision:.3} recall={recall:.3}", tool.name(), "all");
+    println!("{} {:17}precision={precision:.3} recall={recall:.3}", tool.name(), "all");
     Ok(())
 }
 

@@ -11,6 +11,8 @@ mod git;
 mod growth;
 pub(crate) mod mcp;
 pub(crate) mod places;
+mod planted;
+mod routes;
 mod scale;
 mod shown;
 mod speed;
@@ -24,6 +26,7 @@ use anyhow::Result;
 use self::tool::Tool;
 
 const RELEASE_BUILD: &str = "target/release/codegraph";
+const QUESTION_SETS: [&str; 4] = ["questions", "tuning", "held-out", "applications"];
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Bench {
@@ -45,6 +48,8 @@ pub(crate) enum Bench {
     Dialogue(Questions),
     /// Whether naming the two ends of a call chain gives the calls between them
     Ends(Options),
+    /// Whether a URL of an application gives its handler
+    Routes(Options),
     /// Whether a commit's message, asked at its parent, gives the places that it changed
     Changes {
         #[arg(long, default_value = "tuning", value_parser = changes::SETS)]
@@ -72,6 +77,8 @@ pub(crate) enum Bench {
         #[command(flatten)]
         options: Options,
     },
+    /// Whether `affected` puts first the tests that a planted fault makes fail
+    Planted(planted::Planted),
     /// Precision and recall of call edges, against compilers
     Calls(Options),
     /// Cold start, restart, query, edit and memory, beside a parse-only baseline
@@ -85,7 +92,7 @@ pub(crate) enum Bench {
 #[derive(clap::Args)]
 pub(crate) struct Questions {
     /// The folder of test-data/benchmarks that has the questions
-    #[arg(long, default_value = "questions", value_parser = ["questions", "tuning", "held-out"])]
+    #[arg(long, default_value = "questions", value_parser = QUESTION_SETS)]
     set: String,
     #[command(flatten)]
     options: Options,
@@ -122,6 +129,7 @@ impl Bench {
                 options.with_each_tool(|tool| dialogue::run(tool, &set, &options))
             }
             Bench::Ends(options) => options.with_each_tool(|tool| ends::run(tool, &options)),
+            Bench::Routes(options) => options.with_each_tool(|tool| routes::run(tool, &options)),
             Bench::Changes { set, options } => {
                 options.with_each_tool(|tool| changes::run(tool, &set, &options))
             }
@@ -129,6 +137,7 @@ impl Bench {
             Bench::Fixes { clones, every, options } => {
                 options.with_each_tool(|tool| fixes::run(tool, &clones, every, &options))
             }
+            Bench::Planted(planted) => planted.run(),
             Bench::Calls(options) => options.with_each_tool(|tool| calls::run(tool, &options)),
             Bench::Speed(options) => speed::run(&options),
             Bench::Growth(options) => growth::run(&options),
