@@ -65,6 +65,8 @@ fn rows(db: &dyn Db, file: File) -> Vec<ExportRow> {
         let by_site = |call: &ExportedCall| (call.location.range.start, call.resolution, call.kind);
         by_site(a).cmp(&by_site(b)).then_with(|| a.target.order(&b.target))
     });
+    // A framework may wire a call that the language resolves too.
+    calls.dedup();
 
     let calls = calls.into_iter().map(|call| ExportRow::Call(Box::new(call)));
     definitions.into_iter().map(ExportRow::Definition).chain(calls).collect()

@@ -44,15 +44,20 @@ impl Planted {
         let scratch = tempfile::tempdir()?;
         let root = scratch.path().join("project");
         corpus::copy(&self.project, &root)?;
-        let ask = |args: &[&str]| output(tool.command().args(args).current_dir(&root));
+        let command = |args: &[&str]| {
+            let mut command = tool.command();
+            command.args(args).current_dir(&root);
+            command
+        };
         let failing_anyway = self.failing_files(&root)?;
         let mut outcomes = Vec::new();
-        for (path, line) in self.drawn_functions(&ask(&["export"])?)? {
+        for (path, line) in self.drawn_functions(&output(&mut command(&["export"]))?)? {
             let sound = fs::read_to_string(root.join(&path))?;
             let Some(faulty) = with_fault(&sound, line) else { continue };
             fs::write(root.join(&path), faulty)?;
-            let selected = ask(&["affected", "--since", "HEAD", "--quiet"])?;
-            let selected = selected.lines().map(str::to_owned).collect();
+            // Its status is 1 when it selects nothing.
+            let selected = command(&["affected", "--since", "HEAD", "--quiet"]).output()?.stdout;
+            let selected = String::from_utf8(selected)?.lines().map(str::to_owned).collect();
             let failing = &self.failing_files(&root)? - &failing_anyway;
             fs::write(root.join(&path), sound)?;
             if !failing.is_empty() {

@@ -125,6 +125,7 @@ impl<'a, 'db> Gatherer<'a, 'db> {
         let namesakes = hits.iter().map(|&(item, _)| item).filter(|&item| is_shared(item));
         let mut meant = namesakes.map(ItemRef::def).collect();
         lookup::drop_stand_ins(db, &mut meant);
+        let meant = FxHashSet::from_iter(meant);
         hits.retain(|&(item, _)| !is_shared(item) || meant.contains(&item.def()));
         let is_answerable = seeds.subject() == Subject::Description
             && self.ranking.matcher.known_share() >= MIN_KNOWN_SHARE;

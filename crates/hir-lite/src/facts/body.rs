@@ -203,6 +203,8 @@ impl Bodies {
         };
         match self[named] {
             Expr::Name { name, .. } | Expr::Member { name, .. } => Some(name),
+            // `const { run } = job; run()` calls the member.
+            Expr::Local(value) if let Expr::Member { name, .. } = self[value] => Some(name),
             Expr::Item(item) => Some(tree[item].name),
             Expr::Import(index) => {
                 let import = &tree.imports[index as usize];
@@ -210,6 +212,15 @@ impl Bodies {
             }
             _ => None,
         }
+    }
+
+    /// The call that an expression is an argument of, with its position. A call follows its arguments.
+    pub(crate) fn call_taking(&self, argument: ExprId) -> Option<(ExprId, usize)> {
+        let mut later = (argument.0..).zip(&self.exprs[argument.0 as usize..]);
+        later.find_map(|(id, expr)| {
+            let Expr::Call { args, .. } = expr else { return None };
+            Some((ExprId(id), args.iter().position(|arg| arg.value == argument)?))
+        })
     }
 
     /// The name that a value is initialised with, if it is nothing but that: `alias = real`.

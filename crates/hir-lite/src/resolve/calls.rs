@@ -322,9 +322,26 @@ impl<'db> Resolver<'db> {
         let param =
             self.match_args(function.item, call.args, callee.first_arg).0.get(index).copied()??;
         let param = self.param_type(function.item, param);
-        let signature = Ty::Function(self.as_function(&param)?);
+        let signature = self.as_function(&param)?;
+        if self.is_wrapper(function.item, &signature)
+            && let Some((outer, index)) = code.bodies.call_taking(expr)
+            && let Some(expected) = self.step(|this| this.expected_function(code, outer, index))
+        {
+            return Some(expected);
+        }
+        let signature = Ty::Function(signature);
         let signature = self.specialize(&signature, function, call, &callee, Evidence::NoLambdas);
         self.as_function(&signature)
+    }
+
+    /// Whether a prelude's function gives the type of function that it takes, as middleware does.
+    fn is_wrapper(&mut self, function: ItemRef<'db>, taken: &Signature<'db>) -> bool {
+        if function.kind != Kind::Function || !self.is_builtin(function) {
+            return false;
+        }
+        let Ty::Function(given) = self.item_type(function) else { return false };
+        given.params.len() == taken.params.len()
+            && matches!((&given.result, &taken.result), (Ty::Param(a), Ty::Param(b)) if a == b)
     }
 
     /// A type from a function's signature, with what the call says about its generic parameters.

@@ -283,6 +283,30 @@ fn since_starts_from_the_definitions_that_changed() {
 }
 
 #[test]
+fn since_tells_a_changed_binary_file_from_a_touched_one() {
+    let repository = Repository::new();
+    for path in ["edited.png", "staged.png", "touched.png"] {
+        repository.write(path, "\0old");
+    }
+    repository.commit();
+    repository.write("edited.png", "\0new");
+    repository.write("staged.png", "\0new");
+    repository.git(&["add", "project/staged.png"]);
+    let touched = std::fs::File::options().write(true).open(repository.path("touched.png"));
+    touched.unwrap().set_modified(std::time::SystemTime::UNIX_EPOCH).unwrap();
+    repository.check(
+        "HEAD",
+        expect![[r#"
+        # 0 test files affected by 0 changed source files
+
+        Not indexed source, so their effect on tests is not known:
+          edited.png
+          staged.png
+    "#]],
+    );
+}
+
+#[test]
 fn since_leaves_out_what_only_the_other_branch_did() {
     let repository = Repository::new();
     repository.git(&["branch", "topic"]);

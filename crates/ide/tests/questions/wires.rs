@@ -300,6 +300,48 @@ function timer() { useOven.getState().heat(); }
 }
 
 #[test]
+fn a_store_keeps_its_type_under_middleware() {
+    let shop = host(
+        r#"
+//- package.json
+{"dependencies": {"zustand": "5"}}
+//- oven.ts
+interface Oven { heat(): void; bake(): void }
+export const useOven = create<Oven>()(devtools(persist((set, get) => ({
+  heat: () => {},
+  bake: () => get().heat(),
+}))));
+//- dial.ts
+import { useOven } from "./oven";
+function Dial() {
+  const { heat } = useOven();
+  heat();
+}
+"#,
+    );
+    let callers = |name| {
+        let answer = shop.snapshot().callers(&SymbolQuery::new(name), &CallsOptions::default());
+        answer.unwrap().render(None)
+    };
+    expect![[r#"
+        # Callers of Oven.heat (method, oven.ts:1): 3 call sites
+        Dial
+          dial.ts:3: const { heat } = useOven();  [callback]
+          dial.ts:4: heat();  [callback]
+        useOven.bake
+          oven.ts:4: bake: () => get().heat(),
+        # Callers of useOven.heat (method, oven.ts:3): 3 call sites
+        Dial
+          dial.ts:4: heat();  [callback]
+        useOven
+          oven.ts:3: heat: () => {},  [callback]
+        useOven.bake
+          oven.ts:4: bake: () => get().heat(),  [callback]
+    "#]]
+    .assert_eq(&(callers("Oven.heat") + &callers("useOven.heat")));
+}
+
+#[test]
 fn a_generated_client_reaches_its_server() {
     check(
         crate::routes::GRPC,

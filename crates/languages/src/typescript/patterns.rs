@@ -30,11 +30,10 @@ impl Script<'_, '_> {
             "object_pattern" => {
                 for property in node.children() {
                     let key = property.field("key").or(property.field("left")).unwrap_or(property);
-                    let is_rest = property.kind() == "rest_pattern";
-                    let part = if is_rest {
-                        value
-                    } else {
-                        self.implied_member(value, unquoted(key).text)
+                    let part = match binding {
+                        _ if property.kind() == "rest_pattern" => value,
+                        Binding::Reserve => self.implied_member(value, unquoted(key).text),
+                        _ => self.member(value, unquoted(key)),
                     };
                     self.pattern(property.field("value").unwrap_or(property), part, binding);
                 }

@@ -529,6 +529,31 @@ alias();
 }
 
 #[test]
+fn callers_through_destructuring() {
+    check_callers(
+        &["run", "stop"],
+        r#"
+//- m.ts
+export class Job { run() {} stop() {} }
+//- u.ts
+import { Job } from './m';
+function start(job: Job) {
+  const { run } = job;
+  run();
+}
+function watch({ stop: onEnd }: Job) {
+  listen(onEnd);
+}
+"#,
+        expect![[r#"
+            u.ts:3 -> Job.run (callback)
+            u.ts:4 -> Job.run (callback)
+            u.ts:6 -> Job.stop (callback)
+        "#]],
+    );
+}
+
+#[test]
 fn each_promise_keeps_its_own_type() {
     check_edges(
         r#"

@@ -4,6 +4,8 @@
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
+use rustc_hash::FxHashSet;
+
 use crate::Error;
 
 /// A commit, and the folder whose files are compared with it.
@@ -33,14 +35,10 @@ impl<'a> Baseline<'a> {
 
     /// The files that were edited, added or deleted since, committed or not.
     pub(super) fn changed_paths(&self) -> Result<Vec<String>, Error> {
-        // Unlike a list of names, counting lines leaves out a file that was only touched.
-        let diff =
-            ["diff-index", "--numstat", "-z", "--relative", "--no-renames", &self.commit, "--"];
-        let tracked = git(self.folder, &diff)?;
-        let tracked = tracked.split_terminator('\0').filter_map(|it| it.splitn(3, '\t').nth(2));
+        let tracked = self.changed_tracked_paths()?;
         let untracked = git(self.folder, &["ls-files", "-z", "--others", "--exclude-standard"])?;
         let mut paths = Vec::new();
-        for path in tracked.chain(untracked.split_terminator('\0')) {
+        for path in tracked.iter().map(String::as_str).chain(untracked.split_terminator('\0')) {
             match self.submodule(path) {
                 Some((folder, commit)) => {
                     let inside = Baseline { folder: &folder, commit }.changed_paths()?;
@@ -48,6 +46,27 @@ impl<'a> Baseline<'a> {
                 }
                 None => paths.push(path.to_owned()),
             }
+        }
+        Ok(paths)
+    }
+
+    fn changed_tracked_paths(&self) -> Result<Vec<String>, Error> {
+        let diff = |options: &[&str]| {
+            let compare = ["-z", "--relative", "--no-renames", &self.commit, "--"];
+            git(self.folder, &[&["diff-index"], options, &compare].concat())
+        };
+        // Unlike a list of names, counting lines leaves out a text file that was only touched.
+        let counted = diff(&["--numstat"])?;
+        let rows = counted.split_terminator('\0');
+        let (binary, text): (Vec<_>, Vec<_>) = rows.partition(|row| row.starts_with('-'));
+        let path = |row: &str| row.splitn(3, '\t').nth(2).map(str::to_owned);
+        let mut paths: Vec<_> = text.into_iter().filter_map(path).collect();
+        if !binary.is_empty() {
+            let staged = diff(&["--cached", "--name-only"])?;
+            let unstaged = git(self.folder, &["ls-files", "-z", "--modified"])?;
+            let differing: FxHashSet<_> = staged.split('\0').chain(unstaged.split('\0')).collect();
+            let binary = binary.into_iter().filter_map(path);
+            paths.extend(binary.filter(|path| differing.contains(path.as_str())));
         }
         Ok(paths)
     }
