@@ -32,6 +32,7 @@ pub(crate) fn add<'db>(
     let mut subjects: Vec<_> = seeds.callables().map(|named| named.item).collect();
     if subjects.is_empty() && seeds.subject() != Subject::Description {
         subjects.extend(seeds.meant().map(|named| named.item).filter(|item| item.is_definition()));
+        subjects.extend(seeds.texts.iter().map(|&file| ItemRef::root(db, file)));
     }
     plan.lists_users = subjects.len() <= MAX_SUBJECTS_LISTED
         && seeds.subject() != Subject::Description

@@ -1,10 +1,10 @@
 //! The places where a name stands and the graph has no edge: strings, templates, settings,
 //! languages that are not parsed, and code that was not understood.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use base_db::{Db, File, Format, Genre};
-use hir_lite::{Def, ItemRef, Name, Resolution};
+use hir_lite::{Def, ItemRef, Name, Resolution, wiring};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{FileHits, FileKind, Hit, Pattern};
@@ -40,10 +40,12 @@ impl Mentions {
     /// `names` are those of `defs`, and any that are no longer defined.
     pub fn find(db: &dyn Db, names: &[&str], defs: &[Def]) -> Mentions {
         let Some(pattern) = Pattern::words(names) else { return Mentions(Vec::new()) };
+        let is_template = |def: &Def| def.file.language(db).is_none();
+        let templates: Vec<_> = defs.iter().copied().filter(is_template).collect();
         let defs: FxHashSet<_> = defs.iter().copied().collect();
         let judged = |mut found: FileHits| {
             let lines = base_db::line_index(db, found.file);
-            let mut judge = Judge::new(db, found.file, found.kind, &defs);
+            let mut judge = Judge::new(db, &found, &defs, &templates);
             let of_line = |hit: &mut Hit| {
                 let (text, start) =
                     (lines.line(hit.line - 1), lines.line_range(hit.line - 1).start);
@@ -83,6 +85,8 @@ struct Judge<'a> {
     kind: FileKind,
     genre: Genre,
     defs: &'a FxHashSet<Def>,
+    /// Those of `defs` that are whole files of text.
+    templates: &'a [Def],
     /// The names whose places are in `understood`.
     loaded: FxHashSet<Name>,
     /// What the graph says of the name at each offset.
@@ -90,7 +94,12 @@ struct Judge<'a> {
 }
 
 impl<'a> Judge<'a> {
-    fn new(db: &'a dyn Db, file: File, kind: FileKind, defs: &'a FxHashSet<Def>) -> Judge<'a> {
+    fn new(
+        db: &'a dyn Db,
+        &FileHits { file, kind, .. }: &FileHits,
+        defs: &'a FxHashSet<Def>,
+        templates: &'a [Def],
+    ) -> Judge<'a> {
         let genre = match Format::of(file.path(db)).genre {
             genre if genre == Genre::Template || file.language(db).is_none() => genre,
             _ => Genre::Code,
@@ -101,21 +110,30 @@ impl<'a> Judge<'a> {
             kind,
             genre,
             defs,
+            templates,
             loaded: FxHashSet::default(),
             understood: FxHashMap::default(),
         }
     }
 
     fn verdict(&mut self, line: &str, name: Range<usize>, offset: u32) -> Verdict {
+        let line_start = offset - name.start as u32;
         let (before, after, name) = (&line[..name.start], &line[name.end..], &line[name]);
         if self.file.language(self.db).is_some() && self.loaded.insert(Name::new(name)) {
             self.load(Name::new(name));
         }
         match self.understood.get(&offset) {
             Some(&verdict) => verdict,
+            None if self.renders_at(line_start..=offset) => Verdict::Known,
             None if self.may_be_use(before, name, after) => Verdict::Likely,
             None => Verdict::Unlikely,
         }
+    }
+
+    /// Whether an edge to one of the templates starts there. Its key may have folders before the name.
+    fn renders_at(&self, range: RangeInclusive<u32>) -> bool {
+        let edges = self.templates.iter().flat_map(|&it| wiring::edges_to(self.db, self.file, it));
+        edges.map(|edge| edge.span(self.db).name.start).any(|start| range.contains(&start))
     }
 
     fn load(&mut self, name: Name) {

@@ -49,7 +49,9 @@ impl Planted {
             command.args(args).current_dir(&root);
             command
         };
-        let failing_anyway = self.failing_files(&root)?;
+        let report = self.report(&root)?;
+        ensure!(report.contains(" passed"), "no test passes without a fault:\n{report}");
+        let failing_anyway = failing_files(&report)?;
         let mut outcomes = Vec::new();
         for (path, line) in self.drawn_functions(&output(&mut command(&["export"]))?)? {
             let sound = fs::read_to_string(root.join(&path))?;
@@ -58,7 +60,7 @@ impl Planted {
             // Its status is 1 when it selects nothing.
             let selected = command(&["affected", "--since", "HEAD", "--quiet"]).output()?.stdout;
             let selected = String::from_utf8(selected)?.lines().map(str::to_owned).collect();
-            let failing = &self.failing_files(&root)? - &failing_anyway;
+            let failing = &failing_files(&self.report(&root)?)? - &failing_anyway;
             fs::write(root.join(&path), sound)?;
             if !failing.is_empty() {
                 outcomes.push(Outcome { failing, selected });
@@ -68,7 +70,7 @@ impl Planted {
                 break;
             }
         }
-        ensure!(!outcomes.is_empty(), "no fault made a test file fail: does pytest run?");
+        ensure!(!outcomes.is_empty(), "no fault made a test file fail");
         println!("all {}", summary(&outcomes));
         Ok(())
     }
@@ -94,16 +96,19 @@ impl Planted {
         Ok(functions)
     }
 
-    fn failing_files(&self, root: &Path) -> Result<BTreeSet<String>> {
+    fn report(&self, root: &Path) -> Result<String> {
         let mut pytest = Command::new(&self.pytest[0]);
         pytest.args(&self.pytest[1..]).args(["-rfE", "--tb=no", "--continue-on-collection-errors"]);
         // A stale `.pyc` of the same second and size would hide a fault.
         pytest.current_dir(root).env("PYTHONDONTWRITEBYTECODE", "1");
         let report = pytest.output().context("cannot start pytest")?.stdout;
-        let report = String::from_utf8_lossy(&report);
-        let failure = Regex::new(r"(?m)^(?:FAILED|ERROR) ([^\s:]+\.py)")?;
-        Ok(failure.captures_iter(&report).map(|found| found[1].to_owned()).collect())
+        Ok(String::from_utf8_lossy(&report).into_owned())
     }
+}
+
+fn failing_files(report: &str) -> Result<BTreeSet<String>> {
+    let failure = Regex::new(r"(?m)^(?:FAILED|ERROR) ([^\s:]+\.py)")?;
+    Ok(failure.captures_iter(report).map(|found| found[1].to_owned()).collect())
 }
 
 /// The source with a `raise` as the first statement of the function on a line, if that has a block.

@@ -16,7 +16,7 @@ const SECTION_OVERHEAD: usize = 80;
 /// The characters of unnamed code for each name and each vague one: many ask how things connect.
 const EXTRA_PER_NAME: usize = 1_000;
 /// The same for what the handler of a URL goes on to call.
-const EXTRA_FOR_ROUTE: usize = 6_000;
+const EXTRA_FOR_ROUTE: usize = 9_000;
 /// The longest function that is shown whole without being named.
 const MAX_UNNAMED_BODY: usize = 9_000;
 /// The windows into an unnamed function that is longer than that.

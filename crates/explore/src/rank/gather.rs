@@ -16,7 +16,7 @@ use super::{Candidate, Ranking, Signals, Weights};
 use crate::calls::{self, Call};
 use crate::flow::Flow;
 use crate::lookup;
-use crate::profile::Form;
+use crate::profile::{Form, Reach};
 use crate::search::TextMatch;
 use crate::seed::{Seeds, Subject};
 use crate::{standing, units};
@@ -88,7 +88,9 @@ impl<'a, 'db> Gatherer<'a, 'db> {
                 self.offer(member.item(self.db));
             }
         }
-        self.add_hits();
+        if seeds.profile.reach == Reach::Around {
+            self.add_hits();
+        }
         judge(&mut self.ranking);
         let named: Vec<_> = seeds.meant().map(|named| named.item).collect();
         self.follow_all(&named, named.len());
@@ -164,6 +166,7 @@ impl<'a, 'db> Gatherer<'a, 'db> {
             let has_users = item.kind.is_callable()
                 || (!item.kind.is_type() && self.seeds.naming(item).is_some());
             if rank < with_callers
+                && self.seeds.profile.reach == Reach::Around
                 && has_users
                 && !mem::replace(&mut candidate.followed_callers, true)
             {

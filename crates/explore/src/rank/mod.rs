@@ -17,6 +17,7 @@ pub(crate) use self::signals::Signals;
 pub use self::weights::Weights;
 use crate::calls::Call;
 use crate::flow::Flow;
+use crate::profile::Reach;
 use crate::query::Query;
 use crate::search::{Matcher, TextMatch};
 use crate::seed::Seeds;
@@ -58,12 +59,14 @@ impl<'db> Ranking<'db> {
         let tokens =
             if seeds.routes.is_empty() { query.tokens.len().max(1) as f32 } else { f32::MAX };
         let expected = (tokens * seeds.profile.expected_per_token).min(seeds.profile.max_expected);
+        let no_words = Query::default();
+        let words = if seeds.profile.reach == Reach::Downstream { &no_words } else { query };
         let gather = |low_value| {
             let empty = Ranking {
                 candidates: Vec::new(),
                 calls: Vec::new(),
                 positions: FxHashMap::default(),
-                matcher: Matcher::new(db, query, seeds.profile.vocabulary),
+                matcher: Matcher::new(db, words, seeds.profile.vocabulary),
                 near_misses: Vec::new(),
             };
             Gatherer::new(empty, Admission { db, seeds, low_value }).run(flow, weights, expected)

@@ -15,7 +15,7 @@ use hir_lite::{ItemRef, Name};
 pub(crate) use self::keys::{Key, Occurrences};
 use crate::lines::Lines;
 use crate::lookup::PastEnd;
-use crate::profile::{Form, Profile, Vocabulary};
+use crate::profile::{self, Form, Profile, Vocabulary};
 use crate::query::{Query, Shape, Token};
 use crate::units;
 
@@ -149,8 +149,9 @@ impl<'db> Seeds<'db> {
         let has_several = seeds.named.len() > 1 && query.text.trim().contains('\n');
         let is_trace = has_several || (has_frame && !seeds.named.is_empty());
         let is_message = seeds.add_messages(db, query);
+        let is_of_template = seeds.add_renderers(db, query);
         // The names in a trace are those of its frames, and those in a message are its values.
-        if is_trace || is_message {
+        if is_trace || is_message || is_of_template {
             return Seeds { profile: Form::Names.profile(), needs_search: false, ..seeds };
         }
         seeds.add_names(db, &names, query);
@@ -170,8 +171,13 @@ impl<'db> Seeds<'db> {
             tokens.clear();
         }
         let rest = Query { tokens, text: query.text, ..Query::default() };
-        let mut seeds =
-            Seeds::new(if form_of(db, &rest) == Form::Names { Form::Names } else { Form::Hinted });
+        let mut seeds = match form_of(db, &rest) {
+            _ if rest.tokens.is_empty() => {
+                Seeds { profile: &profile::REQUEST, ..Seeds::new(Form::Names) }
+            }
+            Form::Names => Seeds::new(Form::Names),
+            _ => Seeds::new(Form::Hinted),
+        };
         requests.iter().for_each(|request| seeds.add_routes(db, request));
         let tokens = seeds.tokens_to_look_up(db, &rest);
         let names = seeds.add_paths(db, tokens, &rest);

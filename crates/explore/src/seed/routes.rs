@@ -1,24 +1,27 @@
-//! Finds the routes that the URLs in a query go to.
+//! Finds the routes that the URLs in a query go to, and the views that render its templates.
 
 use std::sync::LazyLock;
 
 use base_db::Db;
+use hir_lite::ItemRef;
 use hir_lite::wiring::{self, Request, Route};
 use regex::Regex;
 
 use super::{Doubt, MAX_EXACT_MATCHES, Naming, Seeds};
-use crate::lookup;
 use crate::query::{Query, Shape, Token, is_one_of};
+use crate::{calls, lookup};
 
 /// A method if there is one, and a path or a full address.
 const REQUEST: &str = r#"(?:^|[\s"'`(])(?:([A-Za-z]+) +["'`]?)?((?:https?://[^\s/]+)?/[^\s"'`]*)"#;
 /// No server takes a longer one.
 const MAX_URL_BYTES: usize = 2_000;
-/// The words of a question that asks for nothing but the route.
+/// The words of a question that asks for nothing but the route or the view.
 #[rustfmt::skip]
 const FRAME: &[&str] = &[
-    "call", "called", "code", "endpoint", "handle", "handled", "handler", "handles", "happens", "hit",
-    "request", "route", "run", "runs", "served", "url", "work", "works",
+    "api", "arrives", "backend", "browser", "call", "called", "calls", "client", "code", "endpoint",
+    "explain", "flow", "handle", "handled", "handler", "handles", "happens", "hit", "hits", "opens",
+    "render", "rendered", "renders", "request", "requests", "route", "run", "runs", "sends", "sent",
+    "served", "server", "someone", "template", "trace", "url", "user", "view", "visits", "work", "works",
 ];
 
 /// A URL of a query, and where it goes.
@@ -76,6 +79,27 @@ pub(super) fn is_frame(rest: &[Token<'_>]) -> bool {
 }
 
 impl<'db> Seeds<'db> {
+    /// A question about a template is about the code that renders it too. Returns whether it asks
+    /// for nothing else.
+    pub(super) fn add_renderers(&mut self, db: &'db dyn Db, query: &Query<'_>) -> bool {
+        if self.texts.is_empty() || query.tokens.len() <= self.texts.len() {
+            return false;
+        }
+        let in_product = |file| !hir_lite::is_test_file(db, file);
+        let users =
+            |&file| calls::users(db, ItemRef::root(db, file), MAX_EXACT_MATCHES, in_product);
+        let mut renderers: Vec<_> = self.texts.iter().flat_map(|it| users(it).calls).collect();
+        renderers.retain(|call| call.from.kind.is_callable());
+        for call in renderers.iter().take(MAX_EXACT_MATCHES) {
+            self.add(db, call.from, Naming::Unique, Some(call.edge.span(db).line));
+        }
+        let mut rest = query.tokens.clone();
+        rest.retain(|token| {
+            lookup::files(db, token.text).iter().all(|it| !self.texts.contains(it))
+        });
+        !renderers.is_empty() && is_frame(&rest)
+    }
+
     pub(super) fn add_routes(
         &mut self,
         db: &'db dyn Db,

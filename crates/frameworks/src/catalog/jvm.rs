@@ -1,10 +1,14 @@
 //! Spring, JAX-RS, Ktor, and Android's delegates.
 
 use hir_lite::EdgeKind;
+use hir_lite::wiring::Guard;
 
 use crate::framework::{Framework, Sign};
-use crate::rules::{Callable, Controllers, Emits, Key, Listens, Markup, Renders, Routers, Scoping};
-use crate::scan::Channel;
+use crate::rules::{
+    Callable, Controllers, CustomFile, Emits, Key, Listens, Markup, Renders, Routers, Scoping,
+};
+use crate::scan::{Channel, Phase, Router, Says, Scan};
+use crate::source::Expr;
 
 pub(super) const ALL: &[&Framework] = &[&SPRING, &JAX_RS, &KTOR, &ANDROID];
 
@@ -20,6 +24,11 @@ const SPRING: Framework = Framework {
             paths: &["RequestMapping"],
             guards: &["PreAuthorize", "Secured", "RolesAllowed"],
             absolute: &[],
+        },
+        &CustomFile {
+            phase: Phase::Routes,
+            marks: &["@ModelAttribute", "@InitBinder"],
+            root: preparations,
         },
         &Listens {
             channel: EVENTS,
@@ -89,3 +98,17 @@ fun <T> hiltViewModel(): T
 ",
     ..Framework::BLANK
 };
+
+/// Spring runs these methods of a controller before each of its handlers.
+fn preparations(scan: &mut Scan<'_>, root: Expr<'_>) {
+    let attributes = root.descendants().filter(|it| it.is_attribute());
+    for attribute in attributes.filter(|it| ["ModelAttribute", "InitBinder"].contains(&it.name())) {
+        let method = attribute.owner();
+        let is_of_parameter = attribute.offset() > method.span(scan.db).name.start;
+        if let Some(controller) = method.parent().filter(|_| !is_of_parameter) {
+            let guard = Guard { text: method.text.to_string(), def: Some(method.def()) };
+            let says = Says::Guard { guard, prefix: String::new(), only_later: false };
+            scan.say(Router::Def(controller.def()), says);
+        }
+    }
+}

@@ -91,7 +91,7 @@ pub(crate) fn edges_from(db: &dyn Db, def: Def) -> impl Iterator<Item = Edge> {
     wiring.into_iter().flat_map(move |_| edges(db, def.file)).filter(move |edge| edge.from == def)
 }
 
-pub(crate) fn edges_to(db: &dyn Db, file: File, def: Def) -> impl Iterator<Item = Edge> {
+pub fn edges_to(db: &dyn Db, file: File, def: Def) -> impl Iterator<Item = Edge> {
     let wiring = of(db).filter(|wiring| wiring.may_lead_to(db, file, def));
     wiring.into_iter().flat_map(move |_| edges(db, file)).filter(move |edge| edge.to == def)
 }

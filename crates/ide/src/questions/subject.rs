@@ -1,6 +1,6 @@
 //! From what a user typed to the definitions or files that a question is about.
 
-use base_db::{Db, File};
+use base_db::{Db, File, Format, Genre};
 use explore::lookup::{self, PastEnd};
 use hir_lite::{Def, ItemRef, Kind, paths};
 
@@ -86,6 +86,12 @@ impl SymbolQuery {
 
 fn named(db: &dyn Db, name: &str) -> Result<Vec<Def>, Error> {
     let mut defs = lookup::definitions(db, name);
+    // A template has no name but its path.
+    if defs.is_empty() && name.contains('.') {
+        let files = lookup::files(db, name).into_iter();
+        let is_template = |file: &File| Format::of(file.path(db)).genre == Genre::Template;
+        defs.extend(files.filter(is_template).map(Def::root));
+    }
     if defs.is_empty() {
         let suggestions = lookup::near_names(db, name, MAX_SUGGESTIONS);
         return Err(Error::UnknownSymbol { name: name.to_owned(), file: None, suggestions });

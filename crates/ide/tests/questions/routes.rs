@@ -1,6 +1,6 @@
 //! The route table of each framework, and what a URL gets from explore.
 
-use codegraph_ide::{ExploreOptions, Route, RoutesOptions};
+use codegraph_ide::{ExploreOptions, Route, RoutesOptions, SymbolQuery};
 use expect_test::{Expect, expect};
 
 use crate::host;
@@ -50,12 +50,11 @@ fn a_url_gets_its_route_its_guards_its_handler_and_the_flow_from_it() {
         1. POST /carts/:id/pay server.js:5
         2. charge pay.js:1 (call)
 
-        #### server.js — POST /carts/:id/pay, POST /carts/mine/pay
+        #### server.js — POST /carts/:id/pay
         ```javascript
         5	app.post("/carts/:id/pay", signedIn, (req, res) => {
         6	  res.send(charge(req.params.id));
         7	});
-        8	app.post("/carts/mine/pay", (req, res) => res.send("mine"));
         ```
 
         #### pay.js — charge
@@ -72,6 +71,63 @@ fn a_url_gets_its_route_its_guards_its_handler_and_the_flow_from_it() {
     {
         assert!(explore(query).starts_with("### Route POST /carts/:id/pay"), "{query}");
     }
+}
+
+#[test]
+fn a_url_alone_gets_what_runs_and_not_the_handlers_beside_it() {
+    let answer = explore("What happens when a client sends POST /carts/7/pay?");
+    assert!(answer.contains("function charge"), "{answer}");
+    assert!(!answer.contains("/carts/mine/pay"), "{answer}");
+}
+
+#[test]
+fn a_template_leads_to_the_view_that_renders_it() {
+    let shop = host(
+        r#"
+//- requirements.txt
+flask
+//- views.py
+from flask import render_template
+def show():
+    return render_template("shop/cart.html")
+def code_that_renders(): ...
+//- templates/shop/cart.html
+<p>{{ total }}</p>
+"#,
+    )
+    .snapshot();
+    let explore = |query| shop.explore(query, &ExploreOptions::default()).unwrap().markdown;
+    let callers = shop.callers(&SymbolQuery::new("shop/cart.html"), &Default::default());
+    let answers = [
+        explore("Which code renders shop/cart.html?"),
+        explore("shop/cart.html"),
+        callers.unwrap().render(None),
+    ];
+    expect![[r#####"
+        #### views.py — show
+        ```python
+        2	def show():
+        3	    return render_template("shop/cart.html")
+        ```
+
+        #### templates/shop/cart.html
+        ```
+        1	<p>{{ total }}</p>
+        ```
+
+        ### Leads
+        - code_that_renders views.py:4, 1 line, has code, renders
+        #### templates/shop/cart.html
+        ```
+        1	<p>{{ total }}</p>
+        ```
+
+        ### Used by
+        - cart.html ← show views.py:3
+        # Callers of top level of cart.html (file, templates/shop/cart.html:1): 1 call site
+        show
+          views.py:3: return render_template("shop/cart.html")  [template]
+    "#####]].assert_eq(&answers.concat());
 }
 
 #[test]
@@ -326,6 +382,13 @@ class Pay {
     @PostMapping("/pay")
     fun pay() {}
 }
+//- Bills.java
+import org.springframework.web.bind.annotation.*;
+@Controller
+class Bills {
+    @ModelAttribute("bill") Bill findBill() {}
+    @PostMapping("/bills") void save(@ModelAttribute Bill bill) {}
+}
 //- Server.kt
 import io.ktor.server.routing.*
 fun Application.module() {
@@ -343,6 +406,7 @@ fun Route.books() {
             GET /api/carts -> Carts.list
             GET /api/carts/all -> Carts.list
             PUT /api/carts/{id} -> Carts.put [@PreAuthorize("admin")]
+            POST /bills -> Bills.save [findBill]
             POST /pay -> Pay.pay
             GET /tags -> Tags.list
             DELETE /tags/{name} -> Tags.drop
