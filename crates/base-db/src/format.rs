@@ -71,6 +71,7 @@ const FORMATS: &[(&str, Genre, Layout, &str)] = &[
     ("ini", Settings, Tables, ".ini .cfg .cnf .service .editorconfig .gitmodules"),
     ("properties", Settings, Lines, ".properties .xcconfig"),
     ("conf", Settings, Blocks, ".conf .hocon caddyfile"),
+    ("device tree", Settings, Blocks, ".dts .dtsi"),
     ("hcl", Settings, Blocks, ".tf .hcl"),
     ("xml", Settings, Elements, ".xml .config .csproj .fsproj .props .targets .plist .xsd .wsdl"),
 

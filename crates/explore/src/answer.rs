@@ -1,7 +1,7 @@
 //! What a caller can ask for, and what it gets.
 
 use base_db::{Db, File};
-use hir_lite::{ItemRef, LanguageSet, SiteSpan, TextRange, paths};
+use hir_lite::{ItemRef, LanguageSet, Name, SiteSpan, TextRange, paths};
 use text_search::Listing;
 
 use crate::lines::Lines;
@@ -117,10 +117,15 @@ pub(crate) fn query_for(db: &dyn Db, item: ItemRef<'_>) -> String {
         [token] => token.text == name && token.shape != Shape::Path,
         _ => false,
     };
-    let owner = hir_lite::container(db, item.def()).map(|owner| owner.item(db));
-    let looked_up = owner.filter(|owner| !owner.text.is_empty()).unwrap_or(item).name;
-    let most_files = if name == item.text { 1 } else { MAX_FILES_TO_TELL_APART };
-    let is_rare = hir_lite::defining_file_count(db, looked_up) <= most_files;
+    let is_in_few = |name, most| hir_lite::defining_file_count(db, name) <= most;
+    let qualifier = item.qualifiers().next().map(Name::new);
+    let is_rare = match (qualifier, hir_lite::container(db, item.def())) {
+        (None, _) => is_in_few(item.name, 1),
+        (Some(owner), Some(_)) => is_in_few(owner, MAX_FILES_TO_TELL_APART),
+        (Some(scope), None) => {
+            [scope, item.name].into_iter().all(|name| is_in_few(name, MAX_FILES_TO_TELL_APART))
+        }
+    };
     if is_one_name && is_rare && lookup::definitions(db, &name) == [item.def()] {
         return name;
     }

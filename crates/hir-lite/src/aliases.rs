@@ -1,6 +1,6 @@
 //! The names that a definition goes by.
 
-use base_db::Db;
+use base_db::{Db, File};
 
 use crate::containers::container;
 use crate::index::{self, Key};
@@ -40,14 +40,16 @@ pub(crate) fn names_of(db: &dyn Db, def: Def, _: ()) -> Vec<Name> {
         if files.len() > MAX_FILES_WITH_COPIES {
             files.retain(|&file| file == def.file);
         }
+        let resolvers = |files: Vec<File>| files.into_iter().filter_map(|it| Resolver::new(db, it));
+        let mut aliases: Vec<_> =
+            resolvers(files).flat_map(|mut it| it.copies(name, named)).collect();
         if !is_of_instances {
-            files.extend(index::files_with(db, Key::Renames(name)));
+            let renaming = resolvers(index::files_with(db, Key::Renames(name)));
+            aliases.extend(renaming.flat_map(|mut it| it.renames(name, named)));
         }
-        for mut resolver in files.into_iter().filter_map(|file| Resolver::new(db, file)) {
-            for alias in resolver.aliases(name, named) {
-                if !names.contains(&alias) {
-                    names.push(alias);
-                }
+        for alias in aliases {
+            if !names.contains(&alias) {
+                names.push(alias);
             }
         }
     }

@@ -6,6 +6,7 @@ use super::{MAX_DATA_BODY, MAX_DOC_BYTES, Packer, entries};
 use crate::calls;
 use crate::lines::Lines;
 use crate::plan::Entry;
+use crate::profile::Reach;
 use crate::rank::Candidate;
 use crate::seed::Subject;
 
@@ -16,7 +17,7 @@ const SECTION_OVERHEAD: usize = 80;
 /// The characters of unnamed code for each name and each vague one: many ask how things connect.
 const EXTRA_PER_NAME: usize = 1_000;
 /// The same for what the handler of a URL goes on to call.
-const EXTRA_FOR_ROUTE: usize = 9_000;
+const EXTRA_FOR_ROUTE: usize = 8_000;
 /// The longest function that is shown whole without being named.
 const MAX_UNNAMED_BODY: usize = 9_000;
 /// The windows into an unnamed function that is longer than that.
@@ -57,6 +58,10 @@ impl<'db> Packer<'_, 'db> {
         pending.retain(|candidate| !self.draft.shows_code(candidate.item));
         let likely = pending.iter().take_while(|it| it.relevance >= MIN_RELEVANCE_TO_SLICE);
         let likely: Vec<_> = likely.map(|candidate| candidate.item).collect();
+        // Small helpers are worth more for their size, and would crowd out a request's main steps.
+        if self.seeds.profile.reach == Reach::Downstream {
+            likely.iter().for_each(|&item| self.add_unnamed(item, limit));
+        }
         pending.retain(|candidate| candidate.relevance * 1000.0 >= price * SYMBOL_OVERHEAD as f32);
         while let Some((position, worth)) = self.most_worthwhile(&pending) {
             if worth < price {

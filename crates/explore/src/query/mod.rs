@@ -19,7 +19,7 @@ const QUESTION_WORDS: [&str; 9] =
     ["how", "what", "when", "where", "which", "who", "why", "explain", "show"];
 const TEST_WORDS: [&str; 5] = ["test", "tests", "tested", "testing", "specs"];
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Query<'q> {
     pub(crate) text: &'q str,
     pub(crate) tokens: Vec<Token<'q>>,

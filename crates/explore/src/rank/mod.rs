@@ -59,8 +59,7 @@ impl<'db> Ranking<'db> {
         let tokens =
             if seeds.routes.is_empty() { query.tokens.len().max(1) as f32 } else { f32::MAX };
         let expected = (tokens * seeds.profile.expected_per_token).min(seeds.profile.max_expected);
-        let no_words = Query::default();
-        let words = if seeds.profile.reach == Reach::Downstream { &no_words } else { query };
+        let words = &words_of(query, seeds);
         let gather = |low_value| {
             let empty = Ranking {
                 candidates: Vec::new(),
@@ -104,4 +103,15 @@ impl<'db> Ranking<'db> {
         });
         order
     }
+}
+
+/// What is searched for. The method of a request is no word: every route of it would match.
+fn words_of<'q>(query: &Query<'q>, seeds: &Seeds<'_>) -> Query<'q> {
+    let mut words = query.clone();
+    if seeds.profile.reach == Reach::Downstream {
+        words.tokens.clear();
+    } else if !seeds.routes.is_empty() {
+        words.tokens.retain(|token| !hir_lite::wiring::METHODS.contains(&token.text));
+    }
+    words
 }

@@ -6,8 +6,8 @@ use crate::facts::Want;
 use crate::{ItemRef, Name};
 
 impl<'db> Resolver<'db> {
-    /// The names that the resolver's file gives to `target` by renaming `name`.
-    pub(crate) fn aliases(&mut self, name: Name, target: ItemRef<'db>) -> Vec<Name> {
+    /// The names that the resolver's file gives to `target` by importing or aliasing `name`.
+    pub(crate) fn renames(&mut self, name: Name, target: ItemRef<'db>) -> Vec<Name> {
         let root = ItemRef::root(self.db, self.file);
         let want = if target.kind.is_type() { Want::Type } else { Want::Function };
         let mut aliases = Vec::new();
@@ -21,16 +21,23 @@ impl<'db> Resolver<'db> {
                 aliases.extend(import.binding);
             }
         }
-        let bodies = self.code(root).bodies;
-        for alias in root.file_items() {
-            let mut ty = || self.question(|this| this.item_type(alias));
-            let is_type_alias = alias.aliased_name() == Some(name) && ty().item() == Some(target);
-            let is_copy = bodies.original_name(alias.id, root.tree) == Some(name);
-            if is_type_alias || (is_copy && stands_for(&ty(), target)) {
+        for alias in root.file_items().filter(|alias| alias.aliased_name() == Some(name)) {
+            if self.question(|this| this.item_type(alias)).item() == Some(target) {
                 aliases.push(alias.name);
             }
         }
         aliases
+    }
+
+    /// The same by copying `name` into a variable. Only this needs the file's bodies.
+    pub(crate) fn copies(&mut self, name: Name, target: ItemRef<'db>) -> Vec<Name> {
+        let root = ItemRef::root(self.db, self.file);
+        let bodies = self.code(root).bodies;
+        let copies =
+            root.file_items().filter(|it| bodies.original_name(it.id, root.tree) == Some(name));
+        let holds_it =
+            |&copy: &ItemRef<'db>| stands_for(&self.question(|this| this.item_type(copy)), target);
+        copies.filter(holds_it).map(|copy| copy.name).collect()
     }
 }
 

@@ -127,7 +127,8 @@ def code_that_renders(): ...
         # Callers of top level of cart.html (file, templates/shop/cart.html:1): 1 call site
         show
           views.py:3: return render_template("shop/cart.html")  [template]
-    "#####]].assert_eq(&answers.concat());
+    "#####]]
+    .assert_eq(&answers.concat());
 }
 
 #[test]
