@@ -130,17 +130,20 @@ pub(crate) fn install(db: &dyn Db, frameworks: Vec<&'static Framework>) {
 #[salsa::tracked]
 pub(crate) fn in_use(db: &dyn Db) -> Vec<usize> {
     let all = Installed::get(db).frameworks(db);
-    let is_shown = |framework: &Framework| {
-        framework.ecosystem(db).is_some()
-            && framework.signs.iter().any(|&it| framework.shows(db, it))
-    };
-    let mut used: Vec<usize> = (0..all.len()).filter(|&index| is_shown(all[index].0)).collect();
+    let mut used: Vec<usize> = (0..all.len()).filter(|&index| is_shown(db, index, ())).collect();
     let mut rules = used.iter().flat_map(|&index| all[index].0.rules);
     if rules.any(|rule| rule.phase() == crate::scan::Phase::Routes) {
         let follows_routes = |&index: &usize| matches!(all[index].0.signs, [Sign::Routes]);
         used.extend((0..all.len()).filter(follows_routes));
     }
     used
+}
+
+/// A query of its own, so that an edit has only some frameworks looked for again.
+#[salsa::tracked(returns(copy))]
+fn is_shown(db: &dyn Db, index: usize, _: ()) -> bool {
+    let (framework, _) = Installed::get(db).frameworks(db)[index];
+    framework.ecosystem(db).is_some() && framework.signs.iter().any(|&it| framework.shows(db, it))
 }
 
 pub(crate) fn all_in_use(db: &dyn Db) -> impl Iterator<Item = &'static Framework> {

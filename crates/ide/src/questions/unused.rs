@@ -98,7 +98,7 @@ impl Snapshot {
 fn candidates(db: &RootDatabase) -> Vec<Def> {
     let handlers: FxHashSet<_> =
         wiring::routes(db).iter().filter_map(|route| route.handler).collect();
-    let applications: FxHashSet<_> = handlers.iter().map(|def| package(db, def.file)).collect();
+    let in_applications = files_of_applications(db, &handlers);
     let jobs: FxHashSet<_> = super::overview::jobs(db).into_iter().collect();
     let of_file = |db: &RootDatabase, &file: &File| {
         let path = file.path(db);
@@ -117,7 +117,7 @@ fn candidates(db: &RootDatabase) -> Vec<Def> {
         }
         let text = base_db::file_text(db, file);
         let is_reflective = REFLECTION.iter().any(|mark| text.contains(mark));
-        let is_application = applications.contains(&package(db, file));
+        let is_application = in_applications.contains(&file);
         let may_be_unused = |item: &ItemRef<'_>| {
             let is_wired = handlers.contains(&item.def()) || jobs.contains(&item.def());
             let is_open = is_exported(db, *item) && !is_application;
@@ -126,6 +126,18 @@ fn candidates(db: &RootDatabase) -> Vec<Def> {
         uses::definitions_in(db, file).filter(may_be_unused).map(ItemRef::def).collect()
     };
     parallel::map(db, hir_lite::all_files(db), of_file).flatten().collect()
+}
+
+/// Those in a package that has routes. What they export is for no one else.
+fn files_of_applications(db: &dyn Db, handlers: &FxHashSet<Def>) -> FxHashSet<File> {
+    let mut packages = FxHashMap::default();
+    let mut package_of = |file: File| {
+        let alike = (paths::folder(file.path(db)), file.language(db));
+        *packages.entry(alike).or_insert_with(|| package(db, file))
+    };
+    let applications: FxHashSet<_> = handlers.iter().map(|def| package_of(def.file)).collect();
+    let files = hir_lite::all_files(db).iter().copied();
+    files.filter(|&file| applications.contains(&package_of(file))).collect()
 }
 
 /// The ecosystem of a file, and the folder of the manifest that it is under.

@@ -46,9 +46,13 @@ pub(in crate::questions) fn reach(
     let mut examined = 0;
     while examined < walk.reached.len() {
         walk.run(db, max_distance, dependents);
+        // Once the work has run out, every test counts as affected anyway.
+        let is_whole = walk.left_out == 0;
         let dead_ends: Vec<_> = (examined..walk.reached.len())
             .map(|index| (index, &walk.reached[index]))
-            .filter(|(_, reached)| is_followed_by_name(db, reached))
+            .filter(|(_, reached)| {
+                reached.is_dead_end || is_whole && is_followed_by_name(db, reached)
+            })
             .map(|(index, reached)| (index, reached.hop.def.item(db)))
             .filter(|&(_, item)| !test_files.runs(db, item))
             .collect();
@@ -139,9 +143,8 @@ fn is_changed_member(db: &dyn Db, reached: &Reached) -> bool {
 /// tests that name them may use neither.
 fn is_followed_by_name(db: &RootDatabase, reached: &Reached) -> bool {
     let def = reached.hop.def;
-    reached.is_dead_end
-        || leads::may_be_fixture(db, def.item(db))
-            && real_uses(db, def).iter().all(|edge| edge.kind == EdgeKind::Implied)
+    leads::may_be_fixture(db, def.item(db))
+        && real_uses(db, def).iter().all(|edge| edge.kind == EdgeKind::Implied)
         || is_changed_member(db, reached) && real_uses(db, def).is_empty()
 }
 
