@@ -1,4 +1,4 @@
-//! Keeps docs/cli.md equal to the help. `UPDATE_EXPECT=1 cargo test` writes it.
+//! Keeps the docs equal to what the program prints. `UPDATE_EXPECT=1 cargo test` writes docs/cli.md.
 
 use expect_test::expect_file;
 
@@ -33,4 +33,15 @@ fn completions_and_man_pages_know_the_commands() {
     sandbox.run("man .").success();
     assert!(sandbox.read("project/codegraph.1").contains("CODEGRAPH_CACHE_DIR"));
     assert!(sandbox.read("project/codegraph-explore.1").contains(r"max\-chars"));
+}
+
+#[test]
+fn the_answer_in_the_readme_is_current() {
+    let sandbox = Sandbox::empty();
+    let shop = concat!(env!("CARGO_MANIFEST_DIR"), "/../test-data/shop");
+    let mut explore = sandbox.command("explore --path");
+    explore.args([shop, "What happens on POST /orders/7/pay?"]);
+    let answer = sandbox.output(&mut explore).success();
+    let block = format!("````markdown\n{}\n````", answer.trim_end());
+    assert!(include_str!("../../../README.md").contains(&block), "{block}");
 }

@@ -115,6 +115,10 @@ fn spell(db: &dyn Db, doubt: &Doubt) -> Option<String> {
             format!("{folder} has {files} files: these are the first {shown}.")
         }
         Doubt::MayBeIncomplete(file) => incomplete_file(db, *file)?,
+        Doubt::UnknownUrl { asked, near } if near.is_empty() => {
+            let asked = base_db::printable(asked.trim());
+            format!("No routes were found in this project, so `{asked}` is read as words.")
+        }
         Doubt::UnknownUrl { asked, near } => base_db::printable(&format!(
             "No known route takes `{}`. Nearest: {}.",
             asked.trim(),

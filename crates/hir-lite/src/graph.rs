@@ -42,7 +42,11 @@ fn outgoing(db: &dyn Db, def: Def, wanted: Outgoing) -> Vec<Edge> {
         named => !(is_call && named.wants_type()),
     };
     let mut edges = resolve(db, def.file, bodies.sites_of(def.item(db).id).filter(may_match)).edges;
-    edges.extend(wiring::edges_from(db, def));
+    for wire in wiring::edges_from(db, def) {
+        // A path takes the first edge to a target, and `job` says more than that it is named.
+        let names_it = |edge: &Edge| edge.to == wire.to && edge.kind == EdgeKind::Callback;
+        edges.insert(edges.iter().position(names_it).unwrap_or(edges.len()), wire);
+    }
     edges.retain(|edge| edge.kind.is_call() == is_call);
     edges
 }

@@ -138,10 +138,11 @@ impl<'db> Seeds<'db> {
             requests.iter().for_each(|request| seeds.add_routes(db, request));
             return seeds;
         }
-        if !requests.is_empty() {
+        if routes::can_be_served(db, &requests) {
             return Seeds::of_requests(db, query, &requests);
         }
         let mut seeds = Seeds::new(form_of(db, query));
+        requests.iter().for_each(|request| seeds.add_routes(db, request));
         let tokens = seeds.tokens_to_look_up(db, query);
         let names = seeds.add_paths(db, tokens, query);
 

@@ -46,7 +46,7 @@ pub(super) fn requests<'db, 'q>(db: &'db dyn Db, query: &Query<'q>) -> Vec<Reque
             && url != "/"
             && !url.contains("://")
             && (lines.is_some() || !lookup::files(db, path).is_empty());
-        if is_file || url.len() > MAX_URL_BYTES || wiring::routes(db).is_empty() {
+        if is_file || url.len() > MAX_URL_BYTES {
             return None;
         }
         let request = Request::new(method, url);
@@ -68,6 +68,11 @@ impl Requested<'_, '_> {
         let is_method = self.request.method.is_some_and(|it| it.eq_ignore_ascii_case(token.text));
         is_method || self.url.as_bytes().as_ptr_range().contains(&token.text.as_ptr())
     }
+}
+
+/// Whether there are URLs to look up. A library has no routes, and a URL is then words like any.
+pub(super) fn can_be_served(db: &dyn Db, requests: &[Requested<'_, '_>]) -> bool {
+    !requests.is_empty() && !wiring::routes(db).is_empty()
 }
 
 /// Whether the rest of a query only frames its URLs.

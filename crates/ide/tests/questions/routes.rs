@@ -132,6 +132,15 @@ def code_that_renders(): ...
 }
 
 #[test]
+fn a_url_in_a_project_without_routes_is_said_to_be_words() {
+    let library = host("//- client.py\ndef post_order(): ...\n").snapshot();
+    let answer = library.explore("What happens on POST /orders?", &ExploreOptions::default());
+    let answer = answer.unwrap().markdown;
+    assert!(answer.starts_with("> No routes were found in this project"), "{answer}");
+    assert!(answer.contains("def post_order"), "{answer}");
+}
+
+#[test]
 fn a_literal_wins_over_a_parameter() {
     assert!(explore("POST /carts/mine/pay").starts_with("### Route POST /carts/mine/pay"));
 }

@@ -1,0 +1,3 @@
+export async function checkOut(id: number): Promise<void> {
+  await fetch(`/orders/${id}/pay`, { method: "POST" });
+}
