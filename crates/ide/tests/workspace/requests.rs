@@ -3,7 +3,6 @@
 use std::fs;
 
 use codegraph_ide::{CancellationToken, Change, Error, Host, RequestOptions, Snapshot, Workspace};
-#[cfg(unix)]
 use expect_test::expect;
 
 use crate::{Project, ask, text};
