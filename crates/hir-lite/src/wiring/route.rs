@@ -93,10 +93,13 @@ impl Request {
                 pattern.literals().iter().all(|it| self.path.contains(it.trim_matches('/')));
             let is_sure = !route.pattern.contains(HOLE);
             let is_meant = self.method.is_some() && route.method.is_some();
-            Some((
-                (is_sure, pattern.precedence(), std::cmp::Reverse(slack), is_exact, is_meant),
-                route,
-            ))
+            // `stream.{format}` takes `stream.mp4` before `stream` does.
+            let spells_format = stem.is_some_and(|(stem, _)| {
+                let name = format!("/{}.", crate::paths::file_name(stem));
+                slack == 0 && route.pattern.contains(&name)
+            });
+            let particularity = (spells_format, pattern.precedence());
+            Some(((is_sure, particularity, std::cmp::Reverse(slack), is_exact, is_meant), route))
         };
         let fitting: Vec<_> = table.iter().filter(takes_method).filter_map(fit).collect();
         let best = fitting.iter().map(|(rank, _)| rank).max();

@@ -141,6 +141,18 @@ fn a_url_in_a_project_without_routes_is_said_to_be_words() {
 }
 
 #[test]
+fn a_route_that_spells_a_format_wins_over_one_that_may_drop_it() {
+    let routes = "app.get('/a/clip', plain);\napp.get('/a/clip.:format', typed);\n";
+    let shop = host(&SHOP.replace("//- pay.js", &format!("{routes}//- pay.js"))).snapshot();
+    let route = |query| {
+        let answer = shop.explore(query, &ExploreOptions::default()).unwrap().markdown;
+        answer.lines().next().unwrap().to_owned()
+    };
+    assert_eq!(route("GET /a/clip.mp4"), "### Route GET /a/clip.:format");
+    assert_eq!(route("POST /carts/mine/pay.json"), "### Route POST /carts/mine/pay");
+}
+
+#[test]
 fn a_literal_wins_over_a_parameter() {
     assert!(explore("POST /carts/mine/pay").starts_with("### Route POST /carts/mine/pay"));
 }
