@@ -2,6 +2,7 @@
 
 use base_db::{Db, RootDatabase};
 use hir_lite::{Def, Edge, EdgeKind, Name, SiteSpan};
+use rustc_hash::FxHashSet;
 
 use super::elsewhere::{Beside, Elsewhere};
 use super::page::{self, Page};
@@ -172,17 +173,29 @@ impl Calls {
     }
 }
 
+/// `send.delay()` both names a function and queues it, and is one site.
+fn without_names_of_jobs(db: &dyn Db, mut edges: Vec<Edge>) -> Vec<Edge> {
+    let place = |edge: &Edge| (edge.from, edge.to, edge.span(db).line);
+    let jobs: FxHashSet<_> =
+        edges.iter().filter(|it| it.kind == EdgeKind::Job).map(place).collect();
+    edges.retain(|edge| edge.kind != EdgeKind::Callback || !jobs.contains(&place(edge)));
+    edges
+}
+
 impl CallsOf {
     fn new(db: &RootDatabase, def: Def, direction: Direction, options: &CallsOptions) -> CallsOf {
         let (mut groups, other_uses) = match direction {
-            Direction::Callees => (uses::by_target(db, uses::outgoing(db, def)), 0),
+            Direction::Callees => {
+                let calls = without_names_of_jobs(db, uses::outgoing(db, def));
+                (uses::by_target(db, calls), 0)
+            }
             Direction::Callers => {
                 let is_value = def.item(db).kind.is_value();
                 let edges = uses::incoming(db, def).into_iter();
                 let (calls, others): (Vec<Edge>, Vec<Edge>) = edges
                     .filter(|edge| edge.kind != EdgeKind::Import)
                     .partition(|edge| is_value || edge.kind.is_call());
-                (uses::by_caller(db, calls), others.len())
+                (uses::by_caller(db, without_names_of_jobs(db, calls)), others.len())
             }
         };
         let total_sites = groups.iter().map(|group| group.sites.len()).sum();

@@ -110,9 +110,11 @@ impl Elsewhere {
             let totals = self.unlikely.totals();
             let what = "comments, documents or another sense of the word";
             if shown == 0 {
-                page.paragraph(format_args!("Hardly uses: {totals} ({what}). A limit lists them."));
+                page.paragraph(format_args!(
+                    "Probably not uses: {totals} ({what}). A limit lists them."
+                ));
             } else {
-                page.paragraph(format_args!("# Hardly uses: {totals} ({what})"));
+                page.paragraph(format_args!("# Probably not uses: {totals} ({what})"));
                 page.text(&self.unlikely.render(shown, shown.min(MAX_FILES_COUNTED)));
             }
         }

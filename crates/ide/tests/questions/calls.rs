@@ -367,7 +367,7 @@ import Badge from './Badge.vue'
             top level of Page.vue
               Page.vue:4: <template><Badge/></template>  [component]
 
-            Hardly uses: 1 line in 1 file (comments, documents or another sense of the word). A limit lists them.
+            Probably not uses: 1 line in 1 file (comments, documents or another sense of the word). A limit lists them.
         "#]],
     );
 }
@@ -392,7 +392,7 @@ int main() { return sum(1); }
             main
               main.c:2: int main() { return sum(1); }
 
-            Hardly uses: 1 line in 1 file (comments, documents or another sense of the word). A limit lists them.
+            Probably not uses: 1 line in 1 file (comments, documents or another sense of the word). A limit lists them.
         "#]],
     );
 }

@@ -49,21 +49,21 @@ fn strings_templates_and_unread_languages_are_listed_apart() {
         SITE,
         "display_name",
         expect![[r##"
-        # Callers of Check.display_name (method, site/models.py:2): 1 call site
-        show
-          site/views.py:6: return check.display_name()
+            # Callers of Check.display_name (method, site/models.py:2): 1 call site
+            show
+              site/views.py:6: return check.display_name()
 
-        # The name also stands, unresolved, on 3 lines in 3 files
-        site/views.py
-         in show
-          5	rows.sort("display_name")
-        web/page.astro
-         1	display_name();
-        templates/check.html
-         1	<label class="label">{{ check.display_name }}</label>
+            # The name also stands, unresolved, on 3 lines in 3 files
+            site/views.py
+             in show
+              5	rows.sort("display_name")
+            web/page.astro
+             1	display_name();
+            templates/check.html
+             1	<label class="label">{{ check.display_name }}</label>
 
-        Hardly uses: 1 line in 1 file (comments, documents or another sense of the word). A limit lists them.
-    "##]],
+            Probably not uses: 1 line in 1 file (comments, documents or another sense of the word). A limit lists them.
+        "##]],
     );
 }
 
@@ -73,14 +73,14 @@ fn a_common_word_counts_where_a_template_runs_it() {
         SITE,
         "label",
         expect![[r#"
-        # No resolved call of Check.label (method, site/models.py:3); it may be used as below
+            # No resolved call of Check.label (method, site/models.py:3); it may be used as below
 
-        # The name also stands, unresolved, on 1 line in 1 file
-        templates/check.html
-         2	<b>{{ check.label }}</b>
+            # The name also stands, unresolved, on 1 line in 1 file
+            templates/check.html
+             2	<b>{{ check.label }}</b>
 
-        Hardly uses: 1 line in 1 file (comments, documents or another sense of the word). A limit lists them.
-    "#]],
+            Probably not uses: 1 line in 1 file (comments, documents or another sense of the word). A limit lists them.
+        "#]],
     );
 }
 
@@ -97,15 +97,15 @@ fn no_callers_alone_means_that_the_name_stands_nowhere_else() {
         SITE,
         "Check.noted",
         expect![[r#"
-        # No callers of Check.noted (method, site/models.py:5)
+            # No callers of Check.noted (method, site/models.py:5)
 
-        # Hardly uses: 1 line in 1 file (comments, documents or another sense of the word)
-        site/views.py
-         in show
-          4	# See display_name, as noted.
+            # Probably not uses: 1 line in 1 file (comments, documents or another sense of the word)
+            site/views.py
+             in show
+              4	# See display_name, as noted.
 
-        On 1 line the name means another definition.
-    "#]],
+            On 1 line the name means another definition.
+        "#]],
     );
     check_callers(
         SITE,
@@ -202,18 +202,18 @@ fn impact_lists_them_too() {
         SITE,
         |it| Ok(it.impact(&query, &Default::default())?.render(None)),
         expect![[r#"
-        # Impact of Check.label (method, site/models.py:3)
-        No use outside tests is resolved; it may be used as below.
+            # Impact of Check.label (method, site/models.py:3)
+            No use outside tests is resolved; it may be used as below.
 
-        ## Tests: 1 file
-          tests/test_views.py:4: test_show calls show, which uses Check, which holds Check.label
+            ## Tests: 1 file
+              tests/test_views.py:4: test_show calls show, which uses Check, which holds Check.label
 
-        # The name also stands, unresolved, on 1 line in 1 file
-        templates/check.html
-         2	<b>{{ check.label }}</b>
+            # The name also stands, unresolved, on 1 line in 1 file
+            templates/check.html
+             2	<b>{{ check.label }}</b>
 
-        Hardly uses: 1 line in 1 file (comments, documents or another sense of the word). A limit lists them.
-    "#]],
+            Probably not uses: 1 line in 1 file (comments, documents or another sense of the word). A limit lists them.
+        "#]],
     );
 }
 

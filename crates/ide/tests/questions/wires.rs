@@ -95,7 +95,7 @@ def back(): return reverse("shop:cart")
 <p>
 "##,
         expect![[r#"
-            shop/views.py:7 -> mail ()
+            shop/views.py:7 -> mail (job)
             shop/views.py:8 -> cart.html (template)
             shop/views.py:9 -> show (http ANY /cart/)
         "#]],
@@ -339,6 +339,29 @@ function Dial() {
           oven.ts:4: bake: () => get().heat(),  [callback]
     "#]]
     .assert_eq(&(callers("Oven.heat") + &callers("useOven.heat")));
+}
+
+#[test]
+fn queueing_a_job_is_one_call_site() {
+    let shop = host(
+        "
+//- requirements.txt
+celery
+//- jobs.py
+from celery import shared_task
+@shared_task
+def send_receipt(): ...
+def pay(): send_receipt.delay()
+",
+    );
+    let query = SymbolQuery::new("send_receipt");
+    let callers = shop.snapshot().callers(&query, &CallsOptions::default()).unwrap();
+    expect![[r#"
+        # Callers of send_receipt (function, jobs.py:3): 1 call site
+        pay
+          jobs.py:4: def pay(): send_receipt.delay()  [job]
+    "#]]
+    .assert_eq(&callers.render(None));
 }
 
 #[test]
