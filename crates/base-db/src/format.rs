@@ -160,6 +160,10 @@ static BY_NAME: LazyLock<FxHashMap<&str, Format>> = LazyLock::new(|| {
 });
 
 impl Format {
+    pub fn is_template(path: &str) -> bool {
+        Format::of(path).genre == Template
+    }
+
     pub fn of(path: &str) -> Format {
         let path = path.to_lowercase();
         let name = path.rsplit('/').next().unwrap_or_default();

@@ -1,13 +1,13 @@
 //! Finds templates by the names that code and other templates give them.
 
-use base_db::{Db, File, Format, Genre};
+use base_db::{Db, File, Format};
 use hir_lite::paths;
 use rustc_hash::FxHashMap;
 
 /// Every template of the product, by path.
 #[salsa::tracked]
 pub(crate) fn all(db: &dyn Db) -> Vec<File> {
-    let is_template = |file: &File| Format::of(file.path(db)).genre == Genre::Template;
+    let is_template = |file: &File| Format::is_template(file.path(db));
     let templates = text_search::all_files(db).iter().copied().filter(is_template);
     templates.filter(|&file| !hir_lite::is_test_file(db, file)).collect()
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use base_db::{Db, File, Format, Genre};
+use base_db::{Db, File, Format};
 use hir_lite::wiring::{HOLE, Request, method_named};
 use hir_lite::{Def, EdgeKind, Kind, Name, paths};
 use regex::Regex;
@@ -177,7 +177,7 @@ pub(crate) struct Renders {
 }
 
 fn is_template_name(text: &str) -> bool {
-    !text.contains([' ', ':']) && Format::of(text).genre == Genre::Template
+    !text.contains([' ', ':']) && Format::is_template(text)
 }
 
 impl Rule for Renders {

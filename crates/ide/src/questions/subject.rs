@@ -1,6 +1,6 @@
 //! From what a user typed to the definitions or files that a question is about.
 
-use base_db::{Db, File, Format, Genre};
+use base_db::{Db, File, Format};
 use explore::lookup::{self, PastEnd};
 use hir_lite::{Def, ItemRef, Kind, paths};
 
@@ -89,7 +89,7 @@ fn named(db: &dyn Db, name: &str) -> Result<Vec<Def>, Error> {
     // A template has no name but its path.
     if defs.is_empty() && name.contains('.') {
         let files = lookup::files(db, name).into_iter();
-        let is_template = |file: &File| Format::of(file.path(db)).genre == Genre::Template;
+        let is_template = |file: &File| Format::is_template(file.path(db));
         defs.extend(files.filter(is_template).map(Def::root));
     }
     if defs.is_empty() {

@@ -163,7 +163,7 @@ impl Changes {
 
 /// A template reaches tests through the views that render it.
 fn is_template(db: &dyn Db, file: File) -> bool {
-    base_db::Format::of(file.path(db)).genre == base_db::Genre::Template
+    base_db::Format::is_template(file.path(db))
 }
 
 /// What makes an item the same one in two versions of a file. Overloads share it.
