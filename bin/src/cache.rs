@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::ExitCode;
 use std::time::Instant;
 
-use ide::{CacheLocation, Snapshot, Workspace, WorkspaceOptions};
+use ide::{CacheLocation, RoutesOptions, Snapshot, Status, Workspace, WorkspaceOptions};
 use indicatif::HumanCount;
 use serde_json::json;
 
@@ -15,7 +15,7 @@ use crate::{ask, hook, question, terminal};
 pub(crate) fn index(root: &Path, json: bool) -> anyhow::Result<ExitCode> {
     let start = Instant::now();
     let workspace = Workspace::open(root, &WorkspaceOptions::default().with_watch(false))?;
-    let status = terminal::with_progress(|options| workspace.request(options, Snapshot::status))?;
+    let status = terminal::with_progress(|options| workspace.request(options, prepared_status))?;
     let root = workspace.root().to_owned();
     let stored = workspace.check_cache();
     mem::forget(workspace);
@@ -36,6 +36,15 @@ pub(crate) fn index(root: &Path, json: bool) -> anyhow::Result<ExitCode> {
     }
     terminal::print(&text)?;
     Ok(ExitCode::SUCCESS)
+}
+
+/// Asking for the routes leaves their table in the cache, which most questions need.
+fn prepared_status(snapshot: &Snapshot) -> Result<Status, ide::Error> {
+    let status = snapshot.status()?;
+    if status.files > 0 {
+        snapshot.routes(&RoutesOptions::default())?;
+    }
+    Ok(status)
 }
 
 pub(crate) fn run(action: CacheAction, json: bool) -> anyhow::Result<()> {

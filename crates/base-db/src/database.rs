@@ -7,7 +7,7 @@ use parking_lot::Mutex;
 use salsa::Setter;
 
 use crate::{
-    ConfigProblem, Dependencies, EntryPoints, FactCache, LeftOut, SkipReason, Workers, text_files,
+    ConfigProblem, Dependencies, EntryPoints, FactCache, LeftOut, Recorder, SkipReason, Workers, text_files,
 };
 
 /// What queries may ask of the database beyond their inputs.
@@ -19,6 +19,8 @@ pub trait Db: salsa::Database {
     fn cache(&self) -> &Arc<FactCache>;
 
     fn workers(&self) -> &Workers;
+
+    fn recorder(&self) -> Option<&Recorder>;
 
     /// A snapshot for another thread.
     fn fork(&self) -> RootDatabase;
@@ -32,6 +34,7 @@ pub struct RootDatabase {
     root: Option<Arc<Path>>,
     cache: Arc<FactCache>,
     workers: Workers,
+    recorder: Option<Arc<Recorder>>,
 }
 
 impl RootDatabase {
@@ -45,7 +48,7 @@ impl RootDatabase {
         cache: Arc<FactCache>,
         workers: Workers,
     ) -> RootDatabase {
-        let db = RootDatabase { storage, root: root.map(Arc::from), cache, workers };
+        let db = RootDatabase { storage, root: root.map(Arc::from), cache, workers, recorder: None };
         Survey::new(
             &db,
             Vec::new(),
@@ -58,6 +61,12 @@ impl RootDatabase {
         text_files::create_list(&db);
         crate::encoding::create_record(&db);
         db
+    }
+
+    /// Has a new database note all that it reads.
+    #[must_use]
+    pub fn recording(self) -> RootDatabase {
+        RootDatabase { recorder: Some(Arc::default()), ..self }
     }
 
     /// Records what discovery has to report. What is unchanged starts no new revision.
@@ -124,6 +133,10 @@ impl Db for RootDatabase {
 
     fn workers(&self) -> &Workers {
         &self.workers
+    }
+
+    fn recorder(&self) -> Option<&Recorder> {
+        self.recorder.as_deref()
     }
 
     fn fork(&self) -> RootDatabase {

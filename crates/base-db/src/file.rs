@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::vfs::read_text;
-use crate::{Db, Format, LineIndex, MAX_FILE_BYTES, secrets, text};
+use crate::{Db, Extent, Format, LineIndex, MAX_FILE_BYTES, note_read, secrets, text};
 
 /// One path of the workspace. Salsa never frees an input, so deletion is [`Content::Absent`].
 #[salsa::input(debug)]
@@ -33,6 +33,14 @@ pub struct File {
     #[default]
     #[returns(copy)]
     pub is_installed: bool,
+}
+
+/// Sorts files and drops the repeated ones. Runs that are sorted already are only merged.
+pub fn by_path(db: &dyn Db, files: impl IntoIterator<Item = File>) -> Vec<File> {
+    let mut files: Vec<_> = files.into_iter().map(|file| (file.path(db), file)).collect();
+    files.sort_by_key(|&(path, _)| path);
+    files.dedup_by_key(|&mut (_, file)| file);
+    files.into_iter().map(|(_, file)| file).collect()
 }
 
 /// A language's name, opaque to this crate.
@@ -174,6 +182,7 @@ pub struct StaleFile {
 
 /// The decoded text: UTF-8, no byte order mark, `\n` line ends. Empty if absent or skipped.
 pub fn file_text(db: &dyn Db, file: File) -> Arc<str> {
+    note_read(db, file, Extent::Whole);
     match file.content(db) {
         Content::Absent | Content::Skipped(_) => Arc::from(""),
         Content::InMemory { text, .. } => Arc::clone(text),
@@ -195,8 +204,13 @@ pub fn text_on_disk(root: &Path, path: &str, hash: ContentHash) -> Option<String
 
 /// What an answer may show: [`file_text`], with its secrets masked.
 pub fn shown_text(db: &dyn Db, file: File) -> Arc<str> {
-    let text = file_text(db, file);
-    match secrets::shown(file.path(db), Format::of_file(db, file), file.language(db), &text) {
+    as_shown(db, file, file_text(db, file))
+}
+
+/// [`shown_text`], for a caller that has the file's text. Without a secret, that very one comes back.
+pub fn as_shown(db: &dyn Db, file: File, text: Arc<str>) -> Arc<str> {
+    let (format, cache) = (Format::of_file(db, file), db.cache().for_content(file.content(db)));
+    match secrets::shown(file.path(db), format, file.language(db), &text, cache) {
         Cow::Borrowed(_) => text,
         Cow::Owned(masked) => masked.into(),
     }

@@ -14,6 +14,7 @@ mod lines;
 mod lookalike;
 pub mod parallel;
 mod prefetch;
+mod reads;
 mod secrets;
 mod text;
 mod text_files;
@@ -23,7 +24,7 @@ mod workers;
 
 pub use crate::cache::{
     CacheKey, CacheUsage, FactCache, MAX_CACHE_BYTES, PagedTable, Shelf, StoredPage, cache_problem,
-    cache_usage, clear_cache, compressed, decompressed, user_cache_folder,
+    cache_usage, clear_cache, program_stamp, compressed, decompressed, user_cache_folder,
 };
 pub use crate::config::{ConfigProblem, Dependencies, EntryPoints};
 pub use crate::database::{
@@ -31,13 +32,14 @@ pub use crate::database::{
 };
 pub use crate::encoding::{Decoded, Doubt, decode, encoding_doubts, record_doubts};
 pub use crate::file::{
-    Content, ContentHash, File, LanguageTag, Role, SkipReason, StaleFile, file_text, line_index,
+    Content, ContentHash, File, LanguageTag, Role, SkipReason, StaleFile, as_shown, by_path, file_text, line_index,
     shown_text, text_on_disk,
 };
 pub use crate::format::{Format, Genre, Layout};
 pub use crate::lines::{ColumnUnit, LineCol, LineIndex};
 pub use crate::lookalike::Lookalike;
 pub use crate::prefetch::with_prefetch;
+pub use crate::reads::{Extent, Recorder, note_read};
 pub use crate::secrets::{MASKING_VERSION, is_copy, masked_source};
 pub use crate::text::{MAX_FILE_BYTES, fence_for, printable};
 pub use crate::text_files::{TextWriter, text_file_at, text_files};

@@ -4,7 +4,7 @@
 use rustc_hash::FxHashMap;
 use salsa::Setter;
 
-use crate::{Content, Db, File, FileState, Role, RootDatabase};
+use crate::{Content, Db, File, FileState, Role, RootDatabase, by_path};
 
 #[salsa::input(singleton)]
 struct TextFiles {
@@ -40,13 +40,17 @@ impl TextWriter {
         db: &mut RootDatabase,
         changes: impl IntoIterator<Item = (&'a str, &'a FileState)>,
     ) {
-        let mut is_list_stale = false;
+        let (mut appeared, mut any_vanished) = (Vec::new(), false);
         for (path, state) in changes {
             let content = if state.role == Role::Text { &state.content } else { &Content::Absent };
             let exists = *content != Content::Absent;
             match self.files.get(path) {
                 Some(&file) => {
-                    is_list_stale |= exists != (*file.content(db) != Content::Absent);
+                    match (*file.content(db) != Content::Absent, exists) {
+                        (false, true) => appeared.push(file),
+                        (true, false) => any_vanished = true,
+                        _ => {}
+                    }
                     if file.content(db) != content {
                         file.set_content(db).to(content.clone());
                     }
@@ -65,15 +69,15 @@ impl TextWriter {
                         File::builder(path.into(), None, content.clone(), state.deprioritized);
                     let file = file.lookalike(state.lookalike).is_large(state.is_large).new(db);
                     self.files.insert(path.into(), file);
-                    is_list_stale = true;
+                    appeared.push(file);
                 }
                 None => {}
             }
         }
-        if is_list_stale {
-            let mut files: Vec<_> = self.files.values().copied().collect();
+        if any_vanished || !appeared.is_empty() {
+            let mut files = [text_files(db), &appeared].concat();
             files.retain(|file| *file.content(db) != Content::Absent);
-            files.sort_by_cached_key(|file| file.path(db));
+            let files = by_path(db, files);
             TextFiles::get(db).set_files(db).to(files);
         }
     }

@@ -4,6 +4,7 @@
 //! as a nested one does, runs on its caller's thread: nothing waits for the pool, so it cannot
 //! deadlock, and an idle server keeps no threads.
 
+use std::cmp::Reverse;
 use std::num::NonZeroUsize;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -13,6 +14,8 @@ use parking_lot::Mutex;
 
 /// Starting a thread costs about as much as listing this many folders or reading this many files.
 const MIN_ITEMS_PER_THREAD: usize = 2;
+/// Taking a share costs about as much as one item without weight.
+const LIGHT_ITEMS_PER_SHARE: usize = 64;
 
 /// Clones share their threads. The default has none but the caller's.
 #[derive(Clone, Debug, Default)]
@@ -47,6 +50,26 @@ impl Workers {
         results.extend(helped.into_iter().flatten());
         results.sort_by_key(|(index, _)| *index);
         results.into_iter().map(|(_, result)| result).collect()
+    }
+
+    /// The same, starting the heaviest first, so that no core is left with one of them at the end.
+    /// Items without weight are handed out many at a time.
+    pub(crate) fn map_heaviest_first<T: Sync, R: Send>(
+        &self,
+        items: &[T],
+        weight: impl Fn(&T) -> u64,
+        work: impl Fn(&T) -> R + Sync,
+    ) -> impl Iterator<Item = R> {
+        let mut results: Vec<Option<R>> = iter::repeat_with(|| None).take(items.len()).collect();
+        let mut tasks: Vec<_> = items.iter().zip(&mut results).collect();
+        tasks.sort_by_key(|(item, _)| Reverse(weight(item)));
+        let heavy_count = tasks.partition_point(|(item, _)| weight(item) > 0);
+        let (heavy, light) = tasks.split_at_mut(heavy_count);
+        let shares: Vec<_> = heavy.chunks_mut(1).chain(light.chunks_mut(LIGHT_ITEMS_PER_SHARE)).collect();
+        self.map(shares, |share| {
+            share.iter_mut().for_each(|(item, result)| **result = Some(work(item)));
+        });
+        results.into_iter().flatten()
     }
 
     /// Runs `work` here, and as many of `helpers` as there are spare threads.

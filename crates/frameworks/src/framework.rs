@@ -87,6 +87,11 @@ pub(crate) fn at(db: &dyn Db, index: usize) -> &'static Framework {
     Installed::get(db).frameworks(db)[index].0
 }
 
+/// Those of all that are installed.
+pub(crate) fn names(db: &dyn Db) -> Vec<&'static str> {
+    Installed::get(db).frameworks(db).iter().map(|(framework, _)| framework.name).collect()
+}
+
 /// By ecosystem.
 #[salsa::tracked]
 pub(crate) fn preludes(db: &dyn Db) -> FxHashMap<&'static str, Vec<File>> {

@@ -40,6 +40,7 @@ use crate::rule::Phase;
 /// Gives a database its frameworks, after its languages and before it is asked anything.
 pub fn install(db: &dyn Db) {
     framework::install(db, catalog::ALL.concat());
+    table::kept::install(db);
     hir_lite::wiring::install(db, &Frameworks);
 }
 
@@ -74,13 +75,17 @@ impl Wiring for Frameworks {
         if framework::in_use(db).is_empty() { &[] } else { wires::files_reaching(db, def, ()) }
     }
 
+    fn files_that_may_reach(&self, db: &dyn Db, def: Def) -> Vec<File> {
+        let rules = Phase::ASKING.into_iter().flat_map(|phase| rule::all(db, phase, ()));
+        rules.flat_map(|&id| clue::admitted_files(db, id, def)).collect()
+    }
+
     fn routes<'db>(&self, db: &'db dyn Db) -> &'db RouteTable {
         table::routes(db)
     }
 
     fn registration(&self, db: &dyn Db, anchor: Anchor) -> TextRange {
-        let all = scan::registrations(db, anchor.found_in);
-        all.get(anchor.index as usize).map(|it| it.1).unwrap_or_default()
+        table::registration(db, anchor)
     }
 
     fn registrations(&self, db: &dyn Db, file: File) -> Vec<TextRange> {

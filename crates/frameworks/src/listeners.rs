@@ -17,7 +17,7 @@ pub(crate) fn of(db: &dyn Db, channel: Channel, message: &Message) -> Vec<Def> {
     };
     // What listens for a supertype gets its subtypes too.
     let types = lineage::of(db, *ty);
-    let naming = rule::by_path(db, types.iter().flat_map(|&it| files::naming(db, it)).collect());
+    let naming = base_db::by_path(db, types.iter().flat_map(|&it| files::naming(db, it)));
     let is_its = |it: &&Listener| matches!(it.message, Message::Type(ty) if types.contains(&ty));
     let all = naming.into_iter().flat_map(|file| in_file(db, file));
     all.filter(|it| it.channel == channel).filter(is_its).map(|it| it.def).collect()

@@ -135,11 +135,5 @@ pub(crate) fn files(db: &dyn Db, phase: Phase, _: ()) -> Vec<File> {
         files.extend(signed_files(db, id, ()));
         files.extend(claimed_files(db, id, ()));
     }
-    by_path(db, files)
-}
-
-pub(crate) fn by_path(db: &dyn Db, mut files: Vec<File>) -> Vec<File> {
-    files.sort_by_cached_key(|file| file.path(db));
-    files.dedup();
-    files
+    base_db::by_path(db, files)
 }

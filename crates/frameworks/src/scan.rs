@@ -169,6 +169,11 @@ fn placed(db: &dyn Db, file: File, phase: Phase) -> (Declared, Vec<(File, TextRa
     (scan.declared, scan.anchors)
 }
 
+pub(crate) fn registration(db: &dyn Db, anchor: Anchor) -> TextRange {
+    let all = registrations(db, anchor.found_in);
+    all.get(anchor.index as usize).map(|it| it.1).unwrap_or_default()
+}
+
 pub(crate) fn registrations(db: &dyn Db, file: File) -> &[(File, TextRange)] {
     &placed(db, file, Phase::Routes).1
 }

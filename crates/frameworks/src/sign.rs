@@ -78,7 +78,7 @@ pub(crate) fn calls<'db>(db: &'db dyn Db, names: &[&str]) -> Vec<Expr<'db>> {
     let having =
         names.iter().flat_map(|it| [files::calling(db, it), files::with_attribute(db, it)]);
     let mut calls = Vec::new();
-    for file in crate::rule::by_path(db, having.flatten().collect()) {
+    for file in base_db::by_path(db, having.flatten()) {
         let phrases = Expr::root(db, file).filter(|_| !hir_lite::is_test_file(db, file));
         let start = calls.len();
         calls.extend(

@@ -45,7 +45,7 @@ pub(crate) fn files_reaching(db: &dyn Db, def: Def, _: ()) -> Vec<File> {
         let reaching = || files.extend(admitted.iter().copied().filter(reaches));
         base_db::with_prefetch(db, &admitted, warm, reaching);
     }
-    rule::by_path(db, files)
+    base_db::by_path(db, files)
 }
 
 #[salsa::tracked(lru = 4096)]

@@ -70,7 +70,13 @@ impl Mentions {
             let verdicts = found.hits.iter_mut().map(of_line).collect();
             (found, verdicts)
         };
-        Mentions(text_search::search_in(db, &pattern, is_wanted).into_iter().map(judged).collect())
+        let found = text_search::search_in(db, &pattern, is_wanted);
+        let files: Vec<_> = found.iter().map(|it| it.file).collect();
+        let warm = |db: &dyn Db, &file: &File| {
+            base_db::line_index(db, file);
+            hir_lite::import_lines(db, file);
+        };
+        Mentions(base_db::with_prefetch(db, &files, warm, || found.into_iter().map(judged).collect()))
     }
 
     /// The lines that have one of these verdicts.

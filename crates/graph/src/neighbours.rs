@@ -1,7 +1,7 @@
 //! The edges of a definition. An edge that starts at one end is found from the other.
 
 use base_db::{Db, File};
-use hir_lite::{Def, Edge, Gaps, ItemRef, Limit, Partial, paths};
+use hir_lite::{Def, Edge, Gaps, ItemRef, Partial};
 
 /// A method that more files define is one that every class has, and listing its overrides would
 /// read them all to learn nothing.
@@ -128,17 +128,19 @@ fn with_dispatch(db: &dyn Db, written: &[Edge], effort: Effort<'_>, gaps: &mut G
 }
 
 fn incoming(db: &dyn Db, def: Def, effort: Effort<'_>, gaps: &mut Gaps) -> Vec<Edge> {
-    let mut files = hir_lite::mentioning_files(db, def);
     let uses_in = |files: &[File]| -> Vec<Edge> {
         files.iter().flat_map(|&file| hir_lite::uses_in(db, file, def)).collect()
     };
     if let Effort::Nearest { files: most, admits } = effort {
-        let home = def.file.path(db);
-        files.sort_by_cached_key(|file| paths::distance(home, file.path(db)));
-        files.retain(|&file| admits(file));
-        let limit = Limit { most, counts: "files that may use" };
-        return uses_in(&limit.apply(files, &def.item(db).text).open(gaps));
+        let mut files = hir_lite::nearest_mentioning_files(db, def, admits);
+        let nearest: Vec<_> = files.by_ref().take(most).collect();
+        if files.next().is_some() {
+            let (_, further) = files.size_hint();
+            gaps.add("files that may use", &def.item(db).text, 1 + further.unwrap_or(0));
+        }
+        return uses_in(&nearest);
     }
+    let files = hir_lite::mentioning_files(db, def);
     let warm = |db: &dyn Db, &file: &File| _ = hir_lite::uses_in(db, file, def);
     let mut edges = base_db::with_prefetch(db, &files, warm, || uses_in(&files));
     edges.extend(hir_lite::indirect_uses(db, def).open(gaps));

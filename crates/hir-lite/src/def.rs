@@ -23,6 +23,15 @@ impl Def {
         Def { file, key: Name::default() }
     }
 
+    /// What tells it from the others of its file, in any process.
+    pub fn key(self) -> [u8; 8] {
+        self.key.to_bytes()
+    }
+
+    pub fn with_key(file: File, key: [u8; 8]) -> Def {
+        Def { file, key: Name::from_bytes(key) }
+    }
+
     pub fn item(self, db: &dyn Db) -> ItemRef<'_> {
         let root = ItemRef::root(db, self.file);
         if self == Def::root(self.file) {

@@ -10,7 +10,7 @@ use crate::edge::{Edge, EdgeKind, ResolvedSites, site_span};
 use crate::facts::{Expr, SiteId, SiteSpan};
 use crate::index::{self, Key};
 use crate::resolve::Resolver;
-use crate::{Def, Flags, Name, Partial, hierarchy, indirect, language_of, parse, stores, wiring};
+use crate::{Def, Flags, Name, Partial, hierarchy, indirect, language_of, parse, paths, stores, wiring};
 
 /// A file with more sites keeps them by name, since a scan for each of its names would be quadratic.
 const MAX_SITES_SCANNED: usize = 2_000;
@@ -168,15 +168,35 @@ pub fn indirect_uses(db: &dyn Db, def: Def) -> Partial<Vec<Edge>> {
 
 /// The files that may use a definition under any of its names, by path.
 pub fn mentioning_files(db: &dyn Db, def: Def) -> Vec<File> {
+    let wired = wiring::files_reaching(db, def).iter().copied();
+    base_db::by_path(db, naming_files(db, def).into_iter().chain(wired))
+}
+
+/// Those of [`mentioning_files`] that are admitted, the nearest first. Rules are run on a file only
+/// once the iterator gets to it. Its upper bound is how many files may still come.
+pub fn nearest_mentioning_files(
+    db: &dyn Db,
+    def: Def,
+    admits: impl Fn(File) -> bool,
+) -> impl Iterator<Item = File> {
+    let naming = FxHashSet::from_iter(naming_files(db, def));
+    let wired = wiring::of(db).into_iter().flat_map(|wiring| wiring.files_that_may_reach(db, def));
+    let mut files = base_db::by_path(db, naming.iter().copied().chain(wired));
+    let home = def.file.path(db);
+    files.retain(|&file| admits(file));
+    files.sort_by_cached_key(|file| paths::distance(home, file.path(db)));
+    let is_wired = move |file| wiring::edges_to(db, file, def).next().is_some();
+    files.into_iter().filter(move |&file| naming.contains(&file) || is_wired(file))
+}
+
+/// In no order, and perhaps repeated.
+fn naming_files(db: &dyn Db, def: Def) -> Vec<File> {
     let names = names_of(db, def, ()).iter();
     let files = names.flat_map(|&name| index::weighted_files(db, Key::Mentions(name)));
     let mut files: Vec<_> = files.map(|(file, _)| file).collect();
     if is_call_operator(db, def) {
         files.extend(files_with_instances(db, def));
     }
-    files.extend(wiring::of(db).into_iter().flat_map(|wiring| wiring.files_reaching(db, def)));
-    files.sort_by_cached_key(|file| file.path(db));
-    files.dedup();
     files
 }
 

@@ -38,6 +38,7 @@ pub mod syntax;
 pub mod tokens;
 mod variant;
 pub mod wiring;
+pub mod witness;
 
 pub use crate::containers::{container, members};
 pub use crate::def::{
@@ -53,7 +54,7 @@ pub use crate::facts::{
 pub use crate::gap::{Gaps, Limit, Partial};
 pub use crate::graph::{
     calls, dispatch_targets, edges_at, file_edges, files_mentioning, import_lines, indirect_uses,
-    may_dispatch, mention_count, mentioning_files, references, resolved_at, sites_named,
+    may_dispatch, mention_count, mentioning_files, nearest_mentioning_files, references, resolved_at, sites_named,
     spans_named, unbound_uses, unresolved_calls, uses_in,
 };
 pub use crate::hierarchy::{
@@ -71,4 +72,4 @@ pub use crate::name::Name;
 pub use crate::resolve::{Misfit, Outcome, imported_files};
 pub use crate::spec::Spec;
 pub use crate::syntax::PreviousParse;
-pub use crate::variant::variant;
+pub use crate::variant::{in_variant, variant};

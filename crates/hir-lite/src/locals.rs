@@ -8,7 +8,7 @@ use crate::parse;
 /// In the order of their declarations.
 #[salsa::tracked(lru = 16)]
 pub fn locals_of(db: &dyn Db, file: File) -> Vec<Local> {
-    parse::parse(db, file).decode(Section::Locals)
+    parse::encoded(db, file).decode(Section::Locals)
 }
 
 /// The local that is declared or used at an offset.

@@ -11,7 +11,11 @@ pub struct Name(u64);
 
 impl Name {
     pub fn new(text: &str) -> Name {
-        Name(xxh3::xxh3_64(text.as_bytes()))
+        Name::of_bytes(text.as_bytes())
+    }
+
+    pub fn of_bytes(utf8: &[u8]) -> Name {
+        Name(xxh3::xxh3_64(utf8))
     }
 
     /// [`Name::new`] for constants.

@@ -1,6 +1,6 @@
 //! The queries that give a file's facts.
 
-use base_db::{Db, File};
+use base_db::{Db, Extent, File, note_read};
 
 use crate::extract::{self, Extractor};
 use crate::facts::{Bodies, EncodedFacts, FileFacts, ItemTree, Section, SourceMap};
@@ -31,7 +31,7 @@ pub(crate) fn extractor_of(db: &dyn Db, file: File) -> Option<&'static dyn Extra
 /// this query, since a tree takes 25 bytes for each byte of source. It is `no_eq` because the parts
 /// are compared one by one.
 #[salsa::tracked(lru = 64, no_eq)]
-pub(crate) fn parse(db: &dyn Db, file: File) -> EncodedFacts {
+fn parse(db: &dyn Db, file: File) -> EncodedFacts {
     let _span = tracing::debug_span!("parse", file = file.path(db)).entered();
     let (Some(extractor), Some(hash)) = (extractor_of(db, file), file.content(db).hash()) else {
         return FileFacts::default().encode();
@@ -49,17 +49,24 @@ pub(crate) fn parse(db: &dyn Db, file: File) -> EncodedFacts {
     encoded
 }
 
+/// For a section other than the items.
+pub(crate) fn encoded(db: &dyn Db, file: File) -> &EncodedFacts {
+    note_read(db, file, Extent::Whole);
+    parse(db, file)
+}
+
 #[salsa::tracked(lru = 2048)]
 pub(crate) fn item_tree(db: &dyn Db, file: File) -> ItemTree {
+    note_read(db, file, Extent::Items);
     parse(db, file).decode(Section::Items)
 }
 
 #[salsa::tracked(lru = 96)]
 pub(crate) fn bodies(db: &dyn Db, file: File) -> Bodies {
-    parse(db, file).decode(Section::Bodies)
+    encoded(db, file).decode(Section::Bodies)
 }
 
 #[salsa::tracked(lru = 192)]
 pub(crate) fn source_map(db: &dyn Db, file: File) -> SourceMap {
-    parse(db, file).decode(Section::SourceMap)
+    encoded(db, file).decode(Section::SourceMap)
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::{panic, thread};
 
 use base_db::{Db, File, FileState, Role, RootDatabase, TextWriter};
 
@@ -12,7 +13,8 @@ use crate::{FileUpdate, IndexWriter, LanguageSet, index, wiring};
 pub fn variant(original: &dyn Db, changes: &BTreeMap<String, FileState>) -> RootDatabase {
     let _span = tracing::debug_span!("variant").entered();
     let root = original.root().map(Path::to_owned);
-    let mut db = RootDatabase::new(root, original.cache().clone(), original.workers().clone());
+    let (cache, workers) = (original.cache().clone(), original.workers().clone());
+    let mut db = RootDatabase::new(root, cache, workers).recording();
     LanguageSet::of(original).install(&db);
     wiring::of(original).inspect(|wiring| wiring.install(&db));
 
@@ -38,4 +40,17 @@ pub fn variant(original: &dyn Db, changes: &BTreeMap<String, FileState>) -> Root
     let updates = sources.iter().map(update).collect();
     writer.apply(&mut db, updates);
     db
+}
+
+/// Runs `work` on a variant that differs in nothing and has no memos, and gives it the original too.
+/// A query may call this: salsa lets a thread be in one database only, so the work gets another.
+pub fn in_variant<R: Send>(
+    original: &dyn Db,
+    work: impl FnOnce(&dyn Db, &dyn Db) -> Option<R> + Send,
+) -> Option<R> {
+    let (alone, original) = (variant(original, &BTreeMap::new()), original.fork());
+    thread::scope(|scope| {
+        let worker = thread::Builder::new().spawn_scoped(scope, move || work(&alone, &original));
+        worker.ok()?.join().unwrap_or_else(|payload| panic::resume_unwind(payload))
+    })
 }

@@ -7,9 +7,7 @@ use rustc_hash::FxHashMap;
 /// Every file that exists, skipped or not, by path.
 #[salsa::tracked]
 pub fn all_files(db: &dyn Db) -> Vec<File> {
-    let mut files = [hir_lite::all_files(db), base_db::text_files(db)].concat();
-    files.sort_by_cached_key(|file| file.path(db));
-    files
+    base_db::by_path(db, [hir_lite::all_files(db), base_db::text_files(db)].concat())
 }
 
 pub fn file_at(db: &dyn Db, path: &str) -> Option<File> {

@@ -3,9 +3,9 @@
 use std::fmt::Write;
 use std::ops::Range;
 
-use base_db::Db;
 use base_db::fit::shortened;
-use hir_lite::FileKind;
+use base_db::{Db, File};
+use hir_lite::{FileKind, ItemRef};
 
 use crate::{FileHits, Hit, Sections};
 
@@ -70,6 +70,17 @@ impl Listing {
     /// The same, with each line cut to `max_chars`.
     #[doc(hidden)]
     pub fn of_width(db: &dyn Db, found: &[FileHits], limit: usize, max_chars: usize) -> Listing {
+        let mut lines = 0;
+        let shown_files = found.iter().take_while(|it| { let has_room = lines < limit; lines += it.hits.len(); has_room });
+        let shown_files: Vec<_> = shown_files.map(|it| it.file).collect();
+        let warm = |db: &dyn Db, &file: &File| {
+            base_db::line_index(db, file);
+            ItemRef::root(db, file).span(db);
+        };
+        base_db::with_prefetch(db, &shown_files, warm, || Listing::read(db, found, limit, max_chars))
+    }
+
+    fn read(db: &dyn Db, found: &[FileHits], limit: usize, max_chars: usize) -> Listing {
         let mut listing = Listing::default();
         for FileHits { file, kind, hits } in found {
             let shown = &hits[..hits.len().min(limit.saturating_sub(listing.total_lines))];
@@ -143,7 +154,7 @@ impl Listing {
     }
 }
 
-fn read(db: &dyn Db, file: base_db::File, hits: &[Hit], max_chars: usize) -> Vec<FoundLine> {
+fn read(db: &dyn Db, file: File, hits: &[Hit], max_chars: usize) -> Vec<FoundLine> {
     let (lines, sections) = (base_db::line_index(db, file), Sections::of(db, file));
     let read = |Hit { line, range }: &Hit| {
         let column = range.start - lines.line_range(line - 1).start;

@@ -1,6 +1,7 @@
 //! Reads the files that a pattern's needs let through, on all cores.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use base_db::{Db, File, parallel};
 use grep_matcher::Matcher;
@@ -54,11 +55,24 @@ pub fn scan<T: Send>(
     let files: Vec<File> = sieved.map(|&(file, _)| file).filter(|&file| is_wanted(file)).collect();
     // What other threads read is no dependency of the caller, but the sieves are, and cover it.
     let found = parallel::map(db, &files, |db, &file| {
-        let text = base_db::shown_text(db, file);
-        let hits = hits_in(&text, pattern);
-        (!hits.is_empty()).then(|| (file, read(&text, hits)))
+        let (text, hits) = shown_hits(db, file, pattern)?;
+        Some((file, read(&text, hits)))
     });
     found.flatten().collect()
+}
+
+/// Masking costs more than searching, so only a file that matches is masked.
+fn shown_hits(db: &dyn Db, file: File, pattern: &Pattern) -> Option<(Arc<str>, Vec<Hit>)> {
+    let text = base_db::file_text(db, file);
+    let mut hits = hits_in(&text, pattern);
+    if hits.is_empty() {
+        return None;
+    }
+    let shown = base_db::as_shown(db, file, Arc::clone(&text));
+    if !Arc::ptr_eq(&shown, &text) {
+        hits = hits_in(&shown, pattern);
+    }
+    (!hits.is_empty()).then_some((shown, hits))
 }
 
 fn hits_in(text: &str, pattern: &Pattern) -> Vec<Hit> {

@@ -18,25 +18,46 @@ pub fn find_words<'a, K: Send + 'a>(
         let text = base_db::file_text(db, file);
         let mut found = Vec::new();
         for (text_of_line, line) in text.lines().zip(1..) {
-            for word in words(text_of_line) {
-                let Some(key) = key_of(word) else { continue };
+            for_each_word(text_of_line, |word| {
+                let Some(key) = key_of(word) else { return };
                 let start = (word.as_ptr().addr() - text.as_ptr().addr()) as u32;
                 let name = TextRange { start, end: start + word.len() as u32 };
                 found.push((file, key, SiteSpan { name, line }));
-            }
+            });
         }
         found
     });
     found.flatten()
 }
 
-fn words(line: &str) -> impl Iterator<Item = &str> {
-    let runs = line.split(|it: char| !it.is_alphanumeric() && it != '_' && it != '-');
-    let words = runs.flat_map(|run| run.split('-').chain(run.contains('-').then_some(run)));
-    let escaped = line.split('\\').skip(1).filter_map(|rest| rest.strip_prefix(['n', 'r', 't']));
-    let escaped =
-        escaped.filter_map(|rest| rest.split(|it: char| !it.is_alphanumeric() && it != '_').next());
-    words.chain(escaped).filter(|word| !word.is_empty())
+fn for_each_word<'t>(line: &'t str, mut visit: impl FnMut(&'t str)) {
+    let is_letter = |it: char| it.is_alphanumeric() || it == '_';
+    let mut visit = |word: &'t str| {
+        if !word.is_empty() {
+            visit(word);
+        }
+    };
+    let (mut run_start, mut word_start, mut has_escape) = (0, 0, false);
+    for (at, character) in line.char_indices().chain([(line.len(), ' ')]) {
+        if is_letter(character) {
+            continue;
+        }
+        visit(&line[word_start..at]);
+        let next = at + character.len_utf8();
+        if character != '-' {
+            if run_start < word_start {
+                visit(&line[run_start..at]);
+            }
+            run_start = next;
+        }
+        word_start = next;
+        has_escape |= character == '\\';
+    }
+    if has_escape {
+        for rest in line.split('\\').skip(1).filter_map(|it| it.strip_prefix(['n', 'r', 't'])) {
+            visit(rest.split(|it| !is_letter(it)).next().unwrap_or_default());
+        }
+    }
 }
 
 /// The best files, and of equal ones the first by path. A file scores what it comes with, and the

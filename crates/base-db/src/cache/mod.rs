@@ -9,13 +9,14 @@ mod folder;
 mod paged;
 mod store;
 
+use std::hash::BuildHasher;
 use std::mem;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use etcetera::BaseStrategy;
 use parking_lot::Mutex;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 pub use self::compression::{compressed, decompressed};
 pub use self::folder::clear_cache;
@@ -52,6 +53,8 @@ pub struct FactCache {
 impl FactCache {
     /// A cache that other processes share. Nothing is opened until it is used.
     pub fn on_disk(folder: &Path) -> FactCache {
+        // An upgrade may replace the program while this process runs.
+        program_stamp();
         FactCache { store: Some(Store::new(folder, MAX_CACHE_BYTES)), ..FactCache::default() }
     }
 
@@ -136,6 +139,16 @@ pub fn user_cache_folder() -> Option<PathBuf> {
         Some(folder) => std::path::absolute(folder).ok(),
         None => Some(etcetera::choose_base_strategy().ok()?.cache_dir().join("codegraph")),
     }
+}
+
+/// Tells this build of the program from any other, for the key of a value that all its code shapes.
+pub fn program_stamp() -> Option<u64> {
+    static STAMP: LazyLock<Option<u64>> = LazyLock::new(|| {
+        let metadata = std::env::current_exe().ok()?.metadata().ok()?;
+        let build = (env!("CARGO_PKG_VERSION"), metadata.len(), metadata.modified().ok()?);
+        Some(FxBuildHasher.hash_one(build))
+    });
+    *STAMP
 }
 
 #[derive(Default)]

@@ -1,6 +1,9 @@
 //! Tells from a path alone whether a file holds secrets, in any letter case and under a copy's name.
 
 use std::iter::successors;
+use std::sync::LazyLock;
+
+use aho_corasick::AhoCorasick;
 
 use crate::{Format, Genre};
 
@@ -41,6 +44,12 @@ const SOURCE_ENDINGS: &[&str] = &[
 
 /// As in `240101`.
 const DIGITS_OF_DATE: usize = 6;
+
+/// Every secret name has one of these in it. Nearly no other has, and every walk asks of every file.
+static SECRET_PIECES: LazyLock<AhoCorasick> = LazyLock::new(|| {
+    let pieces = [&["env"], VARIABLE_ENDINGS, ENDINGS, NAMES, SSH_KEYS].concat();
+    AhoCorasick::new(pieces).expect("a few short words are within its limits")
+});
 
 /// Whether a file is never to be read, from the disk or from history.
 pub(crate) fn is_secret_file(path: &str) -> bool {
@@ -83,6 +92,9 @@ fn lower_case_name(path: &str) -> String {
 }
 
 fn has_secret_name(name: &str) -> bool {
+    if !SECRET_PIECES.is_match(name) {
+        return false;
+    }
     lists_variables(name)
         || has_suffix_after(name, ENDINGS)
         || has_suffix_after(name, SSH_KEYS)

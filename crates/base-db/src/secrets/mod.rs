@@ -16,10 +16,11 @@ use std::cmp::Reverse;
 use std::ops::Range;
 
 use regex::Regex;
+use xxhash_rust::xxh3;
 
 pub use self::files::is_copy;
 pub(crate) use self::files::{is_secret_file, is_secret_folder};
-use crate::{Format, Genre, LanguageTag, Layout};
+use crate::{CacheKey, FactCache, Format, Genre, LanguageTag, Layout};
 
 /// Stands for each line of a secret.
 const MASK: &str = "<masked>";
@@ -30,6 +31,9 @@ const HTML_TAGS: &[&str] = &[
     "<html", "<div", "<span", "<p>", "<p ", "<a ", "<li", "<td", "<h1", "<h2", "<form", "<input",
     "<label", "<button", "<script",
 ];
+
+/// Shorter source is searched for secrets as fast as the cache is.
+const MIN_KEPT_SOURCE_BYTES: usize = 16 << 10;
 
 /// Changes with the rules.
 pub const MASKING_VERSION: &str = env!("MASKING_VERSION");
@@ -59,21 +63,28 @@ enum Notation {
     Example,
 }
 
-/// The text of a file as it may be shown.
+/// The text of a file as it may be shown. Where its secrets are is kept in `cache`, if that pays.
 pub(crate) fn shown<'a>(
     path: &str,
     format: Format,
     language: Option<LanguageTag>,
     text: &'a str,
+    cache: &FactCache,
 ) -> Cow<'a, str> {
     let notation = Notation::of_file(path, format, language, text);
-    masked(text, notation, if language.is_some() { Mask::SameLength } else { Mask::Word })
+    let secrets = if notation == Notation::Source && text.len() < MIN_KEPT_SOURCE_BYTES {
+        secrets_in(text, notation)
+    } else {
+        kept_secrets_in(text, notation, cache)
+    };
+    masked(text, secrets, if language.is_some() { Mask::SameLength } else { Mask::Word })
 }
 
 /// Source with stars for its secrets, and every offset as it was. What is stored of it must have
 /// [`MASKING_VERSION`] in its key.
 pub fn masked_source(language: LanguageTag, text: &str) -> Cow<'_, str> {
-    masked(text, Notation::of_genre(Format::genre_of(language.0)), Mask::SameLength)
+    let notation = Notation::of_genre(Format::genre_of(language.0));
+    masked(text, secrets_in(text, notation), Mask::SameLength)
 }
 
 impl Notation {
@@ -110,7 +121,22 @@ impl Notation {
     }
 }
 
-fn masked(text: &str, notation: Notation, mask: Mask) -> Cow<'_, str> {
+/// Compiling the rules for settings takes longer than most questions do.
+fn kept_secrets_in(text: &str, notation: Notation, cache: &FactCache) -> Vec<Range<usize>> {
+    let seed = xxh3::xxh3_64_with_seed(MASKING_VERSION.as_bytes(), notation as u64);
+    let key = CacheKey(xxh3::xxh3_128_with_seed(text.as_bytes(), seed));
+    if let Some(secrets) = cache.get(key).and_then(|bytes| postcard::from_bytes(&bytes).ok()) {
+        return secrets;
+    }
+    let secrets = secrets_in(text, notation);
+    if let Ok(bytes) = postcard::to_stdvec(&secrets) {
+        cache.insert(key, bytes.into());
+    }
+    secrets
+}
+
+/// In order, and with no two that overlap.
+fn secrets_in(text: &str, notation: Notation) -> Vec<Range<usize>> {
     let mut secrets = tokens::secrets_in(text);
     secrets.extend(rules::secrets_in(text, notation));
     match notation {
@@ -120,12 +146,16 @@ fn masked(text: &str, notation: Notation, mask: Mask) -> Cow<'_, str> {
         }
         Notation::Source | Notation::Words | Notation::Schema => {}
     }
+    merged(secrets)
+}
+
+fn masked(text: &str, secrets: Vec<Range<usize>>, mask: Mask) -> Cow<'_, str> {
     if secrets.is_empty() {
         return Cow::Borrowed(text);
     }
     let mut shown = String::with_capacity(text.len());
     let mut done = 0;
-    for secret in merged(secrets) {
+    for secret in secrets {
         shown.push_str(&text[done..secret.start]);
         done = secret.end;
         for line in text[secret].split_inclusive('\n') {
@@ -140,7 +170,6 @@ fn masked(text: &str, notation: Notation, mask: Mask) -> Cow<'_, str> {
     Cow::Owned(shown + &text[done..])
 }
 
-/// In order, and with no two that overlap.
 fn merged(mut ranges: Vec<Range<usize>>) -> Vec<Range<usize>> {
     ranges.sort_by_key(|range| (range.start, Reverse(range.end)));
     ranges.dedup_by(|next, kept| {

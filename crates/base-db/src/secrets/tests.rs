@@ -9,7 +9,7 @@ use super::*;
 fn check(notation: Notation, marked: &str) {
     let text = marked.replace(['«', '»'], "");
     let expected = Regex::new("«[^»]*»").unwrap().replace_all(marked, MASK);
-    assert_eq!(masked(&text, notation, super::Mask::Word), expected);
+    assert_eq!(masked(&text, super::secrets_in(&text, notation), super::Mask::Word), expected);
 }
 
 #[test]
@@ -251,7 +251,7 @@ proptest! {
         notation in select(&[Source, Words, Mixed, Schema, Script, Data, Settings, Example][..]),
     ) {
         let text = pieces.concat();
-        prop_assert_eq!(masked(&text, notation, super::Mask::SameLength).len(), text.len());
-        prop_assert_eq!(masked(&text, notation, super::Mask::Word).matches('\n').count(), text.matches('\n').count());
+        prop_assert_eq!(masked(&text, super::secrets_in(&text, notation), super::Mask::SameLength).len(), text.len());
+        prop_assert_eq!(masked(&text, super::secrets_in(&text, notation), super::Mask::Word).matches('\n').count(), text.matches('\n').count());
     }
 }

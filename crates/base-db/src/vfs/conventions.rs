@@ -119,7 +119,8 @@ pub(super) fn is_evidence(folder: &str, name: &str) -> bool {
 }
 
 pub(super) fn is_named_binary(name: &str) -> bool {
-    BINARY_ENDINGS.iter().any(|ending| ends_with_any_case(name, ending))
+    let own = name.rfind('.').map_or("", |at| &name[at..]);
+    BINARY_ENDINGS.iter().any(|ending| ending.eq_ignore_ascii_case(own))
 }
 
 pub(super) fn is_named_minified(name: &str) -> bool {

@@ -120,7 +120,7 @@ pub(super) struct KnownFile {
 
 /// One file to bring up to date.
 pub(super) struct Load<'a> {
-    pub(super) sighting: Sighting,
+    pub(super) sighting: &'a Sighting,
     /// What is on disk, if a stamp vouches for it.
     pub(super) known: Option<Reading>,
     pub(super) lookalikes: &'static [Lookalike],
@@ -142,7 +142,12 @@ struct Disk {
 }
 
 impl Load<'_> {
-    pub(super) fn size(&self) -> u64 {
+    /// How many bytes it is expected to read.
+    pub(super) fn weight(&self) -> u64 {
+        if self.known.is_some() { 0 } else { self.size() }
+    }
+
+    fn size(&self) -> u64 {
         if let OnDisk::Regular { size, .. } = self.sighting.disk { size } else { 0 }
     }
 
@@ -221,7 +226,7 @@ impl Load<'_> {
     }
 
     fn read_buffer(&self, raw: &str, disk: &Reading) -> Reading {
-        let Sighting { path, role, .. } = &self.sighting;
+        let Sighting { path, role, .. } = self.sighting;
         match Content::from_buffer(raw.to_owned(), *role) {
             Content::InMemory { hash, text, .. } => {
                 let unsaved = disk.content.hash() != Some(hash);
@@ -238,7 +243,7 @@ impl Load<'_> {
     }
 
     fn read(&self, root: &Path) -> Disk {
-        let Sighting { path, role, .. } = &self.sighting;
+        let Sighting { path, role, .. } = self.sighting;
         let read_at = SystemTime::now();
         let accept = |Decoded { text, doubt }| Ok((role.accept(text)?, doubt));
         let (stamp, read) = match open(&root.join(path)) {

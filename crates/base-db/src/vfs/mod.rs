@@ -18,7 +18,6 @@ mod walk;
 #[cfg_attr(not(target_os = "linux"), path = "no_watch.rs")]
 mod watch;
 
-use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -44,6 +43,8 @@ use crate::{ConfigProblem, Content, FactCache, Role, SkipReason, Workers};
 
 /// More than the files of one answer, so a request that is run again finds them all still held.
 const MAX_HELD_FILES: usize = 64;
+/// Enough that the cores seldom wait for one another, and few enough to stay in their caches.
+const FILES_PER_BATCH: usize = 2048;
 
 pub struct Vfs {
     root: PathBuf,
@@ -153,13 +154,14 @@ impl Vfs {
         let written = self.take_events()?;
         let paths = outermost(mem::take(&mut self.dirty));
         let (sightings, folders_changed) = self.walk(&paths);
-        let mut changes = self.remove_unseen(&paths, &sightings);
+        let removals = self.remove_unseen(&paths, &sightings);
         let saved = if is_first {
             SavedStamps::load(&self.cache, &self.root, self.policy.languages.lookalikes)
         } else {
             SavedStamps::default()
         };
-        changes.extend(self.load(sightings, &written, &saved, analyzer, proceed));
+        let mut changes = self.load(sightings, &written, &saved, analyzer, proceed);
+        changes.extend(removals);
         changes.sort_by(|a, b| a.path.cmp(&b.path));
         Ok(Refresh { changes, left_out: folders_changed.then(|| self.left_out()) })
     }
@@ -215,7 +217,7 @@ impl Vfs {
         Ok(events)
     }
 
-    /// Replaces the folders under `paths`. Returns the files there, and whether there were folders.
+    /// Replaces the folders under `paths`. Returns the files there by path, and whether there were folders.
     fn walk(&mut self, paths: &[String]) -> (Vec<Sighting>, bool) {
         let walk =
             FolderWalk { root: &self.root, policy: &self.policy, watcher: self.watcher.as_ref() };
@@ -243,6 +245,7 @@ impl Vfs {
             let role = self.overlay_role(path, text);
             files.extend(role.map(|role| Sighting { path: path.clone(), role, disk }));
         }
+        files.sort_unstable_by(|a, b| a.path.cmp(&b.path));
         (files, folders_changed)
     }
 
@@ -262,6 +265,9 @@ impl Vfs {
     }
 
     fn remove_unseen<S>(&mut self, paths: &[String], seen: &[Sighting]) -> Vec<FileChange<S>> {
+        if self.files.is_empty() {
+            return Vec::new();
+        }
         let seen: FxHashSet<_> = seen.iter().map(|sighting| &sighting.path).collect();
         let before = paths.iter().flat_map(|path| subtree(&self.files, path)).map(|(path, _)| path);
         let gone: Vec<_> = before.filter(|path| !seen.contains(path)).cloned().collect();
@@ -281,38 +287,52 @@ impl Vfs {
         analyzer: &A,
         proceed: &(dyn Fn(usize) -> bool + Sync),
     ) -> Vec<FileChange<A::Summary>> {
-        let mut loads: Vec<_> =
-            sightings.into_iter().map(|it| self.plan(it, written, saved)).collect();
-        loads.retain(|load| !load.is_idle());
-        // The largest first, so that no core is left with one of them at the end.
-        loads.sort_by_key(|load| Reverse(load.size()));
-        let run = |load: &Load<'_>| proceed(loads.len()).then(|| load.run(&self.root, analyzer));
-        let results = self.workers.map(&loads, run);
-        let loads: Vec<_> =
-            loads.into_iter().map(|it| (it.sighting.path, it.known.is_none())).collect();
-        let mut changes = Vec::new();
-        for ((path, was_read), result) in loads.into_iter().zip(results) {
-            let Some((entry, change)) = result else {
-                self.dirty.insert(path);
-                continue;
-            };
-            self.unsaved_stamps += usize::from(was_read && entry.disk.content.hash().is_some());
-            if entry.state.content == Content::Absent {
-                self.files.remove(&path);
-            } else {
-                self.files.insert(path, entry);
-            }
-            changes.extend(change);
+        let plan = |sighting| self.plan(sighting, written, saved);
+        let mut due = Vec::from_iter(&sightings);
+        if !self.files.is_empty() {
+            due.retain(|sighting| !plan(sighting).is_idle());
         }
+        let (mut entries, mut changes) = (Vec::with_capacity(due.len()), Vec::with_capacity(due.len()));
+        let (mut put_off, mut news) = (Vec::new(), 0);
+        for batch in due.chunks(FILES_PER_BATCH) {
+            let loads: Vec<_> = batch.iter().copied().map(plan).collect();
+            let run = |load: &Load<'_>| proceed(due.len()).then(|| load.run(&self.root, analyzer));
+            for (load, result) in loads.iter().zip(self.workers.map_heaviest_first(&loads, Load::weight, run)) {
+                let path = load.sighting.path.clone();
+                let Some((entry, change)) = result else {
+                    put_off.push(path);
+                    continue;
+                };
+                news += usize::from(load.known.is_none() && entry.disk.content.hash().is_some());
+                entries.push((path, entry));
+                changes.extend(change);
+            }
+        }
+        self.dirty.extend(put_off);
+        self.unsaved_stamps += news;
+        self.remember(entries);
         changes
     }
 
-    fn plan(
-        &self,
-        sighting: Sighting,
+    /// `entries` are by path.
+    fn remember(&mut self, mut entries: Vec<(String, KnownFile)>) {
+        for (path, _) in entries.extract_if(.., |(_, it)| it.state.content == Content::Absent) {
+            self.files.remove(&path);
+        }
+        if self.files.is_empty() {
+            // A map is built far faster from sorted entries than by inserting them.
+            self.files = entries.into_iter().collect();
+        } else {
+            self.files.extend(entries);
+        }
+    }
+
+    fn plan<'a>(
+        &'a self,
+        sighting: &'a Sighting,
         written: &BTreeSet<String>,
         saved: &SavedStamps,
-    ) -> Load<'_> {
+    ) -> Load<'a> {
         let path = &sighting.path;
         let entry = self.files.get(path);
         let known = match (&sighting.disk, entry) {

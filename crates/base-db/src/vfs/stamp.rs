@@ -2,6 +2,7 @@
 
 use std::fs::Metadata;
 use std::path::Path;
+use std::sync::Arc;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use encoding_rs::Encoding;
@@ -79,17 +80,28 @@ impl From<Content> for Reading {
 
 /// What an earlier process found in the files of one workspace.
 #[derive(Default)]
-pub(super) struct SavedStamps(FxHashMap<Stamp, Reading>);
+pub(super) struct SavedStamps {
+    rows: Arc<[u8]>,
+    offsets: FxHashMap<Stamp, usize>,
+}
 
 /// These two values of a row's content hash stand for skipped files.
 const BINARY: u128 = 0;
 const MINIFIED: u128 = 1;
+/// A stamp, a hash and three small fields.
+const MIN_ROW_BYTES: usize = size_of::<u64>() + size_of::<u128>() + 3;
 
 impl SavedStamps {
     pub(super) fn load(cache: &FactCache, root: &Path, lookalikes: &[Lookalike]) -> SavedStamps {
-        let bytes = cache.get(key(root, lookalikes)).unwrap_or_default();
-        let mut rest = &*bytes;
-        SavedStamps(std::iter::from_fn(|| read_row(&mut rest)).collect())
+        let rows = cache.get(key(root, lookalikes)).unwrap_or_default();
+        let mut offsets = FxHashMap::default();
+        offsets.reserve(rows.len() / MIN_ROW_BYTES);
+        let (mut rest, mut offset) = (&*rows, 0);
+        while let Some((stamp, _)) = read_row(&mut rest) {
+            offsets.insert(stamp, offset);
+            offset = rows.len() - rest.len();
+        }
+        SavedStamps { rows, offsets }
     }
 
     pub(super) fn encode<'a>(
@@ -105,7 +117,8 @@ impl SavedStamps {
     }
 
     pub(super) fn get(&self, stamp: Stamp) -> Option<Reading> {
-        self.0.get(&stamp).cloned()
+        let (_, reading) = read_row(&mut &self.rows[*self.offsets.get(&stamp)?..])?;
+        Some(reading)
     }
 }
 

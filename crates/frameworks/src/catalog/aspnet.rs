@@ -135,7 +135,7 @@ fn global_guards(db: &dyn Db) -> Vec<UrlGuard> {
         .map(|it| UrlGuard::new(it.file(), vec![guards::of_call(it)]))
         .collect();
     let mut falling_back =
-        crate::rule::by_path(db, hir_lite::sketch::files::with_name(db, "FallbackPolicy"));
+        base_db::by_path(db, hir_lite::sketch::files::with_name(db, "FallbackPolicy"));
     falling_back.retain(|&file| !hir_lite::is_test_file(db, file));
     all.extend(
         falling_back

@@ -7,7 +7,7 @@ use hir_lite::{Def, paths};
 
 use crate::findings::Endpoint;
 use crate::framework::Framework;
-use crate::rule::by_path;
+use base_db::by_path;
 use crate::rules::{Action, Controllers, Labels, UrlGuard, guards, methods_in};
 use crate::sign::{Sign, calls};
 use crate::table::joined;

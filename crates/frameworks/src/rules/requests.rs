@@ -45,8 +45,11 @@ impl Clients {
             return None;
         }
         let args = call.args();
-        let leading = methods_in(args.first().copied()).pop();
-        let url = call.option(&["url"]).or(args.get(usize::from(leading.is_some())).copied())?;
+        let labelled = call.option(&["url"]);
+        // A lone argument is the URL or nothing, and working it out may read other files.
+        let may_lead = args.len() > 1 || labelled.is_some();
+        let leading = if may_lead { methods_in(args.first().copied()).pop() } else { None };
+        let url = labelled.or(args.get(usize::from(leading.is_some())).copied())?;
         let optional = call.option(&["method", "type"]);
         let method =
             verb.or(leading).or_else(|| optional.map_or(Some("GET"), |it| methods_in([it]).pop()));

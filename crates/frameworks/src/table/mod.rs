@@ -1,12 +1,14 @@
 //! Joins the pieces that files declare into routes with all their prefixes and guards.
 
 mod guards;
+pub(crate) mod kept;
 mod mounts;
+mod rows;
 mod statements;
 
 use base_db::{Db, File};
-use hir_lite::Def;
-use hir_lite::wiring::{Route, RouteTable};
+use hir_lite::wiring::{Anchor, Route, RouteTable};
+use hir_lite::{Def, TextRange};
 use rustc_hash::FxHashMap;
 
 use self::mounts::{Mounts, Standing};
@@ -15,9 +17,29 @@ use crate::findings::{Endpoint, Piece, Says};
 use crate::rule::{self, Phase};
 use crate::{clue, scan};
 
-/// The routes that a definition handles. If it is no handler, the table is not built.
+pub(crate) fn routes(db: &dyn Db) -> &RouteTable {
+    kept::current(db).map_or_else(|| built(db), |kept| &kept.table)
+}
+
+/// Where a route of the table is registered.
+pub(crate) fn registration(db: &dyn Db, anchor: Anchor) -> TextRange {
+    let kept = kept::current(db).and_then(|kept| kept.registrations.get(&anchor).copied());
+    kept.unwrap_or_else(|| scan::registration(db, anchor))
+}
+
+/// The routes that a definition handles. If it is no handler, no table is built for this.
 pub(crate) fn handled_by(db: &dyn Db, def: Def) -> Vec<&Route> {
-    if is_handler(db, def, ()) { routes(db).handled_by(def).collect() } else { Vec::new() }
+    if kept::current(db).is_none() && !is_handler(db, def, ()) {
+        return Vec::new();
+    }
+    let handled: Vec<_> = routes(db).handled_by(def).collect();
+    // The table may know of more than the clues lead to, and the answer must not depend on having it.
+    let has_clue = |route: &&Route| registering_files(db, def).any(|it| it == route.registration.found_in);
+    if handled.iter().any(has_clue) { handled } else { Vec::new() }
+}
+
+fn registering_files(db: &dyn Db, def: Def) -> impl Iterator<Item = File> {
+    rule::all(db, Phase::Routes, ()).iter().flat_map(move |&id| clue::admitted_files(db, id, def))
 }
 
 #[salsa::tracked(lru = 4096, returns(copy))]
@@ -27,15 +49,19 @@ fn is_handler(db: &dyn Db, def: Def, _: ()) -> bool {
         _ => false,
     };
     let registers = |file| scan::declared(db, file, Phase::Routes).pieces.iter().any(is_its);
-    let mut rules = rule::all(db, Phase::Routes, ()).iter();
-    rules.any(|&id| clue::admitted_files(db, id, def).into_iter().any(registers))
+    registering_files(db, def).any(registers)
 }
 
 #[salsa::tracked]
-pub(crate) fn routes(db: &dyn Db) -> RouteTable {
+fn built(db: &dyn Db) -> RouteTable {
+    RouteTable::new(build(db, || {}))
+}
+
+fn build(db: &dyn Db, before_each_file: impl Fn()) -> Vec<Route> {
     let files = rule::files(db, Phase::Routes, ());
     let warm = |db: &dyn Db, &file: &File| _ = scan::declared(db, file, Phase::Routes);
     let stated_in = |&file: &File| {
+        before_each_file();
         let pieces = scan::declared(db, file, Phase::Routes).pieces.iter().zip(0..);
         pieces.map(move |(piece, position)| Stated { piece, file, position })
     };
@@ -55,7 +81,7 @@ pub(crate) fn routes(db: &dyn Db) -> RouteTable {
             claims.extend(completed(endpoint, standing).into_iter().map(|it| (strength, it)));
         }
     }
-    RouteTable::new(strongest(claims))
+    strongest(claims)
 }
 
 /// One for each method.

@@ -36,6 +36,8 @@ pub enum Key {
     Extends(Name),
     /// Defines an extension of this name that counts only where it is in scope.
     ScopedExtension(Name),
+    /// Defines a member of this name in a block that gives a type a supertype.
+    Implements(Name),
     /// Imports, exports or assigns this name under another.
     Renames(Name),
     /// Initialises a variable with nothing but this name.
@@ -53,6 +55,8 @@ pub enum Key {
     Receiver(Name),
     /// Has a string with a word of this [`Name::caseless`] form, such as a segment of a URL.
     Quotes(Name),
+    /// Takes a member of its own receiver by a computed name.
+    ComputesMember,
     HasProblem,
     Term(u32),
     /// A path without its extension.
@@ -85,6 +89,7 @@ impl Key {
             Key::Renames(name) => (Table::Declarations, name, 5),
             Key::ScopedExtension(name) => (Table::Declarations, name, 6),
             Key::DefinesCaseless(name) => (Table::Declarations, name, 7),
+            Key::Implements(name) => (Table::Declarations, name, 8),
             Key::MentionsCaseless(name) => (Table::Mentions, name, 4),
             Key::Mentions(name) => (Table::Mentions, name, 0),
             Key::Copies(name) => (Table::Mentions, name, 3),
@@ -94,6 +99,7 @@ impl Key {
             Key::Attribute(name) => (Table::Mentions, name, 12),
             Key::Receiver(name) => (Table::Mentions, name, 13),
             Key::Quotes(name) => (Table::Mentions, name, 14),
+            Key::ComputesMember => (Table::Mentions, Name::default(), 2),
             Key::HasProblem => (Table::Mentions, Name::default(), 1),
             Key::Term(term) => return (Table::Terms, term),
             Key::Stem(name) => (Table::Places, name, 0),
@@ -116,6 +122,7 @@ impl Key {
             | Key::Opens(name)
             | Key::Inherits(name)
             | Key::Extends(name)
+            | Key::Implements(name)
             | Key::Renames(name)
             | Key::Imports(name)
             | Key::ScopedExtension(name) => Some(name.low_byte()),

@@ -29,6 +29,7 @@ pub(super) fn keys(facts: &FileFacts) -> Vec<Key> {
         }
         match phrase.form {
             Form::Call => keys.push(Key::Calls(name())),
+            Form::OwnMember => keys.push(Key::ComputesMember),
             Form::Attribute => keys.push(Key::Attribute(name())),
             Form::Name if phrase.role == Role::Receiver && phrase.bound.is_some() => {
                 keys.push(Key::Receiver(name()))

@@ -6,7 +6,7 @@ use base_db::{ContentHash, FactCache};
 
 use super::{Extractor, Key, TABLES, Table, cache_key};
 use crate::Name;
-use crate::facts::{self, EncodedFacts, FileFacts, Flags, Item, ItemTree};
+use crate::facts::{self, EncodedFacts, FileFacts, Flags, Item, ItemTree, Kind};
 use crate::spec::LetterCase;
 use crate::syntax::PreviousParse;
 
@@ -160,6 +160,9 @@ fn declaration_keys(tree: &ItemTree) -> Vec<Key> {
         keys.extend(
             item.supertypes.iter().filter_map(|supertype| supertype.name()).map(Key::Inherits),
         );
+        if tree[item.parent].kind == Kind::Extension && !tree[item.parent].supertypes.is_empty() {
+            keys.push(Key::Implements(item.name));
+        }
         keys.extend(extended_name(item).map(Key::Extends));
         keys.extend(item.aliased_name().map(Key::Renames));
     }

@@ -20,12 +20,11 @@ pub use self::stored::{LostIndex, StoredFiles, count_stored_postings};
 pub(crate) use self::writer::summary_of;
 pub use self::writer::{FileUpdate, IndexWriter};
 pub use crate::extract::Key;
-use crate::extract::Table;
+use crate::extract::{TABLES, Table};
 
 /// Enough that an edit leaves nearly every shard alone, and few enough to create in a millisecond.
 const SHARDS_PER_TABLE: usize = 1024;
-/// All tables but the last, which follows from the paths.
-const STORED_SHARDS: usize = Table::Places as usize * SHARDS_PER_TABLE;
+const SHARDS: usize = TABLES.len() * SHARDS_PER_TABLE;
 
 /// Spellings are only ever scanned whole, so their shards serve only to keep an edit's copy small.
 const SPELLING_SHARDS: usize = 256;
@@ -84,8 +83,16 @@ fn shard_of(table: Table, key: u32) -> usize {
     table as usize * SHARDS_PER_TABLE + key as usize % SHARDS_PER_TABLE
 }
 
+/// A key as a [`base_db::Recorder`] has it.
+pub(crate) fn key_number(table: Table, key: u32) -> u64 {
+    (table as u64) << u32::BITS | u64::from(key)
+}
+
 fn postings(db: &dyn Db, key: Key) -> &[Posting] {
     let (table, key) = key.locate();
+    if let Some(recorder) = db.recorder() {
+        recorder.reads().keys.insert(key_number(table, key));
+    }
     Index::get(db).shards(db)[shard_of(table, key)].postings(db).with_key(key)
 }
 

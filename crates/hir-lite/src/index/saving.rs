@@ -6,7 +6,7 @@ use base_db::{Content, Db, File};
 use rustc_hash::FxHashMap;
 
 use super::stored::{self, Saving};
-use super::{Index, Posting, SPELLING_SHARDS, STORED_SHARDS};
+use super::{Index, Posting, SPELLING_SHARDS};
 use crate::parse::extractor_of;
 
 /// Takes what it needs from the database, which may then change while the result runs.
@@ -20,7 +20,7 @@ pub(super) fn plan(db: &dyn Db) -> Option<impl FnOnce() + use<>> {
         Some((file, stored::identity(file.path(db), extractor_of(db, file)?, hash)))
     };
     let files: Vec<_> = index.files(db).iter().filter_map(identity).collect();
-    let shards = index.shards(db)[..STORED_SHARDS].iter();
+    let shards = index.shards(db).iter();
     let shards: Vec<_> = shards.map(|shard| shard.postings(db).clone()).collect();
     let changed: Vec<_> = super::changed_spellings(db).cloned().collect();
     let (stored, slots) = (index.stored(db).clone(), super::slots(db).clone());

@@ -24,7 +24,8 @@ pub(super) struct StoredShard {
     number: usize,
     /// What has changed since. It is made in each piece as that is read.
     edit: ShardEdit,
-    pieces: Vec<OnceLock<Vec<Posting>>>,
+    /// Most shards are never read, so even this list waits for the first lookup.
+    pieces: OnceLock<Vec<OnceLock<Vec<Posting>>>>,
 }
 
 impl Default for Postings {
@@ -35,16 +36,17 @@ impl Default for Postings {
 
 impl Postings {
     pub(super) fn stored(index: Arc<Stored>, number: usize, edit: ShardEdit) -> Postings {
-        let pieces = vec![OnceLock::new(); index.pieces().0];
-        Postings::Stored(Arc::new(StoredShard { index, number, edit, pieces }))
+        Postings::Stored(Arc::new(StoredShard { index, number, edit, pieces: OnceLock::new() }))
     }
 
     pub(super) fn with_key(&self, key: u32) -> &[Posting] {
         let sorted = match self {
             Postings::InMemory(postings) => &**postings,
             Postings::Stored(shard) => {
-                let piece = shard.index.pieces().holding(key);
-                shard.pieces[piece].get_or_init(|| shard.read(piece))
+                let cut = shard.index.pieces();
+                let pieces = shard.pieces.get_or_init(|| vec![OnceLock::new(); cut.0]);
+                let piece = cut.holding(key);
+                pieces[piece].get_or_init(|| shard.read(piece))
             }
         };
         let from = &sorted[sorted.partition_point(|posting| posting.key() < key)..];
@@ -56,7 +58,7 @@ impl Postings {
         match self {
             Postings::InMemory(postings) => postings.as_slice().into(),
             Postings::Stored(shard) => {
-                (0..shard.pieces.len()).flat_map(|piece| shard.read(piece)).collect()
+                (0..shard.index.pieces().0).flat_map(|piece| shard.read(piece)).collect()
             }
         }
     }

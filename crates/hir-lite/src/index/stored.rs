@@ -8,6 +8,7 @@ use std::sync::{Arc, OnceLock};
 
 use base_db::{ContentHash, FactCache, PagedTable, Shelf};
 use rustc_hash::FxHashMap;
+use serde::Deserialize;
 use xxhash_rust::{const_xxh3, xxh3};
 
 use super::{Posting, SPELLING_SHARDS};
@@ -126,13 +127,19 @@ impl Stored {
 }
 
 fn live_postings(bytes: &[u8], is_live: &[bool]) -> Option<Vec<Posting>> {
+    let mut reader = postcard::Deserializer::from_bytes(bytes);
+    let count = usize::deserialize(&mut reader).ok()?;
+    let mut postings = Vec::with_capacity(count.min(bytes.len()));
     let mut previous = 0_u64;
-    let steps: Vec<(u64, u8)> = postcard::from_bytes(bytes).ok()?;
-    let postings = steps.into_iter().map(|(step, weight)| {
+    for _ in 0..count {
+        let (step, weight) = <(u64, u8)>::deserialize(&mut reader).ok()?;
         previous = previous.wrapping_add(step);
-        Posting(previous << 8 | u64::from(weight))
-    });
-    Some(postings.filter(|posting| is_live.get(posting.slot()) == Some(&true)).collect())
+        let posting = Posting(previous << 8 | u64::from(weight));
+        if is_live.get(posting.slot()) == Some(&true) {
+            postings.push(posting);
+        }
+    }
+    Some(postings)
 }
 
 /// For the fuzzer, whose bytes would never pass the cache's checksum.

@@ -10,10 +10,10 @@ use salsa::Setter;
 use super::shard::{Postings, ShardEdit};
 use super::stored::{LostIndex, Stored, StoredFiles};
 use super::{
-    Index, Posting, SHARDS_PER_TABLE, SPELLING_SHARDS, STORED_SHARDS, Shard, SpellingShard, places,
+    Index, Posting, SHARDS, SPELLING_SHARDS, Shard, SpellingShard, places,
     shard_of,
 };
-use crate::extract::{Summary, TABLES};
+use crate::extract::Summary;
 use crate::parse;
 
 /// Below this many changed shards, waking other threads costs more than the work.
@@ -61,7 +61,7 @@ impl IndexWriter {
     pub fn new(db: &RootDatabase) -> IndexWriter {
         IndexWriter::with_postings(
             db,
-            (0..TABLES.len() * SHARDS_PER_TABLE).map(|_| Postings::default()),
+            (0..SHARDS).map(|_| Postings::default()),
         )
     }
 
@@ -136,11 +136,11 @@ impl IndexWriter {
             .unwrap_or_else(PoisonError::into_inner)
             .resize(files.len(), None);
         let stored = Arc::new(Stored::new(files, is_live));
-        for number in 0..STORED_SHARDS {
-            let shard = self.index.shards(db)[number];
-            let postings = Postings::stored(Arc::clone(&stored), number, ShardEdit::default());
-            shard.set_postings(db).to(postings);
-        }
+        // Each input that is set starts a revision, so new ones cost less.
+        let postings = |number| Postings::stored(Arc::clone(&stored), number, ShardEdit::default());
+        let shards = (0..SHARDS).map(|number| Shard::new(db, postings(number))).collect();
+        self.index.set_shards(db).to(shards);
+        self.files.reserve(first.len());
         self.index.set_stored(db).to(Some(stored));
     }
 
@@ -244,7 +244,9 @@ impl IndexWriter {
         if summary.is_worth_keeping {
             self.unkept.insert(indexed.file);
         }
-        if exists != existed {
+        if summary.stored_slot.is_some() && !existed {
+            batch.appeared.push(indexed.file);
+        } else if exists != existed {
             batch.move_file(indexed, &path, exists);
         }
         batch.replace_summary(indexed, summary);
@@ -283,9 +285,7 @@ impl IndexWriter {
         if any_vanished {
             files.retain(|file| *file.content(db) != Content::Absent);
         }
-        // Two sorted runs, which the stable sort merges in one pass.
-        files.extend(appeared);
-        files.sort_by_key(|file| file.path(db));
+        let files = base_db::by_path(db, files.into_iter().chain(appeared));
         self.index.set_files(db).to(files);
     }
 }

@@ -77,9 +77,7 @@ fn files_naming(db: &dyn Db, carrier: Def) -> Vec<File> {
     for &name in names_of(db, carrier, ()) {
         files.extend(index::files_with(db, Key::Mentions(name)));
     }
-    files.sort_by_cached_key(|file| file.path(db));
-    files.dedup();
-    files
+    base_db::by_path(db, files)
 }
 
 /// What one file does with a function that it gets from a carrier.
@@ -107,8 +105,8 @@ fn flow_in(db: &dyn Db, file: File, carrier: Def, function: Def) -> ValueFlow {
             Expr::Call { callee, .. } => callee,
             _ => site.expr,
         };
-        let is_named = bodies.site_name(site, root.tree).is_some_and(|it| own_names.contains(&it));
-        if derived.has(used) && !is_named {
+        let is_named = || bodies.site_name(site, root.tree).is_some_and(|it| own_names.contains(&it));
+        if derived.has(used) && !is_named() {
             calls.push(id);
         }
     }

@@ -28,6 +28,16 @@ pub fn with_attribute(db: &dyn Db, name: &str) -> Vec<File> {
     with(db, Key::Attribute(Name::new(name)))
 }
 
+/// Those that take a member of their own receiver by a computed name: `this[name]`.
+pub fn computing_members(db: &dyn Db) -> Vec<File> {
+    with(db, Key::ComputesMember)
+}
+
+/// Those that give a type from elsewhere a method of this name, as an extension or for a supertype.
+pub fn adding_method(db: &dyn Db, name: Name) -> Vec<File> {
+    [with(db, Key::ScopedExtension(name)), with(db, Key::Implements(name))].concat()
+}
+
 /// Those that define or use a name, or take a member of a local that has it.
 pub fn with_name(db: &dyn Db, name: &str) -> Vec<File> {
     let keys = [Key::Mentions, Key::Defines, Key::Inherits, Key::Receiver];

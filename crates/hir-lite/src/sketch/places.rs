@@ -38,7 +38,7 @@ pub(super) fn placed_sketch(db: &dyn Db, file: File) -> Placed {
     for position in 0..items.len() {
         items[position].outer = reaching(&items[..position], items[position].range.end);
     }
-    Placed { sketch: parse::parse(db, file).decode(Section::Sketch), sites, items }
+    Placed { sketch: parse::encoded(db, file).decode(Section::Sketch), sites, items }
 }
 
 impl Placed {

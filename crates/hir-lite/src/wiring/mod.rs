@@ -36,6 +36,9 @@ pub trait Wiring: Sync {
     /// The files with a wire to a definition, by path.
     fn files_reaching<'db>(&self, db: &'db dyn Db, def: Def) -> &'db [File];
 
+    /// Those and more, in no order. It runs no rule on them.
+    fn files_that_may_reach(&self, db: &dyn Db, def: Def) -> Vec<File>;
+
     fn routes<'db>(&self, db: &'db dyn Db) -> &'db RouteTable;
 
     fn registration(&self, db: &dyn Db, anchor: Anchor) -> TextRange;

@@ -40,7 +40,7 @@ pub struct Route {
 }
 
 /// A place in a file.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Anchor {
     pub file: File,
     /// The file whose reading found it, and its number among that one's.

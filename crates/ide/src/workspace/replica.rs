@@ -80,10 +80,12 @@ impl Replica {
         let mut saves = Vec::<Box<dyn FnOnce()>>::new();
         let mut slot = self.slot.lock();
         let Some(State { host, vfs, .. }) = &mut slot.state else { return saves };
-        saves.extend(vfs.plan_stamps(min_new_stamps).map(|save| Box::new(save) as _));
+        let stamps = vfs.plan_stamps(min_new_stamps);
+        let has_news = stamps.is_some();
+        saves.extend(stamps.map(|save| Box::new(save) as _));
         if host.db.cache().is_on_disk() {
             saves.extend(host.writer.plan_save(&host.db));
-            saves.extend(text_search::plan_sieves(&host.db).map(|save| Box::new(save) as _));
+            saves.extend(text_search::plan_sieves(&host.db, has_news).map(|save| Box::new(save) as _));
         }
         saves
     }

@@ -19,17 +19,19 @@ pub(super) fn entry_points(db: &dyn Db, candidates: &[Def]) -> Vec<Def> {
     let handlers = wiring::routes(db).iter().filter_map(|route| route.handler);
     let wired: FxHashSet<_> = handlers.chain(crate::overview::jobs(db)).collect();
     let declared = base_db::entry_points(db);
-    let is_entry_point = |def: &Def| {
+    let is_declared = |def: &Def| {
         let item = def.item(db);
-        wired.contains(def)
-            || declared.has_file(def.file.path(db))
+         declared.has_file(def.file.path(db))
             || declared.has_name(&item.text)
             || declared.has_name(&item.qualified_name())
     };
+    let has_declared = *declared != base_db::EntryPoints::default();
+    let is_entry_point = |def: &Def| wired.contains(def) || (has_declared && is_declared(def));
     candidates.iter().copied().filter(is_entry_point).collect()
 }
 
 /// Whether a file is source that the project runs.
+#[salsa::tracked(returns(copy))]
 pub(super) fn is_product_source(db: &dyn Db, file: File) -> bool {
     source::is_source(db, file) && FileKind::of(db, file).is_product()
 }
@@ -46,7 +48,7 @@ fn candidates_in(db: &dyn Db, file: File) -> Vec<Def> {
     let text = base_db::file_text(db, file);
     let is_candidate = |item: &ItemRef<'_>| {
         let is_written = item.span(db).name.slice(&text) == item.text;
-        is_plain(*item) && is_written && !item.is_test(db) && !rules.reserves(&item.text)
+        is_plain(*item) && is_written && !item.flags.contains(hir_lite::Flags::TEST) && !rules.reserves(&item.text)
     };
     uses::definitions_in(db, file).filter(is_candidate).map(ItemRef::def).collect()
 }

@@ -3,7 +3,7 @@
 //! It could, unless the file is shown to be an ordinary module: the project takes names from it, and
 //! nothing suggests that it is also loaded whole.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 
 use base_db::{Db, File, with_prefetch};
 use hir_lite::facts::{Import, Origin, Reach};
@@ -21,13 +21,17 @@ pub(super) struct Modules<'db> {
     db: &'db dyn Db,
     packages: Packages<'db>,
     imports: OnceCell<Imports>,
-    ordinary: OnceCell<FxHashSet<File>>,
+    named: OnceCell<NamedPaths>,
+    routed: OnceCell<FxHashSet<File>>,
+    /// What [`Modules::seems_ordinary`] has said.
+    verdicts: RefCell<FxHashMap<File, bool>>,
 }
 
 impl<'db> Modules<'db> {
     pub(super) fn new(db: &'db dyn Db) -> Modules<'db> {
         let packages = Packages::new(db);
-        Modules { db, packages, imports: OnceCell::new(), ordinary: OnceCell::new() }
+        let (imports, named, routed, verdicts) = Default::default();
+        Modules { db, packages, imports, named, routed, verdicts }
     }
 
     pub(super) fn is_in_application(&self, file: File, rules: &Rules) -> bool {
@@ -45,8 +49,8 @@ impl<'db> Modules<'db> {
             Exports::Imported => !self.imports().imported.contains(&item.file),
             Exports::Loaded => {
                 let is_nested = item.parent().is_some_and(|outer| outer.kind != Kind::File);
-                let ordinary = self.ordinary.get_or_init(|| ordinary(self.db, self.imports()));
-                is_nested || self.is_at_the_top(item.file, rules) || !ordinary.contains(&item.file)
+                
+                is_nested || self.is_at_the_top(item.file, rules) || !self.is_ordinary(item.file)
             }
         }
     }
@@ -58,6 +62,31 @@ impl<'db> Modules<'db> {
         folder == top || (paths::folder(folder) == top && paths::file_name(folder) == "src")
     }
 
+    /// Whether a file is used only by the names which the project takes from it, as are all that
+    /// export the whole of it.
+    fn is_ordinary(&self, file: File) -> bool {
+        let (mut pending, mut seen) = (vec![file], FxHashSet::from_iter([file]));
+        while let Some(file) = pending.pop() {
+            if !*self.verdicts.borrow_mut().entry(file).or_insert_with(|| self.seems_ordinary(file)) {
+                return false;
+            }
+            let forwarders = self.imports().forwarders.get(&file).into_iter().flatten();
+            pending.extend(forwarders.filter(|&&it| seen.insert(it)));
+        }
+        true
+    }
+
+    fn seems_ordinary(&self, file: File) -> bool {
+        let (db, imports, path) = (self.db, self.imports(), file.path(self.db));
+        imports.picked_from.contains(&file)
+            && !imports.passed_on.contains(&file)
+            && imports.balance.get(paths::folder(path)).is_some_and(|&it| it > 0)
+            && !is_shaped_for_loading(db, file)
+            && !self.routed.get_or_init(|| routed_by_place(db)).contains(&file)
+            && !self.named.get_or_init(|| NamedPaths::read(db)).has(path)
+            && !is_passed_by_its_path(db, file)
+    }
+
     fn imports(&self) -> &Imports {
         self.imports.get_or_init(|| Imports::read(self.db))
     }
@@ -66,14 +95,16 @@ impl<'db> Modules<'db> {
 /// How the project's product code imports its own files.
 #[derive(Default)]
 struct Imports {
-    sources: Vec<File>,
+    /// For each folder, how many more of its files are imported than not. Where half have no
+    /// importer, something else loads what is there.
+    balance: FxHashMap<String, isize>,
     imported: FxHashSet<File>,
     /// Those from which something is taken by its name.
     picked_from: FxHashSet<File>,
     /// Those whose namespace is used as a value.
     passed_on: FxHashSet<File>,
-    /// For each file, those of which it exports everything.
-    forwarded: FxHashMap<File, Vec<File>>,
+    /// For each file, those that export everything of it.
+    forwarders: FxHashMap<File, Vec<File>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -95,7 +126,13 @@ impl Imports {
             }
         };
         with_prefetch(db, &sources, |db, &file| _ = taken_by(db, file), read_all);
-        Imports { sources, ..imports }
+        for file in sources {
+            let path = file.path(db);
+            let is_folder = FOLDER_MODULES.contains(&paths::stem(path));
+            let weight = if imports.imported.contains(&file) { 1 } else { -isize::from(!is_folder) };
+            *imports.balance.entry(paths::folder(path).to_owned()).or_default() += weight;
+        }
+        imports
     }
 
     fn add(&mut self, importer: File, from: File, taken: Taken) {
@@ -106,7 +143,7 @@ impl Imports {
             Taken::Namespace => _ = self.passed_on.insert(from),
             Taken::AllExportedAgain => {
                 self.picked_from.insert(from);
-                self.forwarded.entry(importer).or_default().push(from);
+                self.forwarders.entry(from).or_default().push(importer);
             }
         }
     }
@@ -169,36 +206,6 @@ pub(super) fn member_after(text: &str, offset: u32) -> Option<&str> {
     member.split(|it: char| !it.is_alphanumeric() && it != '_').next()
 }
 
-/// The files that are used only by the names which the project takes from them.
-fn ordinary(db: &dyn Db, imports: &Imports) -> FxHashSet<File> {
-    // Where half of the files have no importer, something else loads what is in the folder.
-    let mut balance = FxHashMap::<&str, isize>::default();
-    for file in &imports.sources {
-        let is_imported = imports.imported.contains(file);
-        let is_folder = FOLDER_MODULES.contains(&paths::stem(file.path(db)));
-        *balance.entry(paths::folder(file.path(db))).or_default() +=
-            if is_imported { 1 } else { -isize::from(!is_folder) };
-    }
-    let (named, routed) = (NamedPaths::read(db), routed_by_place(db));
-    let is_ordinary = |file: &File| {
-        let path = file.path(db);
-        !imports.passed_on.contains(file)
-            && !routed.contains(file)
-            && balance.get(paths::folder(path)).is_some_and(|&it| it > 0)
-            && !named.has(path)
-            && !is_shaped_for_loading(db, *file)
-            && !is_passed_by_its_path(db, *file)
-    };
-    let mut ordinary: FxHashSet<_> =
-        imports.picked_from.iter().copied().filter(is_ordinary).collect();
-    let mut open: Vec<_> = imports.forwarded.keys().filter(|it| !ordinary.contains(it)).collect();
-    while let Some(file) = open.pop() {
-        let forwarded = imports.forwarded.get(file).into_iter().flatten();
-        open.extend(forwarded.filter(|it| ordinary.remove(it)));
-    }
-    ordinary
-}
-
 /// The files that have a route which no other file gives them, and no attribute declares.
 fn routed_by_place(db: &dyn Db) -> FxHashSet<File> {
     let mut files = FxHashSet::default();
@@ -229,8 +236,13 @@ fn is_passed_by_its_path(db: &dyn Db, file: File) -> bool {
     let module = module_path(file.path(db));
     let name = Name::new(paths::file_name(module));
     let package = format!("{}.", paths::file_name(paths::folder(module)));
+    let spelled = format!("{package}{}", paths::file_name(module));
     hir_lite::files_mentioning(db, name).into_iter().any(|user| {
-        let (text, import_lines) = (base_db::file_text(db, user), hir_lite::import_lines(db, user));
+        let text = base_db::file_text(db, user);
+        if !text.contains(&spelled) {
+            return false;
+        }
+        let import_lines = hir_lite::import_lines(db, user);
         hir_lite::spans_named(db, user, name).into_iter().any(|site| {
             TextRange { start: 0, end: site.name.start }.slice(&text).ends_with(&package)
                 && !import_lines.contains(&site.line)

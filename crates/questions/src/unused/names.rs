@@ -2,8 +2,8 @@
 //! spelled, so nothing here depends on a call being resolved. Namesakes live and die together.
 
 use base_db::{Db, File};
-use hir_lite::{Def, Flags, ItemRef, TextRange};
-use rustc_hash::{FxHashMap, FxHashSet};
+use hir_lite::{Def, Flags, ItemRef, Name, TextRange};
+use rustc_hash::FxHashMap;
 
 use crate::source;
 
@@ -27,8 +27,8 @@ type NameId = usize;
 struct Entry {
     life: Life,
     stands_elsewhere: bool,
-    /// The names that stand in the definitions of this one.
-    leads_to: FxHashSet<NameId>,
+    /// The names that stand in the definitions of this one, some of them several times.
+    leads_to: Vec<NameId>,
 }
 
 /// What a word stands in.
@@ -46,15 +46,15 @@ impl Names {
         let mut ids = FxHashMap::default();
         for &def in candidates {
             let next = by_spelling.len();
-            ids.insert(def, *by_spelling.entry(folded(&def.item(db).text)).or_insert(next));
+            ids.insert(def, *by_spelling.entry(folded_name(&def.item(db).text)).or_insert(next));
         }
         let mut names = Names { ids, entries: vec![Entry::default(); by_spelling.len()] };
 
         let files = text_search::all_files(db);
         // Other threads read the texts, which would leave this query with no dependency on them.
         files.iter().for_each(|file| _ = file.content(db));
-        let id_of = |word: &str| by_spelling.get(&folded(word)).copied();
-        let mut roots = FxHashSet::default();
+        let id_of = |word: &str| by_spelling.get(&folded_name(word)).copied();
+        let mut roots = vec![Life::Dead; names.entries.len()];
         let mut layout = Layout::default();
         for (file, id, word) in text_search::find_words(db, files, id_of) {
             if layout.file != Some(file) {
@@ -62,14 +62,14 @@ impl Names {
             }
             match layout.holder_at(word.name.start) {
                 Holder::Candidate(holder) if holder == id => continue,
-                Holder::Candidate(holder) => _ = names.entries[holder].leads_to.insert(id),
-                Holder::Test => _ = roots.insert((id, false)),
-                Holder::Other => _ = roots.insert((id, true)),
+                Holder::Candidate(holder) => names.entries[holder].leads_to.push(id),
+                Holder::Test => roots[id] = roots[id].max(Life::Tested),
+                Holder::Other => roots[id] = Life::Live,
             }
             names.entries[id].stands_elsewhere = true;
         }
-        for (id, is_live) in roots {
-            names.raise(id, if is_live { Life::Live } else { Life::Tested });
+        for (id, life) in roots.into_iter().enumerate() {
+            names.raise(id, life);
         }
         names
     }
@@ -156,4 +156,18 @@ impl Layout {
 /// What the spellings of a name share, whatever their case and separators.
 pub(super) fn folded(name: &str) -> String {
     name.chars().filter(|it| it.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+/// The hash of [`folded`]. Every word of the project comes here, so the usual one allocates nothing.
+fn folded_name(name: &str) -> Name {
+    let mut letters = [0; 64];
+    if !name.is_ascii() || name.len() > letters.len() {
+        return Name::new(&folded(name));
+    }
+    let mut length = 0;
+    for byte in name.bytes() {
+        letters[length] = byte.to_ascii_lowercase();
+        length += usize::from(byte.is_ascii_alphanumeric());
+    }
+    Name::of_bytes(&letters[..length])
 }

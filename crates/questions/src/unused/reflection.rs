@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 
 use base_db::{Db, File, with_prefetch};
-use hir_lite::sketch::{Expr, Form};
+use hir_lite::sketch::{Expr, Form, files};
 use hir_lite::wiring::HOLE;
 use hir_lite::{Def, ItemRef, Name};
 
@@ -55,8 +55,10 @@ impl<'db> Reflection<'db> {
     }
 
     fn patterns(&self) -> &[&'db Pattern] {
-        let (db, files) = (self.db, hir_lite::all_files(self.db));
+        let db = self.db;
         self.patterns.get_or_init(|| {
+            let calling = Rules::all_member_lookups().flat_map(|name| files::calling(db, name));
+            let files = &base_db::by_path(db, calling.chain(files::computing_members(db)));
             let all = || files.iter().flat_map(|&file| &lookups(db, file).patterns).collect();
             with_prefetch(db, files, |db, &file| _ = lookups(db, file), all)
         })

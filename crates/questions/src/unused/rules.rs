@@ -194,6 +194,11 @@ const ECOSYSTEMS: &[Rules] = &[
 ];
 
 impl Rules {
+    /// The names of those of every ecosystem.
+    pub(super) fn all_member_lookups() -> impl Iterator<Item = &'static str> {
+        ECOSYSTEMS.iter().flat_map(|rules| rules.member_lookups).map(|&(name, _)| name)
+    }
+
     /// `None` for a language of which too little is known to show anything.
     pub(super) fn of(db: &dyn Db, file: File) -> Option<&'static Rules> {
         let ecosystem = hir_lite::language_of(db, file)?.spec().ecosystem;

@@ -69,8 +69,8 @@ impl Bank {
         Bank(rows)
     }
 
-    pub(super) fn row(&self, content: &Content) -> Option<Row> {
-        self.0.get(&content.hash()?).cloned()
+    pub(super) fn row(&self, content: &Content) -> Option<&Row> {
+        self.0.get(&content.hash()?)
     }
 }
 
@@ -100,8 +100,13 @@ impl Shape {
 
 /// The write that leaves the sieves of all saved files in the cache, if that spares the next process
 /// enough. It reads the files by itself, so the database may change meanwhile.
-pub fn plan_sieves(db: &dyn Db) -> Option<impl FnOnce() + use<>> {
+///
+/// `has_news` says whether files had to be read. If not, whoever read them has seen to this.
+pub fn plan_sieves(db: &dyn Db, has_news: bool) -> Option<impl FnOnce() + use<>> {
     let (shelf, root, workers) = (shelf(db)?, db.root()?.to_owned(), db.workers().clone());
+    if !has_news && shelf.load().is_some() {
+        return None;
+    }
     let saved = |file: &File| match *file.content(db) {
         Content::OnDisk(hash) => Some((file.path(db).to_owned(), hash)),
         _ => None,

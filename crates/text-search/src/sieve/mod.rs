@@ -125,7 +125,7 @@ pub(crate) fn sieves(db: &dyn Db) -> Vec<(File, Sieve)> {
 }
 
 fn sieve(db: &dyn Db, bank: &Bank, file: File) -> Option<Sieve> {
-    bank.row(file.content(db)).map(Sieve::Stored).or_else(|| new_sieve(db, file).clone())
+    bank.row(file.content(db)).cloned().map(Sieve::Stored).or_else(|| new_sieve(db, file).clone())
 }
 
 #[salsa::tracked(no_eq)]

@@ -11,7 +11,7 @@ use crate::rules::{Action, Controllers, Labels, UrlGuard, guards};
 use crate::sign::{Sign, calls};
 use crate::table::joined;
 use crate::text::{manifests, settings};
-use crate::{lineage, rule};
+use crate::lineage;
 
 const PREFIXES: [&str; 4] = [
     "quarkus.rest.path",
@@ -67,7 +67,7 @@ fn prefixes(db: &dyn Db) -> Vec<(File, String)> {
 #[salsa::tracked]
 fn filters(db: &dyn Db) -> Vec<UrlGuard> {
     const FILTER: &str = "ContainerRequestFilter";
-    let files = rule::by_path(db, files::with_name(db, FILTER)).into_iter();
+    let files = base_db::by_path(db, files::with_name(db, FILTER)).into_iter();
     let classes = files.flat_map(|it| hir_lite::ItemRef::root(db, it).file_items());
     let classes = classes.filter(|it| it.kind == Kind::Class && !it.is_test(db)).map(|it| it.def());
     let is_unbound = |&class: &hir_lite::Def| {

@@ -1,8 +1,8 @@
 //! What makes routers, puts them inside one another and guards them.
 
-use hir_lite::sketch::{Expr, Form};
+use hir_lite::sketch::{Expr, Form, files};
 use hir_lite::wiring::{Constraint, Guard, HOLE};
-use hir_lite::{Def, Kind};
+use hir_lite::{Def, Flags, ItemRef, Kind, Name};
 
 use super::{Does, Facet, Routers, is_path};
 use crate::findings::{GuardScope, Layer, Router, Says};
@@ -261,6 +261,10 @@ impl Routers {
             return Some(());
         }
         self.add_extension(scan, call);
+        // Finding all that a call may run reads many files.
+        if !self.router_among(call).any(|it| self.traced(scan, it).is_some_and(|it| it.is_likely())) {
+            return Some(());
+        }
         let unresolved =
             (self.style.is_chained && call.definition().is_none()).then(|| extension(call));
         let unresolved = unresolved.flatten().and_then(|it| Expr::function_of(scan.db, it));
@@ -333,16 +337,16 @@ impl Routers {
 
 /// The project's method that a call on a library's value means. The resolver may not know that value's type.
 pub(super) fn extension(call: Expr<'_>) -> Option<Def> {
-    let db = call.db();
-    let namesakes = || hir_lite::definitions(db, hir_lite::Name::new(call.name())).iter().copied();
-    let is_of_method = |def: &Def| {
-        def.item(db).flags.contains(hir_lite::Flags::SCOPED_EXTENSION)
-            || def
-                .item(db)
-                .parent()
-                .is_some_and(|it| !it.supertypes.is_empty() && it.kind == Kind::Extension)
+    let (db, name) = (call.db(), Name::new(call.name()));
+    let is_added = |item: &ItemRef<'_>| {
+        let is_for_supertype = |it: ItemRef<'_>| it.kind == Kind::Extension && !it.supertypes.is_empty();
+        item.flags.contains(Flags::SCOPED_EXTENSION) || item.parent().is_some_and(is_for_supertype)
     };
-    call.definition().or_else(|| namesakes().find(is_of_method))
+    call.definition().or_else(|| {
+        let files = base_db::by_path(db, files::adding_method(db, name)).into_iter();
+        let mut namesakes = files.flat_map(|file| ItemRef::root(db, file).file_items_named(name));
+        namesakes.find(is_added).map(ItemRef::def)
+    })
 }
 
 /// What a call may run: a function, the implementations of a method, or a constructor.
