@@ -136,9 +136,7 @@ pub(crate) enum PathKind {
 }
 
 impl PathKind {
-    pub(crate) fn of(entry: std::fs::FileType) -> PathKind {
-        if entry.is_dir() { PathKind::Folder } else { PathKind::File }
-    }
+    
 
     pub(crate) fn is_folder(self) -> bool {
         self == PathKind::Folder

@@ -24,7 +24,7 @@ mod workers;
 
 pub use crate::cache::{
     CacheKey, CacheUsage, FactCache, MAX_CACHE_BYTES, PagedTable, Shelf, StoredPage, cache_problem,
-    cache_usage, clear_cache, program_stamp, compressed, decompressed, user_cache_folder,
+    cache_usage, clear_cache, hash_of, program_stamp, compressed, decompressed, user_cache_folder,
 };
 pub use crate::config::{ConfigProblem, Dependencies, EntryPoints};
 pub use crate::database::{

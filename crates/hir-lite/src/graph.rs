@@ -1,7 +1,7 @@
 //! Edges: what each definition uses, and who uses it. Nothing is resolved until it is asked for.
 
 use base_db::{Db, File};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 use tracing::debug_span;
 
 use crate::aliases::names_of;
@@ -13,7 +13,7 @@ use crate::resolve::Resolver;
 use crate::{Def, Flags, Name, Partial, hierarchy, indirect, language_of, parse, paths, stores, wiring};
 
 /// A file with more sites keeps them by name, since a scan for each of its names would be quadratic.
-const MAX_SITES_SCANNED: usize = 2_000;
+const MAX_SITES_SCANNED: usize = 8_000;
 
 /// What a definition calls, without what nested definitions do and without [`dispatch_targets`].
 pub fn calls(db: &dyn Db, def: Def) -> &[Edge] {
@@ -289,24 +289,24 @@ fn uses_named(db: &dyn Db, file: File, name: Name) -> ResolvedSites {
 }
 
 fn sites_spelling(db: &dyn Db, file: File, name: Name) -> Vec<SiteId> {
-    let (bodies, tree) = (parse::bodies(db, file), parse::item_tree(db, file));
-    if bodies.sites.len() > MAX_SITES_SCANNED {
-        return sites_by_name(db, file).get(&name).cloned().unwrap_or_default();
+    let all = named_sites(db, file);
+    if all.len() > MAX_SITES_SCANNED {
+        let from = &all[all.partition_point(|&(other, _)| other < name)..];
+        return from.iter().take_while(|it| it.0 == name).map(|&(_, site)| site).collect();
     }
-    let spells_it = |&site: &SiteId| bodies.site_name(bodies.site(site), tree) == Some(name);
-    bodies.site_ids().filter(spells_it).collect()
+    all.iter().filter(|it| it.0 == name).map(|&(_, site)| site).collect()
 }
 
-#[salsa::tracked(lru = 16)]
-fn sites_by_name(db: &dyn Db, file: File) -> FxHashMap<Name, Vec<SiteId>> {
+/// They are sorted if there are many.
+#[salsa::tracked(lru = 96)]
+fn named_sites(db: &dyn Db, file: File) -> Vec<(Name, SiteId)> {
     let (bodies, tree) = (parse::bodies(db, file), parse::item_tree(db, file));
-    let mut by_name = FxHashMap::<_, Vec<_>>::default();
-    for site in bodies.site_ids() {
-        if let Some(name) = bodies.site_name(bodies.site(site), tree) {
-            by_name.entry(name).or_default().push(site);
-        }
+    let named = |site| Some((bodies.site_name(bodies.site(site), tree)?, site));
+    let mut all: Vec<_> = bodies.site_ids().filter_map(named).collect();
+    if all.len() > MAX_SITES_SCANNED {
+        all.sort_unstable();
     }
-    by_name
+    all
 }
 
 #[salsa::tracked(lru = 256)]

@@ -2,7 +2,7 @@
 
 use base_db::{Content, Db, File, Format, Genre, SkipReason};
 use hir_lite::paths;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::files;
 
@@ -88,21 +88,27 @@ pub fn hidden_repositories(db: &dyn Db) -> Vec<Blindspot> {
 /// The manifests that do not parse, by path, each with what is wrong.
 #[salsa::tracked]
 pub fn broken_manifests(db: &dyn Db) -> Vec<(File, Blindspot)> {
-    let manifests = hir_lite::all_files(db).iter().filter(|file| file.language(db).is_none());
-    manifests.filter_map(|&file| Some((file, syntax_error(db, file).clone()?))).collect()
+    manifests(db).iter().filter_map(|&file| Some((file, syntax_error(db, file).clone()?))).collect()
+}
+
+#[salsa::tracked]
+fn manifests(db: &dyn Db) -> Vec<File> {
+    hir_lite::all_files(db).iter().copied().filter(|file| file.language(db).is_none()).collect()
 }
 
 /// The broken manifests that say how the imports of any of these files are found.
 pub fn broken_manifests_of(db: &dyn Db, files: &[File]) -> Vec<Blindspot> {
-    let governs = |manifest: File, file: File| {
-        let folder = paths::folder(manifest.path(db));
-        paths::ancestors(file.path(db)).any(|above| above == folder)
-            && hir_lite::reads_manifest(db, file, manifest)
-    };
-    let broken = broken_manifests(db).iter();
-    let relevant =
-        broken.filter(|(manifest, _)| files.iter().any(|&file| governs(*manifest, file)));
-    relevant.map(|(_, gap)| gap.clone()).collect()
+    let mut by_folder = FxHashMap::<_, Vec<_>>::default();
+    for &manifest in manifests(db) {
+        by_folder.entry(paths::folder(manifest.path(db))).or_default().push(manifest);
+    }
+    let mut governing = Vec::new();
+    for &file in files {
+        let above = paths::ancestors(file.path(db)).filter_map(|folder| by_folder.get(folder));
+        governing.extend(above.flatten().filter(|&&it| hir_lite::reads_manifest(db, file, it)));
+    }
+    let governing = base_db::by_path(db, governing).into_iter();
+    governing.filter_map(|manifest| syntax_error(db, manifest).clone()).collect()
 }
 
 #[salsa::tracked]

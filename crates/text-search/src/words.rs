@@ -18,7 +18,7 @@ pub fn find_words<'a, K: Send + 'a>(
         let text = base_db::file_text(db, file);
         let mut found = Vec::new();
         for (text_of_line, line) in text.lines().zip(1..) {
-            for_each_word(text_of_line, |word| {
+            for_each_word(text_of_line.trim_ascii_start(), |word| {
                 let Some(key) = key_of(word) else { return };
                 let start = (word.as_ptr().addr() - text.as_ptr().addr()) as u32;
                 let name = TextRange { start, end: start + word.len() as u32 };
@@ -31,32 +31,47 @@ pub fn find_words<'a, K: Send + 'a>(
 }
 
 fn for_each_word<'t>(line: &'t str, mut visit: impl FnMut(&'t str)) {
-    let is_letter = |it: char| it.is_alphanumeric() || it == '_';
     let mut visit = |word: &'t str| {
         if !word.is_empty() {
             visit(word);
         }
     };
     let (mut run_start, mut word_start, mut has_escape) = (0, 0, false);
-    for (at, character) in line.char_indices().chain([(line.len(), ' ')]) {
-        if is_letter(character) {
-            continue;
-        }
-        visit(&line[word_start..at]);
-        let next = at + character.len_utf8();
-        if character != '-' {
+    while word_start <= line.len() {
+        let end = word_start + letters_at_start(&line[word_start..]);
+        visit(&line[word_start..end]);
+        let separator = line[end..].chars().next().unwrap_or(' ');
+        let next = end + separator.len_utf8();
+        if separator != '-' {
             if run_start < word_start {
-                visit(&line[run_start..at]);
+                visit(&line[run_start..end]);
             }
             run_start = next;
         }
         word_start = next;
-        has_escape |= character == '\\';
+        has_escape |= separator == '\\';
     }
     if has_escape {
         for rest in line.split('\\').skip(1).filter_map(|it| it.strip_prefix(['n', 'r', 't'])) {
-            visit(rest.split(|it| !is_letter(it)).next().unwrap_or_default());
+            visit(&rest[..letters_at_start(rest)]);
         }
+    }
+}
+
+/// In bytes. Nearly all are ASCII, and a table tells those without a branch for each kind.
+fn letters_at_start(text: &str) -> usize {
+    static IS_ASCII_LETTER: [bool; 256] = {
+        let (mut table, mut byte) = ([false; 256], 0_u8);
+        while byte.is_ascii() {
+            table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_';
+            byte += 1;
+        }
+        table
+    };
+    let ascii = text.bytes().take_while(|&byte| IS_ASCII_LETTER[usize::from(byte)]).count();
+    match text.as_bytes().get(ascii) {
+        Some(byte) if !byte.is_ascii() => text.find(|it: char| !it.is_alphanumeric() && it != '_').unwrap_or(text.len()),
+        _ => ascii,
     }
 }
 

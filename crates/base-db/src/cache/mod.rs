@@ -9,14 +9,15 @@ mod folder;
 mod paged;
 mod store;
 
-use std::hash::BuildHasher;
+use std::hash::{Hash, Hasher};
 use std::mem;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
 use etcetera::BaseStrategy;
 use parking_lot::Mutex;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
+use xxhash_rust::xxh3::Xxh3Default;
 
 pub use self::compression::{compressed, decompressed};
 pub use self::folder::clear_cache;
@@ -146,9 +147,16 @@ pub fn program_stamp() -> Option<u64> {
     static STAMP: LazyLock<Option<u64>> = LazyLock::new(|| {
         let metadata = std::env::current_exe().ok()?.metadata().ok()?;
         let build = (env!("CARGO_PKG_VERSION"), metadata.len(), metadata.modified().ok()?);
-        Some(FxBuildHasher.hash_one(build))
+        Some(hash_of(build))
     });
     *STAMP
+}
+
+/// It is the same in every process of one build.
+pub fn hash_of(value: impl Hash) -> u64 {
+    let mut hasher = Xxh3Default::new();
+    value.hash(&mut hasher);
+    hasher.finish()
 }
 
 #[derive(Default)]

@@ -1,5 +1,5 @@
 //! The cache's file: SQLite, which is safe across processes and kills, and which gives errors
-//! rather than signals when it is damaged. Each value is compressed, and has a checksum, since SQLite has none.
+//! rather than signals when it is damaged. Each value has a checksum, since SQLite has none.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -16,6 +16,12 @@ use super::{CacheKey, CachedValue, clear_cache, compressed, decompressed, folder
 
 /// A store that fails this often in a row is read-only, full or locked, and is left alone.
 const MAX_FAILURES: u32 = 3;
+/// Compression has to save one byte in this many.
+const MIN_SAVED_SHARE: usize = 16;
+
+/// The last byte of a stored value.
+const PLAIN: u8 = 0;
+const COMPRESSED: u8 = 1;
 
 pub(super) struct Store {
     folder: PathBuf,
@@ -52,11 +58,11 @@ impl Store {
                 connection.prepare_cached("SELECT checksum, value FROM entries WHERE key = ?")?;
             let read = |row: &rusqlite::Row<'_>| {
                 let (sum, value) = (row.get_ref(0)?.as_i64().ok(), row.get_ref(1)?.as_blob().ok());
-                Ok(value.filter(|value| sum == Some(checksum(key, value))).and_then(decompressed))
+                Ok(value.filter(|value| sum == Some(checksum(key, value))).and_then(unpacked))
             };
             select.query_row([key.0 as i64], read).optional()
         });
-        found.flatten().flatten().map(Arc::from)
+        found.flatten().flatten()
     }
 
     /// Whether the entries were written.
@@ -64,8 +70,8 @@ impl Store {
         if self.write_failures.load(Ordering::Relaxed) >= MAX_FAILURES {
             return false;
         }
-        let packed = entries.iter().map(|(key, value)| Some((*key, compressed(value)?)));
-        let Some(entries) = packed.collect::<Option<Vec<_>>>() else { return false };
+        let all = entries.iter().map(|(key, value)| Some((*key, packed(value)?)));
+        let Some(entries) = all.collect::<Option<Vec<_>>>() else { return false };
         self.unsettled.store(true, Ordering::Relaxed);
         let written = self.run(&self.write_failures, |connection| {
             let batch = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
@@ -159,6 +165,23 @@ impl Store {
     }
 }
 
+/// A value that is compressed already is stored as it is, which spares its readers a copy.
+fn packed(value: &[u8]) -> Option<Vec<u8>> {
+    let mut bytes = compressed(value)?;
+    if bytes.len() < value.len() - value.len() / MIN_SAVED_SHARE {
+        bytes.push(COMPRESSED);
+        return Some(bytes);
+    }
+    Some([value, &[PLAIN]].concat())
+}
+
+fn unpacked(bytes: &[u8]) -> Option<Arc<[u8]>> {
+    match bytes.split_last()? {
+        (&PLAIN, value) => Some(value.into()),
+        (_, value) => decompressed(value).map(Arc::from),
+    }
+}
+
 fn is_damage(error: &rusqlite::Error) -> bool {
     // Our statements are fixed, so a generic error means that the schema is not ours.
     matches!(
@@ -189,9 +212,10 @@ fn make_room(connection: &Connection, max_bytes: u64) -> rusqlite::Result<()> {
     Ok(())
 }
 
-/// Rows are found by the low half of a key. The checksum covers both halves.
+/// Rows are found by the low half of a key. The checksum covers both halves, and fails for a row
+/// that has no last byte for its form.
 fn checksum(key: CacheKey, value: &[u8]) -> i64 {
-    xxh3_64_with_seed(value, (key.0 >> 64) as u64 ^ key.0 as u64) as i64
+    !xxh3_64_with_seed(value, (key.0 >> 64) as u64 ^ key.0 as u64) as i64
 }
 
 /// How much a cache folder holds.

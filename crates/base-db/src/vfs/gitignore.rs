@@ -10,6 +10,7 @@ use super::git_settings::GitSettings;
 use super::path::folders_above;
 use super::read::read_text;
 use crate::config::PathKind;
+use crate::hash_of;
 
 pub(super) const GITIGNORE: &str = ".gitignore";
 pub(super) const GIT: &str = ".git";
@@ -19,6 +20,8 @@ pub(super) const GIT: &str = ".git";
 pub(super) struct Ignores {
     top: Option<Arc<Layer>>,
     ignores_case: bool,
+    /// A hash of all the layers.
+    pub(super) fingerprint: u64,
 }
 
 struct Layer {
@@ -28,7 +31,7 @@ struct Layer {
 }
 
 /// How to make a path relative to the folder of an ignore file.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 enum Base {
     /// The folder is the root or inside it: drop this many bytes.
     Inside(usize),
@@ -65,6 +68,7 @@ impl Ignores {
         }
         match builder.build() {
             Ok(matcher) if !matcher.is_empty() => Ignores {
+                fingerprint: hash_of((self.fingerprint, self.ignores_case, &base, text)),
                 top: Some(Arc::new(Layer { matcher, base, outer: self.clone() })),
                 ..*self
             },
@@ -141,7 +145,7 @@ impl OuterIgnores {
     /// such a folder wants what is in it.
     pub(super) fn compile(&self) -> Ignores {
         let prefix = self.prefix.as_deref().unwrap_or_default();
-        let empty = Ignores { top: None, ignores_case: self.ignores_case };
+        let empty = Ignores { ignores_case: self.ignores_case, ..Ignores::default() };
         let stack = |base: &dyn Fn(usize) -> Base, below: usize| {
             let files = self.files.iter().filter(|(start, _)| *start <= below);
             files.fold(empty.clone(), |outer, (at, text)| outer.with_layer(base(*at), text))

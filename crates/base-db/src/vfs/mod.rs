@@ -9,6 +9,7 @@ mod git_settings;
 mod gitignore;
 mod hidden;
 mod history;
+mod listing;
 mod load;
 mod path;
 mod policy;
@@ -27,6 +28,7 @@ use rustc_hash::FxHashSet;
 
 pub use self::hidden::hidden_repositories;
 pub use self::history::HistoryPolicy;
+use self::listing::SavedListings;
 pub use self::load::{Analyzer, FileChange, FileState};
 use self::load::{KnownFile, Load};
 pub use self::path::{RootError, clean_path, resolve_root};
@@ -45,6 +47,8 @@ use crate::{ConfigProblem, Content, FactCache, Role, SkipReason, Workers};
 const MAX_HELD_FILES: usize = 64;
 /// Enough that the cores seldom wait for one another, and few enough to stay in their caches.
 const FILES_PER_BATCH: usize = 2048;
+/// Listing fewer folders again costs the next process less than saving them does.
+const MIN_NEW_LISTINGS: usize = 32;
 
 pub struct Vfs {
     root: PathBuf,
@@ -63,6 +67,7 @@ pub struct Vfs {
     /// Paths to look at in the next refresh, besides those that the watcher names.
     dirty: BTreeSet<String>,
     unsaved_stamps: usize,
+    unsaved_listings: usize,
 }
 
 /// What a refresh found.
@@ -104,6 +109,7 @@ impl Vfs {
             held: VecDeque::new(),
             dirty: BTreeSet::new(),
             unsaved_stamps: 0,
+            unsaved_listings: 0,
         }
     }
 
@@ -192,6 +198,18 @@ impl Vfs {
         Some(move || cache.insert(key, bytes.into()))
     }
 
+    /// The same for what the folders hold.
+    pub fn plan_listings(&mut self) -> Option<impl FnOnce() + use<>> {
+        if self.unsaved_listings < MIN_NEW_LISTINGS {
+            return None;
+        }
+        self.unsaved_listings = 0;
+        let listings = self.folders.values().filter_map(|folder| folder.listing.as_ref());
+        let (key, bytes) = SavedListings::encode(&self.root, listings)?;
+        let cache = Arc::clone(&self.cache);
+        Some(move || cache.insert(key, bytes.into()))
+    }
+
     /// Marks what may have changed as dirty, and returns the paths that had an event of their own.
     fn take_events(&mut self) -> io::Result<BTreeSet<String>> {
         // Moving a folder above the root gives no event.
@@ -219,16 +237,31 @@ impl Vfs {
 
     /// Replaces the folders under `paths`. Returns the files there by path, and whether there were folders.
     fn walk(&mut self, paths: &[String]) -> (Vec<Sighting>, bool) {
-        let walk =
-            FolderWalk { root: &self.root, policy: &self.policy, watcher: self.watcher.as_ref() };
-        let found = walk.run(paths.iter().map(String::as_str), &self.folders, &self.workers);
+        if paths.is_empty() {
+            return (Vec::new(), false);
+        }
+        let saved = match self.folders.is_empty() {
+            true => SavedListings::load(&self.cache, &self.root),
+            false => SavedListings::default(),
+        };
+        let device = self.root_identity.map(|(device, _)| device);
+        let walk = FolderWalk {
+            root: &self.root,
+            policy: &self.policy,
+            watcher: self.watcher.as_ref(),
+            known: &self.folders,
+            saved: &saved,
+            local_device: if watch::is_local(&self.root) { device } else { None },
+        };
+        let found = walk.run(paths.iter().map(String::as_str), &self.workers);
+        self.unsaved_listings += found.new_listings;
         let before = paths.iter().flat_map(|path| subtree(&self.folders, path));
         let before: Vec<_> = before.map(|(path, folder)| (path.clone(), folder.watch)).collect();
         let folders_changed = !before.is_empty() || !found.folders.is_empty();
         for (path, _) in &before {
             self.folders.remove(path);
         }
-        self.folders.extend(found.folders);
+        extend_map(&mut self.folders, found.folders);
         self.watcher.take_if(|watcher| !watcher.is_complete());
         for (path, watch) in before {
             if let (Some(watcher), Some(id)) = (&mut self.watcher, watch)
@@ -245,7 +278,7 @@ impl Vfs {
             let role = self.overlay_role(path, text);
             files.extend(role.map(|role| Sighting { path: path.clone(), role, disk }));
         }
-        files.sort_unstable_by(|a, b| a.path.cmp(&b.path));
+        files.sort_by(|a, b| a.path.cmp(&b.path));
         (files, folders_changed)
     }
 
@@ -314,17 +347,11 @@ impl Vfs {
         changes
     }
 
-    /// `entries` are by path.
     fn remember(&mut self, mut entries: Vec<(String, KnownFile)>) {
         for (path, _) in entries.extract_if(.., |(_, it)| it.state.content == Content::Absent) {
             self.files.remove(&path);
         }
-        if self.files.is_empty() {
-            // A map is built far faster from sorted entries than by inserting them.
-            self.files = entries.into_iter().collect();
-        } else {
-            self.files.extend(entries);
-        }
+        extend_map(&mut self.files, entries);
     }
 
     fn plan<'a>(
@@ -356,6 +383,15 @@ impl Vfs {
     }
 }
 
+/// A map is built far faster from all its entries than by inserting them.
+fn extend_map<V>(map: &mut BTreeMap<String, V>, entries: Vec<(String, V)>) {
+    if map.is_empty() {
+        *map = entries.into_iter().collect();
+    } else {
+        map.extend(entries);
+    }
+}
+
 /// The paths that are not below another of them.
 fn outermost(paths: BTreeSet<String>) -> Vec<String> {
     if paths.contains("") {
@@ -365,17 +401,10 @@ fn outermost(paths: BTreeSet<String>) -> Vec<String> {
     paths.iter().filter(is_outermost).cloned().collect()
 }
 
-/// Tells a folder from another that has taken its place.
 fn identity(folder: &Path) -> io::Result<(u64, u64)> {
     let metadata = fs::metadata(folder)?;
     if !metadata.is_dir() {
         return Err(io::ErrorKind::NotADirectory.into());
     }
-    #[cfg(unix)]
-    return Ok((
-        std::os::unix::fs::MetadataExt::dev(&metadata),
-        std::os::unix::fs::MetadataExt::ino(&metadata),
-    ));
-    #[cfg(not(unix))]
-    Ok((0, 0))
+    Ok(stamp::identity_of(&metadata))
 }

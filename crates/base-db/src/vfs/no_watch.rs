@@ -28,3 +28,7 @@ impl Watcher {
         match *self {}
     }
 }
+
+pub(super) fn is_local(_folder: &Path) -> bool {
+    false
+}

@@ -4,10 +4,11 @@ use std::path::Path;
 
 use super::conventions;
 use super::gitignore::{self, GIT, GITIGNORE, Ignores, OuterIgnores};
+use super::listing::Judgement;
 use super::path::{join, split};
 use super::read::{is_missing, open, read_open, read_text};
 use crate::config::{CONFIG_FILE, Config, PathKind};
-use crate::{Format, LanguageTag, Lookalike, Role, SkipReason, secrets};
+use crate::{Format, LanguageTag, Lookalike, Role, SkipReason, hash_of, secrets};
 
 /// What this crate has to be told about languages.
 #[derive(Clone, Copy)]
@@ -42,6 +43,7 @@ pub(super) struct Policy {
     pub(super) sources: PolicySources,
     pub(super) config: Config,
     pub(super) languages: Languages,
+    config_hash: u64,
 }
 
 /// What a folder passes on to its entries.
@@ -72,7 +74,23 @@ impl Policy {
             Some(Err(reason)) => Config::unreadable(reason),
             None => Config::default(),
         };
-        Policy { sources, config, languages }
+        let config_hash = hash_of(sources.config.as_ref().and_then(|text| text.as_ref().ok()));
+        Policy { sources, config, languages, config_hash }
+    }
+
+    /// A hash of all that [`Self::judge_file`] goes by, besides the file.
+    pub(super) fn rules_in(&self, scope: &Scope) -> u64 {
+        hash_of((self.config_hash, scope.ignores.fingerprint, scope.included_only))
+    }
+
+    /// What [`Self::judge_file`] said when it was last asked.
+    pub(super) fn role_by(&self, judgement: Judgement<'_>) -> Option<Role> {
+        match judgement {
+            Judgement::Ignored => None,
+            Judgement::Source(language) => (self.languages.named)(language).map(Role::Source),
+            Judgement::Manifest => Some(Role::Manifest),
+            Judgement::Text => Some(Role::Text),
+        }
     }
 
     /// The scope that the root is in.

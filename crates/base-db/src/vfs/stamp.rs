@@ -25,7 +25,7 @@ const FORMAT: u64 = const_xxh3::xxh3_64(include_bytes!("../text.rs"))
     ^ const_xxh3::xxh3_64(include_bytes!("stamp.rs"));
 
 /// A hash of a file's path, role, size, times and identity.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub(super) struct Stamp(u64);
 
 impl Stamp {
@@ -38,6 +38,10 @@ impl Stamp {
         Stamp(xxh3_64_with_seed(path.as_bytes(), seed))
     }
 
+    pub(super) fn of_folder(path: &str, metadata: &Metadata) -> Stamp {
+        Stamp::new(path, Role::Text, metadata)
+    }
+
     /// Whether a write after `read_at` is sure to change the stamp. One in the same tick of the
     /// clock as the last write is not, so a file that young is read again next time.
     pub(super) fn is_reliable(metadata: &Metadata, read_at: SystemTime) -> bool {
@@ -45,6 +49,18 @@ impl Stamp {
         let tick = if changed.subsec_nanos() == 0 { COARSE_TICK } else { FINE_TICK };
         changed.saturating_add(tick) < since_epoch(Some(read_at))
     }
+}
+
+/// The device and the inode, which tell a folder from another that has taken its place.
+#[cfg(unix)]
+pub(super) fn identity_of(metadata: &Metadata) -> (u64, u64) {
+    use std::os::unix::fs::MetadataExt;
+    (metadata.dev(), metadata.ino())
+}
+
+#[cfg(not(unix))]
+pub(super) fn identity_of(_: &Metadata) -> (u64, u64) {
+    (0, 0)
 }
 
 /// Unlike the time of modification, the time of change cannot be set back by a program.

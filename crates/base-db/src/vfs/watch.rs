@@ -42,6 +42,14 @@ pub(super) struct Watcher {
     is_complete: AtomicBool,
 }
 
+pub(super) fn is_local(folder: &Path) -> bool {
+    rustix::fs::statfs(folder).is_ok_and(|system| is_local_system(&system))
+}
+
+fn is_local_system(system: &rustix::fs::StatFs) -> bool {
+    LOCAL_FILE_SYSTEMS.contains(&(system.f_type as u32))
+}
+
 impl Watcher {
     pub(super) fn new() -> Option<Watcher> {
         let queue = inotify::init(CreateFlags::CLOEXEC | CreateFlags::NONBLOCK).ok()?;
@@ -61,7 +69,7 @@ impl Watcher {
             | WatchFlags::DONT_FOLLOW
             | WatchFlags::EXCL_UNLINK;
         let added = rustix::fs::statfs(folder).and_then(|system| {
-            if !LOCAL_FILE_SYSTEMS.contains(&(system.f_type as u32)) {
+            if !is_local_system(&system) {
                 return Err(Errno::REMOTE);
             }
             inotify::add_watch(&self.queue, folder, flags)

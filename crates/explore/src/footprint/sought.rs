@@ -88,6 +88,9 @@ impl Spellings {
 
 /// In lower case, but for the few letters that would change their length, and so the offsets.
 pub(super) fn lowered(text: &str) -> String {
+    if text.is_ascii() {
+        return text.to_ascii_lowercase();
+    }
     let lower =
         |it: char| it.to_lowercase().next().filter(|lower| lower.len_utf8() == it.len_utf8());
     text.chars().map(|it| lower(it).unwrap_or(it)).collect()

@@ -18,10 +18,12 @@ pub fn near_names(db: &dyn Db, text: &str, limit: usize) -> Vec<String> {
     let max_edits =
         if length < MIN_FUZZY_CHARS { 0 } else { length.div_ceil(CHARS_PER_EDIT).min(MAX_EDITS) };
     let wanted_letters = letter_counts(&wanted);
+    let wanted_set = letter_set(&wanted);
     let mut near: Vec<(usize, &str)> = hir_lite::spellings(db)
         .map(|(_, name)| name)
         .filter(|name| name.len() + max_edits >= wanted.len() && name.len() <= 2 * wanted.len())
-        // One edit takes away one letter at most and adds one, and this test is far cheaper.
+        // One edit takes away one letter at most and adds one, and these tests are far cheaper.
+        .filter(|name| (letter_set(name) ^ wanted_set).count_ones() as usize <= 2 * max_edits)
         .filter(|name| {
             let letters = letter_counts(name);
             surplus(letters, wanted_letters).max(surplus(wanted_letters, letters)) <= max_edits
@@ -39,6 +41,11 @@ pub fn near_names(db: &dyn Db, text: &str, limit: usize) -> Vec<String> {
 /// A name without what differs between naming conventions.
 fn folded(name: &str) -> String {
     name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+/// A bit for each ASCII letter that a name has, in either case.
+fn letter_set(name: &str) -> u32 {
+    name.bytes().fold(0, |set, byte| set | u32::from(byte.is_ascii_alphabetic()) << (byte % 32))
 }
 
 /// How often a name has each ASCII letter, in either case.

@@ -24,8 +24,10 @@ pub(super) fn keys(facts: &FileFacts) -> Vec<Key> {
     let is_keyword = |it: &Phrase| facts.sketch.phrases[it.parent as usize].form == Form::Call;
     for phrase in &facts.sketch.phrases {
         let name = || Name::new(&phrase.word);
-        if (phrase.has_text() || phrase.form == Form::Name) && is_in_constant(facts, phrase) {
-            keys.extend(string_words(&phrase.word).map(constant_key));
+        if phrase.has_text() && is_in_constant(facts, phrase) {
+            keys.extend(string_words(&phrase.word).map(|word| constant_key(Name::caseless(word))));
+        } else if phrase.form == Form::Name && is_in_constant(facts, phrase) {
+            keys.push(built_on_key(name()));
         }
         match phrase.form {
             Form::Call => keys.push(Key::Calls(name())),
@@ -60,9 +62,14 @@ fn is_in_constant(facts: &FileFacts, piece: &Phrase) -> bool {
         && holder.is_some_and(|it| it.form == Form::Binding && it.parent == 0)
 }
 
-/// That of a file with a constant whose value has a word, in a string or in a name.
-pub(crate) fn constant_key(word: &str) -> Key {
-    Key::Quotes(Name::known("=").join(Name::caseless(word)))
+/// That of a file with a constant whose value has a string with this caseless word.
+pub(crate) fn constant_key(word: Name) -> Key {
+    Key::Quotes(Name::known("=").join(word))
+}
+
+/// That of a file with a constant whose value has this name in it.
+pub(crate) fn built_on_key(name: Name) -> Key {
+    Key::Quotes(Name::known("+").join(name))
 }
 
 pub(crate) fn word_key(word: &str) -> Key {

@@ -231,13 +231,17 @@ impl Bodies {
         self.sites[id.0 as usize]
     }
 
-    /// The name that a site spells, or imports.
-    pub(crate) fn site_name(&self, site: Site, tree: &super::ItemTree) -> Option<Name> {
-        let named = match self[site.expr] {
+    /// What a site calls, or else all of it.
+    pub(crate) fn used_at(&self, site: Site) -> ExprId {
+        match self[site.expr] {
             Expr::Call { callee, .. } => callee,
             _ => site.expr,
-        };
-        match self[named] {
+        }
+    }
+
+    /// The name that a site spells, or imports.
+    pub(crate) fn site_name(&self, site: Site, tree: &super::ItemTree) -> Option<Name> {
+        match self[self.used_at(site)] {
             Expr::Name { name, .. } | Expr::Member { name, .. } => Some(name),
             // `const { run } = job; run()` calls the member.
             Expr::Local(value) if let Expr::Member { name, .. } = self[value] => Some(name),

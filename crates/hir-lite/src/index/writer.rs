@@ -18,9 +18,14 @@ use crate::parse;
 
 /// Below this many changed shards, waking other threads costs more than the work.
 const MIN_SHARDS_TO_SHARE: usize = 1024;
+/// So many are in memory twice.
+const SHARDS_PER_WRITE: usize = 512;
 
 /// Loading this many summaries takes as long as saving the index of a middling project does.
 const MIN_UNSTORED_FILES: usize = 512;
+
+/// Growing lists take up to twice their size, and this keeps that small beside the largest index.
+const MAX_BATCH_POSTINGS: usize = 4 << 20;
 
 /// The new state of one path.
 pub struct FileUpdate {
@@ -39,6 +44,8 @@ pub struct IndexWriter {
     unstored: usize,
     /// The files whose summaries the cache has in neither form.
     unkept: FxHashSet<File>,
+    /// Whether a summary may be let go, to be derived from the cached facts when its file changes.
+    pub relies_on_cache: bool,
 }
 
 struct Indexed {
@@ -54,6 +61,8 @@ struct Batch {
     appeared: Vec<File>,
     any_vanished: bool,
     source_count: usize,
+    new_postings: usize,
+    lets_go: bool,
 }
 
 impl IndexWriter {
@@ -120,6 +129,7 @@ impl IndexWriter {
             files: FxHashMap::default(),
             unstored: 0,
             unkept: FxHashSet::default(),
+            relies_on_cache: false,
         }
     }
 
@@ -178,16 +188,29 @@ impl IndexWriter {
         updates.reverse();
         updates.sort_by(|a, b| a.path.cmp(&b.path));
         updates.dedup_by(|a, b| a.path == b.path);
-        let mut batch = Batch {
-            shards: vec![ShardEdit::default(); self.index.shards(db).len()],
-            spellings: FxHashMap::default(),
-            appeared: Vec::new(),
-            any_vanished: false,
-            source_count: self.index.source_count(db),
-        };
-        for update in updates {
-            self.update_file(db, update, &mut batch);
+        let summaries = updates.iter().filter(|it| it.summary.is_worth_keeping).count();
+        let files = self.files.len() + updates.len();
+        // The index will be saved as a whole, so nothing needs these once they are postings.
+        let lets_go = self.relies_on_cache && Shelf::is_behind(summaries, files, MIN_UNSTORED_FILES);
+        let mut updates = updates.into_iter().peekable();
+        while updates.peek().is_some() {
+            let mut batch = Batch {
+                shards: vec![ShardEdit::default(); self.index.shards(db).len()],
+                spellings: FxHashMap::default(),
+                appeared: Vec::new(),
+                any_vanished: false,
+                source_count: self.index.source_count(db),
+                new_postings: 0,
+                lets_go,
+            };
+            while let Some(update) = updates.next_if(|_| batch.new_postings < MAX_BATCH_POSTINGS) {
+                self.update_file(db, update, &mut batch);
+            }
+            self.write(db, batch);
         }
+    }
+
+    fn write(&self, db: &mut RootDatabase, batch: Batch) {
         self.write_shards(db, batch.shards);
         self.write_spellings(db, batch.spellings);
         if batch.any_vanished || !batch.appeared.is_empty() {
@@ -202,6 +225,7 @@ impl IndexWriter {
         let FileUpdate { path, language, content, deprioritized, summary } = update;
         let exists = content != Content::Absent;
         let is_source = language.is_some() && content.hash().is_some();
+        let lets_go = batch.lets_go && summary.is_worth_keeping && matches!(content, Content::OnDisk(_));
         let is_full = self.files.len() == Posting::SLOTS;
         let mut existed = false;
         let indexed = match self.files.get_mut(path.as_str()) {
@@ -250,19 +274,23 @@ impl IndexWriter {
             batch.move_file(indexed, &path, exists);
         }
         batch.replace_summary(indexed, summary);
+        if lets_go {
+            indexed.summary = Summary::stored_at(indexed.slot);
+        }
     }
 
     fn write_shards(&self, db: &mut RootDatabase, edits: Vec<ShardEdit>) {
-        let edits = self.index.shards(db).iter().zip(edits);
-        let changed: Vec<_> = edits
-            .filter(|(_, edit)| !edit.is_empty())
-            .map(|(&shard, edit)| (shard, shard.postings(db), edit))
-            .collect();
-        let edited = |(shard, old, edit): (Shard, &Postings, ShardEdit)| (shard, old.edited(edit));
-        let is_large = changed.len() >= MIN_SHARDS_TO_SHARE;
+        let edits = self.index.shards(db).iter().copied().zip(edits);
+        let mut edits: Vec<_> = edits.filter(|(_, edit)| !edit.is_empty()).collect();
+        let is_large = edits.len() >= MIN_SHARDS_TO_SHARE;
         let workers = if is_large { db.workers().clone() } else { Workers::default() };
-        for (shard, postings) in workers.map(changed, edited) {
-            shard.set_postings(db).to(postings);
+        // The old postings of a shard go only when it is set.
+        for edits in edits.chunks_mut(SHARDS_PER_WRITE) {
+            let olds = edits.iter_mut().map(|(shard, edit)| (*shard, shard.postings(db), std::mem::take(edit)));
+            let olds: Vec<_> = olds.collect();
+            for (shard, postings) in workers.map(olds, |(shard, old, edit)| (shard, old.edited(edit))) {
+                shard.set_postings(db).to(postings);
+            }
         }
     }
 
@@ -331,6 +359,7 @@ impl Batch {
             }
             if old.next_if_eq(&new).is_none() {
                 self.shards[shard_of(new.0, new.1)].added.push(posting(new));
+                self.new_postings += 1;
             }
         }
         for gone in old {

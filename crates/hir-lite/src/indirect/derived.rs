@@ -1,10 +1,13 @@
-//! The expressions of a file whose value may come from one definition. It takes a pass over them
-//! and no resolution, so it errs towards too many.
+//! The expressions of a file whose value may come from one definition. It takes no
+//! resolution, so it errs towards too many.
 
+use rustc_hash::FxHashMap;
+
+use super::links::Links;
 use crate::facts::{Bodies, Expr, ExprId, ItemId};
 use crate::{ItemRef, Name};
 
-pub(super) struct Derived(Vec<Relation>);
+pub(super) struct Derived(FxHashMap<ExprId, Relation>);
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Relation {
@@ -20,6 +23,7 @@ impl Derived {
     pub(super) fn from(
         root: ItemRef<'_>,
         bodies: &Bodies,
+        links: &Links,
         carrier: ItemRef<'_>,
         names: &[Name],
         is_sought: bool,
@@ -38,12 +42,26 @@ impl Derived {
             _ => false,
         };
         let own = if is_sought || carrier.kind.is_type() { Relation::Is } else { Relation::Holds };
-        let relation = |expr| if names_it(expr) { own } else { Relation::Unrelated };
-        let mut derived = Derived(bodies.exprs.iter().map(relation).collect());
-        // Operands come before their expression, but a lambda comes before its result and its
-        // context, so each level of lambdas takes another pass. Relations only grow, so it ends.
-        while derived.spread(bodies) {}
+        let spelled = names.iter().flat_map(|&name| links.named(name));
+        let mut pending: Vec<_> = spelled.chain(links.unspelled.iter().copied()).collect();
+        pending.retain(|&id| names_it(&bodies[id]));
+        let mut derived = Derived(pending.iter().map(|&id| (id, own)).collect());
+        // Relations only grow, so it ends.
+        while let Some(changed) = pending.pop() {
+            for user in links.users(changed) {
+                let relation = derived.through_operands(bodies, &bodies[user]);
+                if relation > derived.of(user) {
+                    derived.0.insert(user, relation);
+                    pending.push(user);
+                }
+            }
+        }
         derived
+    }
+
+    /// In no order.
+    pub(super) fn exprs(&self) -> impl Iterator<Item = ExprId> {
+        self.0.keys().copied()
     }
 
     pub(super) fn has(&self, expr: ExprId) -> bool {
@@ -51,20 +69,7 @@ impl Derived {
     }
 
     fn of(&self, expr: ExprId) -> Relation {
-        self.0.get(expr.0 as usize).copied().unwrap_or(Relation::Unrelated)
-    }
-
-    /// Returns whether anything changed.
-    fn spread(&mut self, bodies: &Bodies) -> bool {
-        let mut has_changed = false;
-        for (position, expr) in bodies.exprs.iter().enumerate() {
-            let relation = self.through_operands(bodies, expr);
-            if relation > self.0[position] {
-                self.0[position] = relation;
-                has_changed = true;
-            }
-        }
-        has_changed
+        self.0.get(&expr).copied().unwrap_or(Relation::Unrelated)
     }
 
     fn through_operands(&self, bodies: &Bodies, expr: &Expr) -> Relation {

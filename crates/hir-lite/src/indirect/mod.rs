@@ -5,6 +5,9 @@
 //! definitions that hold or return it, and from those to the next.
 
 mod derived;
+mod links;
+
+use std::collections::BTreeSet;
 
 use base_db::{Db, File};
 use rustc_hash::FxHashSet;
@@ -12,7 +15,7 @@ use rustc_hash::FxHashSet;
 use self::derived::Derived;
 use crate::aliases::names_of;
 use crate::containers::container;
-use crate::facts::{Expr, SiteRole};
+use crate::facts::SiteRole;
 use crate::index::{self, Key};
 use crate::resolve::Resolver;
 use crate::{Def, Edge, Gaps, ItemRef, Kind, Limit, Partial, hierarchy, parse};
@@ -87,12 +90,13 @@ fn flow_in(db: &dyn Db, file: File, carrier: Def, function: Def) -> ValueFlow {
     let Some(mut resolver) = Resolver::new(db, file) else { return flow };
     let (root, bodies) = (ItemRef::root(db, file), parse::bodies(db, file));
     let is_itself = carrier == function;
-    let derived =
-        Derived::from(root, bodies, carrier.item(db), names_of(db, carrier, ()), is_itself);
+    let (links, names) = (links::links(db, file), names_of(db, carrier, ()));
+    let derived = Derived::from(root, bodies, links, carrier.item(db), names, is_itself);
+    let sites: BTreeSet<_> = derived.exprs().flat_map(|expr| links.sites(expr)).collect();
 
     let own_names = names_of(db, function, ());
     let mut calls = Vec::new();
-    for id in bodies.site_ids() {
+    for id in sites {
         let site = bodies.site(id);
         if let SiteRole::Store(value) = site.role
             && derived.has(value)
@@ -101,12 +105,9 @@ fn flow_in(db: &dyn Db, file: File, carrier: Def, function: Def) -> ValueFlow {
         {
             flow.fields.push(store.field);
         }
-        let used = match bodies[site.expr] {
-            Expr::Call { callee, .. } => callee,
-            _ => site.expr,
-        };
+        
         let is_named = || bodies.site_name(site, root.tree).is_some_and(|it| own_names.contains(&it));
-        if derived.has(used) && !is_named() {
+        if derived.has(bodies.used_at(site)) && !is_named() {
             calls.push(id);
         }
     }

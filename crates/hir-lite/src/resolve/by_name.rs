@@ -18,10 +18,8 @@ impl<'db> Resolver<'db> {
         let Some(name) = code.bodies.site_name(site, code.root.tree) else {
             return (Vec::new(), false);
         };
-        let (named, is_call) = match code.bodies[site.expr] {
-            Expr::Call { callee, .. } => (callee, true),
-            _ => (site.expr, false),
-        };
+        let named = code.bodies.used_at(site);
+        let is_call = named != site.expr;
         let from = code.root.at(site.owner);
         let mut targets = match code.bodies.caseless(name) {
             Some(caseless) => self.caseless_namesakes(from, caseless),
@@ -32,7 +30,7 @@ impl<'db> Resolver<'db> {
         if let Expr::Member { base, .. } = code.bodies[named]
             && let Expr::Name { name: qualifier, want, .. } = code.bodies[base]
         {
-            let is_qualified = |item: &ItemRef<'_>| self.goes_by(*item, qualifier);
+            let is_qualified = |item: &ItemRef<'db>| self.goes_by(*item, qualifier);
             if targets.iter().any(is_qualified) {
                 targets.retain(is_qualified);
             } else if want == Want::Type {

@@ -9,7 +9,7 @@ use super::scopes::Scope;
 use super::ty::{Env, Head, Ty};
 use super::{Lookup, Resolver};
 use crate::extract::extended_name;
-use crate::facts::{Reach, TypeRef, Want};
+use crate::facts::{ItemId, Reach, TypeRef, Want};
 use crate::index::{self, Key};
 use crate::spec::Inheritance;
 use crate::{Def, ItemRef, Kind, Name, paths};
@@ -42,6 +42,20 @@ fn extensions_by_name(db: &dyn Db, file: File) -> FxHashMap<Name, Vec<Def>> {
     for item in ItemRef::root(db, file).file_items() {
         if let Some(name) = extended_name(&item) {
             by_name.entry(name).or_default().push(item.def());
+        }
+    }
+    by_name
+}
+
+pub(super) type BuiltinExtensions = FxHashMap<Name, Vec<ItemId>>;
+
+/// Every lookup of a member asks for these.
+#[salsa::tracked]
+pub(super) fn builtin_extensions(db: &dyn Db, prelude: File) -> BuiltinExtensions {
+    let mut by_name = BuiltinExtensions::default();
+    for item in ItemRef::root(db, prelude).children() {
+        if let Some(name) = extended_name(&item) {
+            by_name.entry(name).or_default().push(item.id);
         }
     }
     by_name
@@ -188,11 +202,10 @@ impl<'db> Resolver<'db> {
         test: impl Fn(ItemRef<'db>) -> bool,
     ) -> Vec<ItemRef<'db>> {
         let db = self.db;
-        let indexed = if index::count_files(db, Key::Extends(name)) == 0 {
-            &[][..]
-        } else {
-            extensions_named(db, name, ())
-        };
+        let indexed = *self.indexed_extensions.borrow_mut().entry(name).or_insert_with(|| {
+            let is_extended = index::count_files(db, Key::Extends(name)) > 0;
+            if is_extended { extensions_named(db, name, ()) } else { &[] }
+        });
         let mut extensions: Vec<_> = indexed
             .iter()
             .map(|def| def.item(db))
@@ -202,10 +215,10 @@ impl<'db> Resolver<'db> {
             extensions
                 .sort_by_cached_key(|item| paths::distance(self.file.path(db), item.file.path(db)));
         }
-        let builtin = self.preludes().flat_map(ItemRef::children);
-        extensions.extend(builtin.filter(|&item| {
-            item.receiver.is_some() && extended_name(&item) == Some(name) && test(item)
-        }));
+        for &(prelude, by_name) in self.loaded_preludes() {
+            let builtin = by_name.get(&name).into_iter().flatten().map(|&id| prelude.at(id));
+            extensions.extend(builtin.filter(|&item| test(item)));
+        }
         extensions
     }
 

@@ -29,12 +29,15 @@ mod stored;
 mod ty;
 mod type_of;
 
+use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
 use base_db::{Db, File};
+use rustc_hash::FxHashMap;
 
 use self::calls::Callee;
 pub use self::imported::imported_files;
+use self::lineage::BuiltinExtensions;
 use self::memo::{MemoTable, Progress};
 pub use self::misfit::Misfit;
 use self::modules::ImportKey;
@@ -44,7 +47,7 @@ pub(crate) use self::stored::Store;
 use self::ty::{Env, Ty};
 use crate::facts::{self, Arg, Bodies, ExprId, Want};
 use crate::language::{Language, LanguageSet, Libraries, Module, language_of};
-use crate::{ItemRef, Name, Spec, index, parse};
+use crate::{Def, ItemRef, Name, Spec, index, parse};
 
 pub(crate) struct Resolver<'db> {
     db: &'db dyn Db,
@@ -63,6 +66,8 @@ pub(crate) struct Resolver<'db> {
     lineages: MemoTable<ty::Head<'db>, Rc<[Ty<'db>]>>,
     supertypes: MemoTable<ty::Head<'db>, Rc<[Ty<'db>]>>,
     imports: MemoTable<ImportKey, Found<'db>>,
+    preludes: OnceCell<Vec<(ItemRef<'db>, &'db BuiltinExtensions)>>,
+    indexed_extensions: RefCell<FxHashMap<Name, &'db [Def]>>,
 }
 
 /// What a lookup found.
@@ -126,6 +131,8 @@ impl<'db> Resolver<'db> {
             lineages: MemoTable::default(),
             supertypes: MemoTable::default(),
             imports: MemoTable::default(),
+            preludes: OnceCell::new(),
+            indexed_extensions: RefCell::default(),
         })
     }
 
@@ -156,11 +163,18 @@ impl<'db> Resolver<'db> {
     }
 
     /// The language's, and then those of the frameworks in use.
-    fn preludes(&self) -> impl Iterator<Item = ItemRef<'db>> + use<'db> {
+    fn preludes(&self) -> impl Iterator<Item = ItemRef<'db>> {
+        self.loaded_preludes().iter().map(|&(prelude, _)| prelude)
+    }
+
+    fn loaded_preludes(&self) -> &[(ItemRef<'db>, &'db BuiltinExtensions)] {
         let db = self.db;
-        let files =
-            crate::wiring::of(db).map_or(&[][..], |it| it.preludes(db, self.spec.ecosystem));
-        self.prelude().into_iter().chain(files.iter().map(move |&file| ItemRef::root(db, file)))
+        self.preludes.get_or_init(|| {
+            let wiring = crate::wiring::of(db);
+            let files = wiring.map_or(&[][..], |it| it.preludes(db, self.spec.ecosystem));
+            let all = self.prelude().into_iter().chain(files.iter().map(|&it| ItemRef::root(db, it)));
+            all.map(|prelude| (prelude, lineage::builtin_extensions(db, prelude.file))).collect()
+        })
     }
 
     fn prelude_items_named(&self, name: Name) -> impl Iterator<Item = ItemRef<'db>> {

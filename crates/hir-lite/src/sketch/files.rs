@@ -3,9 +3,9 @@
 use base_db::{Db, File};
 use rustc_hash::FxHashSet;
 
-use super::{string_words, text};
+use super::{Expr, text};
 use crate::aliases::names_of;
-use crate::extract::sketched::{ANY_URL, constant_key, import_key, is_of_library, word_key};
+use crate::extract::sketched::{ANY_URL, built_on_key, constant_key, import_key, is_of_library, word_key};
 use crate::index::{self, Key};
 use crate::{Def, Name};
 
@@ -55,7 +55,7 @@ pub fn with_url(db: &dyn Db) -> Vec<File> {
     with(db, word_key(ANY_URL))
 }
 
-/// Those with a string that has one of [`string_words`], in any letter case.
+/// Those with a string that has one of [`string_words`](super::string_words), in any letter case.
 pub fn quoting(db: &dyn Db, word: &str) -> Vec<File> {
     with(db, word_key(word))
 }
@@ -64,20 +64,22 @@ pub fn quoting(db: &dyn Db, word: &str) -> Vec<File> {
 pub fn reading(db: &dyn Db, word: &str) -> FxHashSet<File> {
     let mut files: FxHashSet<File> = quoting(db, word).into_iter().collect();
     let mut seen = FxHashSet::default();
-    // Each is a word of the string, or the name of a constant that has it.
-    let mut pieces = vec![word.to_owned()];
-    while let Some(piece) = pieces.pop() {
-        let longest = string_words(&piece).max_by_key(|it| it.len()).unwrap_or_default();
-        for file in with(db, constant_key(longest)) {
-            for constant in text::constants_with(db, file, &piece, word) {
-                if seen.insert(constant) {
-                    files.extend(naming(db, constant));
-                    pieces.push(constant.item(db).text.trim_start_matches('$').to_owned());
-                }
-            }
+    let spelling = with(db, constant_key(Name::caseless(word)));
+    let mut constants = constants_in(db, &spelling, word, word);
+    while let Some(constant) = constants.pop() {
+        if seen.insert(constant) {
+            files.extend(naming(db, constant));
+            let name = constant.item(db).data().text.trim_start_matches('$');
+            constants.extend(constants_in(db, &with(db, built_on_key(Name::new(name))), name, word));
         }
     }
     files
+}
+
+/// `piece` is the word itself, or the name of a constant that has it.
+fn constants_in(db: &dyn Db, files: &[File], piece: &str, word: &str) -> Vec<Def> {
+    let all = || files.iter().flat_map(|&file| text::constants_with(db, file, piece, word)).collect();
+    base_db::with_prefetch(db, files, |db, &file| _ = Expr::root(db, file), all)
 }
 
 fn with(db: &dyn Db, key: Key) -> Vec<File> {

@@ -1,5 +1,6 @@
 //! Runs tree-sitter within limits, and copies its tree.
 
+use std::borrow::Cow;
 use std::cell::Cell;
 use std::ops::ControlFlow;
 
@@ -44,6 +45,7 @@ pub(crate) fn parse<'t>(
     prepared: &str,
     previous: Option<&mut PreviousParse>,
 ) -> Result<Syntax<'t>, Problem> {
+    let prepared = &*with_final_newline(prepared);
     let parse_sample = |sample, repair| parse_sample(grammar, sample, repair);
     let mut screen = Screen::new(prepared, &parse_sample);
     let fresh = ParseSteps::default();
@@ -54,7 +56,8 @@ pub(crate) fn parse<'t>(
     if screen.has_rejected {
         return Err(Problem::MostlyErrors);
     }
-    let syntax = copy((&tree.ok_or(Problem::TooSlow)?, prepared), grammar, text, |offset| offset);
+    let place = |offset: u32| offset.min(text.len() as u32);
+    let syntax = copy((&tree.ok_or(Problem::TooSlow)?, prepared), grammar, text, place);
     if syntax.error.is_none() {
         return Ok(syntax);
     }
@@ -63,6 +66,12 @@ pub(crate) fn parse<'t>(
         Verdict::BeyondRepair => Ok(syntax),
         Verdict::Repairable => Ok(repaired(syntax, prepared, work)),
     }
+}
+
+/// Scanners are tried on whole lines. Perl's never returns from a here-document that ends in half of
+/// one, and no limit on work reaches into a scanner.
+fn with_final_newline(text: &str) -> Cow<'_, str> {
+    if text.is_empty() || text.ends_with('\n') { text.into() } else { format!("{text}\n").into() }
 }
 
 fn parse_sample<'t>(
@@ -98,10 +107,12 @@ fn parse_with<'t>(
         copied = insertion.offset as usize;
     }
     repaired.push_str(&prepared[copied..]);
+    let repaired = with_final_newline(&repaired);
     let place = |offset: u32| {
-        insertions.iter().fold(offset, |offset, insertion| {
+        let own = insertions.iter().fold(offset, |offset, insertion| {
             offset - offset.saturating_sub(insertion.offset).min(insertion.text.len() as u32)
-        })
+        });
+        own.min(text.len() as u32)
     };
     Some(copy((&run(grammar, &repaired, None, work, None)?, &repaired), grammar, text, place))
 }

@@ -84,6 +84,7 @@ impl Replica {
         let has_news = stamps.is_some();
         saves.extend(stamps.map(|save| Box::new(save) as _));
         if host.db.cache().is_on_disk() {
+            saves.extend(vfs.plan_listings().map(|save| Box::new(save) as _));
             saves.extend(host.writer.plan_save(&host.db));
             saves.extend(text_search::plan_sieves(&host.db, has_news).map(|save| Box::new(save) as _));
         }
@@ -109,6 +110,7 @@ impl Replica {
         let mut host = Host::with_root(Some(root.clone()), cache.clone(), workers.clone());
         if uses_stored_index {
             host.analyzer.stored = StoredFiles::load(cache.clone(), root);
+            host.writer.relies_on_cache = cache.is_on_disk();
         }
         State { host, vfs, fresh_as_of: None, requests: 0 }
     }

@@ -112,6 +112,7 @@ impl TestFiles {
         names: &FxHashSet<&'a str>,
     ) -> FxHashMap<&'a str, Vec<(File, SiteSpan)>> {
         let files = if names.is_empty() { &[] } else { &self.files[..] };
+        let files = &text_search::files_that_may_have(db, files, names.iter().copied());
         let mut mentions: FxHashMap<_, Vec<(File, SiteSpan)>> = FxHashMap::default();
         for (file, &name, place) in text_search::find_words(db, files, |word| names.get(word)) {
             let places = mentions.entry(name).or_default();

@@ -46,6 +46,7 @@ fn is_spelled_as_type(name: &str) -> bool {
 }
 
 /// Product code, without its tools and its migrations.
+#[salsa::tracked(returns(copy))]
 fn is_lasting(db: &dyn Db, file: File) -> bool {
     FileKind::of(db, file) == FileKind::Code && !customs::is_aside(file.path(db))
 }

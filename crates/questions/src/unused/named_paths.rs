@@ -4,7 +4,7 @@ use base_db::{Db, File, with_prefetch};
 use hir_lite::facts::{Import, Origin, Reach};
 use hir_lite::sketch::Expr;
 use hir_lite::wiring::HOLE;
-use hir_lite::{FileKind, ItemRef, paths};
+use hir_lite::{FileKind, ItemRef, Name, paths};
 use rustc_hash::FxHashSet;
 
 use super::candidates::is_product_source;
@@ -22,40 +22,42 @@ pub(super) fn module_path(path: &str) -> &str {
 
 pub(super) struct NamedPaths(FxHashSet<NamedPath>);
 
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum NamedPath {
     /// The last two segments of a longer path.
-    Ending(String),
-    /// A lone name, behind the folder in which it was written.
-    Beside(String),
+    Ending(Name, Name),
+    /// The folder in which a lone name was written, and that name.
+    Beside(Name, Name),
     /// The last folder before a wildcard.
-    Folder(String),
+    Folder(Name),
 }
 
 impl NamedPaths {
     pub(super) fn read(db: &dyn Db) -> NamedPaths {
         let files = text_search::all_files(db);
-        let all = || files.iter().flat_map(|&file| named_in(db, file)).cloned().collect();
+        let all = || files.iter().flat_map(|&file| named_in(db, file)).copied().collect();
         NamedPaths(with_prefetch(db, files, |db, &file| _ = named_in(db, file), all))
     }
 
     pub(super) fn has(&self, path: &str) -> bool {
         let module = module_path(path);
         let (folder, name) = (paths::file_name(paths::folder(module)), paths::file_name(module));
-        let own_folder = paths::file_name(paths::folder(path));
-        self.0.contains(&NamedPath::Ending(format!("{folder}/{name}")))
-            || self.0.contains(&NamedPath::Beside(format!("{}/{name}", paths::folder(module))))
-            || self.0.contains(&NamedPath::Folder(own_folder.to_owned()))
+        let (name, own_folder) = (Name::new(name), paths::file_name(paths::folder(path)));
+        self.0.contains(&NamedPath::Ending(Name::new(folder), name))
+            || self.0.contains(&NamedPath::Beside(Name::new(paths::folder(module)), name))
+            || self.0.contains(&NamedPath::Folder(Name::new(own_folder)))
     }
 }
 
 #[salsa::tracked]
 fn named_in(db: &dyn Db, file: File) -> FxHashSet<NamedPath> {
-    let folder = paths::folder(file.path(db));
+    let folder = Name::new(paths::folder(file.path(db)));
     let mut named = FxHashSet::default();
     if is_product_source(db, file) {
         let phrases = Expr::root(db, file).into_iter().flat_map(Expr::descendants);
-        let texts = phrases.filter(|it| it.is_string()).filter_map(Expr::text);
+        // Working out a template may read other files.
+        let is_sentence = |it: Expr<'_>| it.children().chain([it]).any(|piece| piece.is_string() && piece.label().contains(' '));
+        let texts = phrases.filter(|&it| it.is_string() && !is_sentence(it)).filter_map(Expr::text);
         let texts = texts.filter(|text| !is_only_exported_from(db, file, text));
         // What starts with a slash is a URL.
         for text in texts.filter(|text| !text.starts_with('/') && !text.contains(' ')) {
@@ -69,6 +71,7 @@ fn named_in(db: &dyn Db, file: File) -> FxHashSet<NamedPath> {
     } else if FileKind::of(db, file) == FileKind::Configuration {
         let text = base_db::file_text(db, file);
         let words = text.split(|it: char| !it.is_alphanumeric() && !"_-./".contains(it));
+        let words = words.filter(|word| !word.is_empty());
         named.extend(words.flat_map(|word| paths_in(word, folder)));
     }
     named
@@ -83,21 +86,21 @@ fn is_only_exported_from(db: &dyn Db, file: File, text: &str) -> bool {
 
 fn wildcard_folder(start: &str) -> Option<NamedPath> {
     let (folders, _) = start.rsplit_once(['/', '.'])?;
-    Some(NamedPath::Folder(folders.rsplit(['/', '.']).next()?.to_owned()))
+    Some(NamedPath::Folder(Name::new(folders.rsplit(['/', '.']).next()?)))
 }
 
 /// The last part of a path may be an extension or a function, so it is read with and without it.
-fn paths_in(text: &str, folder: &str) -> Vec<NamedPath> {
+fn paths_in(text: &str, folder: Name) -> impl Iterator<Item = NamedPath> {
     let whole = text.split(':').next().unwrap_or(text);
     let shorter = whole.rsplit_once('.').map(|(shorter, _)| shorter);
-    let named = |path: &str| {
+    let named = move |path: &str| {
         let segments = path.rsplit(['/', '.']).filter(|it| !it.is_empty());
         let mut segments = segments.skip_while(|it| FOLDER_MODULES.contains(it));
-        let name = segments.next()?;
+        let name = Name::new(segments.next()?);
         Some(match segments.next() {
-            Some(parent) => NamedPath::Ending(format!("{parent}/{name}")),
-            None => NamedPath::Beside(format!("{folder}/{name}")),
+            Some(parent) => NamedPath::Ending(Name::new(parent), name),
+            None => NamedPath::Beside(folder, name),
         })
     };
-    shorter.into_iter().chain([whole]).filter_map(named).collect()
+    shorter.into_iter().chain([whole]).filter_map(named)
 }
