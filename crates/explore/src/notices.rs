@@ -196,11 +196,12 @@ fn broken_files_with(db: &dyn Db, name: &str) -> Vec<File> {
         return Vec::new();
     };
     let likely = search::files_with_term(db, rarest);
-    let broken = hir_lite::files_with_problems(db, |_| true).into_iter().map(|(file, _)| file);
+    let may_have_it = |file| text_search::may_have(db, file, &[name]).contains(&true);
+    let broken = hir_lite::files_with_problems(db, may_have_it).into_iter().map(|(file, _)| file);
     let broken = broken.filter(|&file| {
-        let is_unparsed = ItemRef::root(db, file).children().next().is_none();
-        (is_unparsed || likely.iter().any(|&(likely, _)| likely == file))
-            && base_db::file_text(db, file).contains(name)
+        let is_unparsed = || ItemRef::root(db, file).children().next().is_none();
+        base_db::file_text(db, file).contains(name)
+            && (likely.iter().any(|&(likely, _)| likely == file) || is_unparsed())
     });
     broken.take(MAX_LISTED).collect()
 }

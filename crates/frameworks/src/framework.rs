@@ -34,14 +34,22 @@ impl Framework {
 
     /// Whether a file is in its ecosystem. One without a language reads all source.
     pub(crate) fn reads(&self, db: &dyn Db, file: File) -> bool {
-        let Some(language) = hir_lite::language_of(db, file) else { return false };
-        self.language.is_empty() || self.ecosystem(db) == Some(language.spec().ecosystem)
+        self.reader(db)(file)
+    }
+
+    /// [`Self::reads`], for many files.
+    pub(crate) fn reader<'db>(&self, db: &'db dyn Db) -> impl Fn(File) -> bool + use<'db> {
+        let specs = LanguageSet::of(db).0.iter().map(|language| language.spec());
+        let ecosystem = self.ecosystem(db);
+        let read = specs.filter(|spec| self.language.is_empty() || Some(spec.ecosystem) == ecosystem);
+        let tags: Vec<_> = read.map(|spec| LanguageTag(spec.name)).collect();
+        move |file| file.language(db).is_some_and(|tag| tags.contains(&tag))
     }
 
     fn shows(&self, db: &dyn Db, sign: Sign) -> bool {
         match sign {
             Sign::Package(name) if manifests::packages(db).iter().any(|it| it == name) => true,
-            _ => sign.files(db).into_iter().any(|file| self.reads(db, file)),
+            _ => sign.files(db).into_iter().any(self.reader(db)),
         }
     }
 }

@@ -101,8 +101,9 @@ pub(crate) fn reading(db: &dyn Db, file: File, phase: Phase) -> Vec<RuleId> {
 #[salsa::tracked]
 pub(crate) fn signed_files(db: &dyn Db, id: RuleId, _: ()) -> FxHashSet<File> {
     let (framework, rule) = (id.framework(db), id.rule(db));
-    let mut files: FxHashSet<File> = rule.signs().iter().flat_map(|sign| sign.files(db)).collect();
-    files.retain(|&file| framework.reads(db, file));
+    let reads = framework.reader(db);
+    let signed = rule.signs().into_iter().flat_map(|sign| sign.files(db));
+    let mut files: FxHashSet<File> = signed.filter(|&file| reads(file)).collect();
     if !Phase::ASKING.contains(&rule.phase()) {
         files.retain(|&file| !hir_lite::is_test_file(db, file));
     }

@@ -17,6 +17,8 @@ const COMMENT_MARKS: [&str; 8] = ["//", "/*", "* ", "# ", "-- ", "<!--", "{#", "
 const TEMPLATE_MARKS: [&str; 7] = ["{{", "{%", "<%", "{!!", "${", "*{", "@"];
 /// How far back a line is read for such a mark, so that one long line costs no more than many.
 const MAX_CONTEXT_BYTES: usize = 200;
+/// Of many names a file has few, and resolving one loads what the others need.
+const MAX_NAMES_WARMED: usize = 2;
 
 /// Every line that has one of some names as a word, with what is known of it.
 pub struct Mentions(Vec<(FileHits, Vec<Verdict>)>);
@@ -74,7 +76,9 @@ impl Mentions {
         let files: Vec<_> = found.iter().map(|it| it.file).collect();
         let warm = |db: &dyn Db, &file: &File| {
             base_db::line_index(db, file);
-            hir_lite::import_lines(db, file);
+            if file.language(db).is_some() {
+                names.iter().take(MAX_NAMES_WARMED).for_each(|name| _ = hir_lite::sites_named(db, file, Name::new(name)));
+            }
         };
         Mentions(base_db::with_prefetch(db, &files, warm, || found.into_iter().map(judged).collect()))
     }

@@ -153,7 +153,7 @@ pub fn indirect_uses(db: &dyn Db, def: Def) -> Partial<Vec<Edge>> {
             uses.extend(calls.iter().filter_map(|call| leading_to(db, call, def)));
         }
         for &field in &flow.fields {
-            for file in mentioning_files(db, field) {
+            for file in calling_files(db, field) {
                 let calls = uses_in(db, file, field).into_iter();
                 let calls =
                     calls.filter(|it| it.through.is_none() && stores::calls_a_field(db, it));
@@ -187,6 +187,13 @@ pub fn nearest_mentioning_files(
     files.sort_by_cached_key(|file| paths::distance(home, file.path(db)));
     let is_wired = move |file| wiring::edges_to(db, file, def).next().is_some();
     files.into_iter().filter(move |&file| naming.contains(&file) || is_wired(file))
+}
+
+/// The files that call any name of a definition, by path.
+fn calling_files(db: &dyn Db, def: Def) -> Vec<File> {
+    let names = names_of(db, def, ()).iter();
+    let files = names.flat_map(|&name| index::weighted_files(db, Key::Mentions(name)));
+    base_db::by_path(db, files.filter(|&(_, is_called)| is_called != 0).map(|(file, _)| file))
 }
 
 /// In no order, and perhaps repeated.

@@ -69,6 +69,7 @@ pub use crate::language::{
 };
 pub use crate::locals::{local_at, locals_of};
 pub use crate::name::Name;
+pub use crate::parse::specifiers;
 pub use crate::resolve::{Misfit, Outcome, imported_files};
 pub use crate::spec::Spec;
 pub use crate::syntax::PreviousParse;

@@ -1,6 +1,7 @@
 //! The queries that give a file's facts.
 
 use base_db::{Db, Extent, File, note_read};
+use smol_str::SmolStr;
 
 use crate::extract::{self, Extractor};
 use crate::facts::{Bodies, EncodedFacts, FileFacts, ItemTree, Section, SourceMap};
@@ -69,4 +70,16 @@ pub(crate) fn bodies(db: &dyn Db, file: File) -> Bodies {
 #[salsa::tracked(lru = 192)]
 pub(crate) fn source_map(db: &dyn Db, file: File) -> SourceMap {
     encoded(db, file).decode(Section::SourceMap)
+}
+
+/// What a file imports from, as it is written. The cache has this apart from the facts, since
+/// following includes passes through thousands of files of which nothing else is needed.
+pub fn specifiers(db: &dyn Db, file: File) -> Vec<SmolStr> {
+    note_read(db, file, Extent::Items);
+    let stored = || {
+        let content = file.content(db);
+        let key = extract::cache_key("specifiers", extractor_of(db, file)?, content.hash()?);
+        postcard::from_bytes(&db.cache().for_content(content).get(key)?).ok()
+    };
+    stored().unwrap_or_else(|| item_tree(db, file).specifiers())
 }

@@ -2,6 +2,7 @@
 
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use base_db::{Content, FactCache, LanguageTag, Languages, SkipReason};
 use hir_lite::{PreviousParse, StoredFiles, Summary};
@@ -13,6 +14,8 @@ use crate::snapshot::panic_message;
 const MAX_KEPT_TREES: usize = 8;
 /// A larger file that changes on disk was written by a generator, which leaves little to reuse.
 const MAX_KEPT_SAVED_BYTES: usize = 512 << 10;
+/// A summary takes about a third of its text. All but the largest projects are indexed in one round.
+const MAX_PENDING_BYTES: usize = 96 << 20;
 
 pub(crate) const LANGUAGES: Languages = Languages {
     classify: |path, first_line| languages::ALL.classify(path, first_line),
@@ -28,11 +31,19 @@ pub(crate) struct Analyzer {
     expects_edits: bool,
     /// Until the first index is built.
     pub(crate) stored: Option<StoredFiles>,
+    /// How much text has been analysed since the summaries were last taken.
+    pub(crate) pending_bytes: AtomicUsize,
 }
 
 impl Analyzer {
     pub(crate) fn new(cache: Arc<FactCache>) -> Analyzer {
-        Analyzer { cache, trees: Mutex::default(), expects_edits: false, stored: None }
+        let (trees, pending_bytes) = Default::default();
+        Analyzer { cache, trees, expects_edits: false, stored: None, pending_bytes }
+    }
+
+    /// Whether the summaries should become postings before more are made.
+    pub(crate) fn is_full(&self) -> bool {
+        self.pending_bytes.load(Relaxed) >= MAX_PENDING_BYTES
     }
 
     pub(crate) fn expect_edits(&mut self) {
@@ -73,6 +84,7 @@ impl base_db::Analyzer for Analyzer {
             return Ok(Summary::default());
         };
         let _span = tracing::debug_span!("extract", file = path).entered();
+        self.pending_bytes.fetch_add(text.len(), Relaxed);
         let cache = self.cache.for_content(content);
         let summarize = || {
             if content.is_unsaved() || (self.expects_edits && text.len() <= MAX_KEPT_SAVED_BYTES) {

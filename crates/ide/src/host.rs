@@ -88,8 +88,11 @@ impl Host {
                 self.writer.start_from(&mut self.db, stored, &updates);
             }
             self.writer.apply(&mut self.db, updates);
-            self.analyzer.expect_edits();
+            if !self.analyzer.is_full() {
+                self.analyzer.expect_edits();
+            }
         }
+        *self.analyzer.pending_bytes.get_mut() = 0;
     }
 
     /// Frees old answers and what was loaded to compute them, once every snapshot has been dropped.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::SystemTime;
 
 use super::read::{is_missing, open, read_open};
-use super::stamp::{Reading, Stamp};
+use super::stamp::{Marks, Reading, Stamp};
 use super::walk::{OnDisk, Sighting};
 use crate::{
     Content, ContentHash, Decoded, Doubt, Format, LanguageTag, Lookalike, Role, SkipReason,
@@ -248,7 +248,7 @@ impl Load<'_> {
         let accept = |Decoded { text, doubt }| Ok((role.accept(text)?, doubt));
         let (stamp, read) = match open(&root.join(path)) {
             Ok((file, metadata)) => {
-                let stamp = Stamp::new(path, *role, &metadata);
+                let stamp = Stamp::new(path, *role, &Marks::from(&metadata));
                 let read = read_open(file, &metadata).and_then(accept);
                 let has_failed = matches!(read, Err(SkipReason::Unreadable(_)));
                 let is_reliable = !has_failed && Stamp::is_reliable(&metadata, read_at);

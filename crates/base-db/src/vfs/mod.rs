@@ -11,6 +11,8 @@ mod hidden;
 mod history;
 mod listing;
 mod load;
+#[cfg_attr(not(target_os = "linux"), path = "no_local.rs")]
+mod local;
 mod path;
 mod policy;
 mod read;
@@ -251,7 +253,7 @@ impl Vfs {
             watcher: self.watcher.as_ref(),
             known: &self.folders,
             saved: &saved,
-            local_device: if watch::is_local(&self.root) { device } else { None },
+            local_device: if local::is_local(&self.root) { device } else { None },
         };
         let found = walk.run(paths.iter().map(String::as_str), &self.workers);
         self.unsaved_listings += found.new_listings;

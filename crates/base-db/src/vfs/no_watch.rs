@@ -28,7 +28,3 @@ impl Watcher {
         match *self {}
     }
 }
-
-pub(super) fn is_local(_folder: &Path) -> bool {
-    false
-}

@@ -28,18 +28,32 @@ const FORMAT: u64 = const_xxh3::xxh3_64(include_bytes!("../text.rs"))
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub(super) struct Stamp(u64);
 
-impl Stamp {
-    pub(super) fn new(path: &str, role: Role, metadata: &Metadata) -> Stamp {
+/// What a [`Stamp`] is made of. Times are in nanoseconds.
+pub(super) struct Marks {
+    pub(super) size: u64,
+    pub(super) modified: u64,
+    pub(super) changed: u64,
+    pub(super) inode: u64,
+}
+
+impl From<&Metadata> for Marks {
+    fn from(metadata: &Metadata) -> Marks {
         let modified = since_epoch(metadata.modified().ok()).as_nanos() as u64;
         let (changed, inode) = change_time_and_inode(metadata);
+        Marks { size: metadata.len(), modified, changed: changed.as_nanos() as u64, inode }
+    }
+}
+
+impl Stamp {
+    pub(super) fn new(path: &str, role: Role, marks: &Marks) -> Stamp {
         let is_manifest = u64::from(role == Role::Manifest);
-        let fields = [metadata.len(), modified, changed.as_nanos() as u64, inode, is_manifest];
+        let fields = [marks.size, marks.modified, marks.changed, marks.inode, is_manifest];
         let seed = xxh3_64_with_seed(fields.map(u64::to_le_bytes).as_flattened(), 0);
         Stamp(xxh3_64_with_seed(path.as_bytes(), seed))
     }
 
     pub(super) fn of_folder(path: &str, metadata: &Metadata) -> Stamp {
-        Stamp::new(path, Role::Text, metadata)
+        Stamp::new(path, Role::Text, &metadata.into())
     }
 
     /// Whether a write after `read_at` is sure to change the stamp. One in the same tick of the

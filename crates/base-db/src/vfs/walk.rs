@@ -2,16 +2,17 @@
 
 use std::cell::Cell;
 use std::collections::BTreeMap;
-use std::fs::{self, DirEntry, Metadata};
+use std::fs::{self, DirEntry};
 use std::io;
 use std::path::Path;
 use std::time::SystemTime;
 
 use super::listing::{Entry, EntryKind, Judgement, Listing, SavedListings, StampedListing};
+use super::local::OpenFolder;
 use super::path::{join, split};
 use super::policy::{Policy, Scope, Verdict, skip_by_file_name};
 use super::read::{is_missing, read_start};
-use super::stamp::{Stamp, identity_of};
+use super::stamp::{Marks, Stamp, identity_of};
 use super::watch::{WatchId, Watcher};
 use crate::{Role, SkipReason, Workers};
 
@@ -72,7 +73,7 @@ impl FolderWalk<'_> {
                 && let Ok(metadata) = self.root.join(path).symlink_metadata()
             {
                 let kind = EntryKind::of(metadata.file_type());
-                self.visit(scope, path.to_owned(), kind, |_| Ok(metadata), &mut all);
+                self.visit(scope, path.to_owned(), kind, |_| Ok(Marks::from(&metadata)), &mut all);
             }
         }
         while !all.unlisted.is_empty() {
@@ -106,7 +107,7 @@ impl FolderWalk<'_> {
         found: &mut Findings,
     ) -> Result<(Scope, Option<StampedListing>), SkipReason> {
         let absolute = self.root.join(path);
-        let stamp = self.reliable_stamp(path, &absolute);
+        let (folder, stamp) = self.open_with_stamp(path, &absolute).unzip();
         let kept = stamp.and_then(|stamp| self.kept_listing(path, stamp));
         let (mut listing, on_disk) = match kept.and_then(StampedListing::decode) {
             Some(listing) => (listing, Vec::new()),
@@ -119,18 +120,19 @@ impl FolderWalk<'_> {
         found.files.reserve(listing.entries.len());
         for (position, entry) in listing.entries.iter_mut().enumerate() {
             let path = join(path, &entry.name);
-            let metadata = |path: &str| match on_disk.get(position) {
+            let marks = |path: &str| match (&folder, on_disk.get(position)) {
+                (Some(folder), _) => folder.marks_of(split(path).1),
                 // NTFS leaves a folder's own record of a file stale while a writer has the file open.
-                Some(entry) if !cfg!(windows) => entry.metadata(),
-                _ => self.root.join(path).symlink_metadata(),
+                (None, Some(entry)) if !cfg!(windows) => Ok(Marks::from(&entry.metadata()?)),
+                (None, _) => Ok(Marks::from(&self.root.join(path).symlink_metadata()?)),
             };
             match entry.judgement {
                 Some(judgement) if is_judged => {
                     let Some(role) = self.policy.role_by(judgement) else { continue };
-                    found.sight(path, role, metadata);
+                    found.sight(path, role, marks);
                 }
                 _ if entry.is_printable => {
-                    entry.judgement = self.visit(&scope, path, entry.kind, metadata, found);
+                    entry.judgement = self.visit(&scope, path, entry.kind, marks, found);
                 }
                 _ => self.refuse(&scope, path, entry.kind, SkipReason::UnprintableName, found),
             }
@@ -143,12 +145,13 @@ impl FolderWalk<'_> {
         Ok((scope, stamp.and_then(|stamp| StampedListing::new(stamp, &listing))))
     }
 
-    /// It is taken before the folder is listed, so an entry that the listing lacks changes it.
-    fn reliable_stamp(&self, path: &str, absolute: &Path) -> Option<Stamp> {
+    /// `None` unless the stamp can vouch for a listing. It is taken before the folder is listed, so
+    /// an entry that the listing lacks changes it.
+    fn open_with_stamp(&self, path: &str, absolute: &Path) -> Option<(OpenFolder, Stamp)> {
         let (device, now) = (self.local_device?, SystemTime::now());
-        let metadata = absolute.symlink_metadata().ok()?;
+        let (folder, metadata) = OpenFolder::new(absolute)?;
         let is_reliable = identity_of(&metadata).0 == device && Stamp::is_reliable(&metadata, now);
-        is_reliable.then(|| Stamp::of_folder(path, &metadata))
+        is_reliable.then(|| (folder, Stamp::of_folder(path, &metadata)))
     }
 
     fn kept_listing(&self, path: &str, stamp: Stamp) -> Option<&StampedListing> {
@@ -162,11 +165,11 @@ impl FolderWalk<'_> {
         scope: &Scope,
         path: String,
         kind: EntryKind,
-        metadata: impl FnOnce(&str) -> io::Result<Metadata>,
+        marks: impl FnOnce(&str) -> io::Result<Marks>,
         found: &mut Findings,
     ) -> Option<Judgement<'static>> {
         match kind {
-            EntryKind::File => return self.visit_file(scope, path, metadata, found),
+            EntryKind::File => return self.visit_file(scope, path, marks, found),
             EntryKind::Folder => match self.policy.judge_path(scope, &path) {
                 Verdict::Enter(scope) => found.unlisted.push((path, scope)),
                 Verdict::Skip(reason) => found.skip_folder(path, reason),
@@ -186,7 +189,7 @@ impl FolderWalk<'_> {
         &self,
         scope: &Scope,
         path: String,
-        metadata: impl FnOnce(&str) -> io::Result<Metadata>,
+        marks: impl FnOnce(&str) -> io::Result<Marks>,
         found: &mut Findings,
     ) -> Option<Judgement<'static>> {
         let was_read = Cell::new(false);
@@ -201,7 +204,7 @@ impl FolderWalk<'_> {
             found.files.push(Sighting { path, role, disk: OnDisk::Refused(reason) });
             return None;
         }
-        found.sight(path, role, metadata);
+        found.sight(path, role, marks);
         (!was_read.get()).then_some(match role {
             Role::Source(language) => Judgement::Source(language.0),
             Role::Manifest => Judgement::Manifest,
@@ -239,9 +242,9 @@ fn read_listing(folder: &Path) -> io::Result<(Listing<'static>, Vec<DirEntry>)> 
 }
 
 impl Findings {
-    fn sight(&mut self, path: String, role: Role, metadata: impl FnOnce(&str) -> io::Result<Metadata>) {
-        let disk = match metadata(&path) {
-            Ok(it) => OnDisk::Regular { stamp: Stamp::new(&path, role, &it), size: it.len() },
+    fn sight(&mut self, path: String, role: Role, marks: impl FnOnce(&str) -> io::Result<Marks>) {
+        let disk = match marks(&path) {
+            Ok(it) => OnDisk::Regular { stamp: Stamp::new(&path, role, &it), size: it.size },
             Err(error) if is_missing(&error) => return,
             Err(error) => OnDisk::Refused(error.into()),
         };

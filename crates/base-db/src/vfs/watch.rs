@@ -15,23 +15,11 @@ use rustc_hash::FxHashMap;
 use rustix::fs::inotify::{self, CreateFlags, ReadFlags, WatchFlags};
 use rustix::io::Errno;
 
+use super::local::is_local_system;
 use super::path::join;
 
 /// Stops a writer that is faster than we are from holding a refresh forever.
 const MAX_EVENTS: usize = 100_000;
-
-/// The file systems that only this kernel writes to, by their number in `statfs`.
-const LOCAL_FILE_SYSTEMS: &[u32] = &[
-    0x0000_ef53, // ext2, ext3, ext4
-    0x5846_5342, // XFS
-    0x9123_683e, // Btrfs
-    0x2fc1_2fc1, // ZFS
-    0xf2f5_2010, // F2FS
-    0xca45_1a4e, // bcachefs
-    0x0102_1994, // tmpfs
-    0x794c_7630, // overlayfs
-    0x0000_f15f, // eCryptfs
-];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct WatchId(i32);
@@ -40,14 +28,6 @@ pub(super) struct Watcher {
     queue: OwnedFd,
     folders: Mutex<FxHashMap<i32, String>>,
     is_complete: AtomicBool,
-}
-
-pub(super) fn is_local(folder: &Path) -> bool {
-    rustix::fs::statfs(folder).is_ok_and(|system| is_local_system(&system))
-}
-
-fn is_local_system(system: &rustix::fs::StatFs) -> bool {
-    LOCAL_FILE_SYSTEMS.contains(&(system.f_type as u32))
 }
 
 impl Watcher {

@@ -42,6 +42,7 @@ pub enum Key {
     Renames(Name),
     /// Initialises a variable with nothing but this name.
     Copies(Name),
+    /// Its weight is one if the file calls the name.
     Mentions(Name),
     /// Uses a name of this [`Name::caseless`] form, in a language that ignores letter case.
     MentionsCaseless(Name),

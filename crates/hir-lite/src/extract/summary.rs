@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use base_db::{ContentHash, FactCache};
+use rustc_hash::FxHashMap;
 
 use super::{Extractor, Key, TABLES, Table, cache_key};
 use crate::Name;
@@ -68,6 +69,9 @@ impl Summary {
         let summary = Summary::of(&facts, extractor.spec().letter_case);
         if facts.follow_from_text() {
             cache.insert(cache_key("facts", extractor, hash), facts.encode().0);
+            if let Ok(bytes) = postcard::to_stdvec(&facts.items.specifiers()) {
+                cache.insert(cache_key("specifiers", extractor, hash), bytes.into());
+            }
         }
         Summary { is_worth_keeping: facts.follow_from_text(), ..summary }
     }
@@ -75,9 +79,11 @@ impl Summary {
     fn of(facts: &FileFacts, letter_case: LetterCase) -> Summary {
         let tree = &facts.items;
         let mut keys = declaration_keys(tree);
+        let mut mentions = FxHashMap::<u32, (Name, bool)>::default();
         for &site in &facts.bodies.sites {
             let Some(name) = facts.bodies.site_name(site, tree) else { continue };
-            keys.push(Key::Mentions(name));
+            let (_, is_called) = mentions.entry(name.short()).or_insert((name, false));
+            *is_called |= matches!(facts.bodies[site.expr], facts::Expr::Call { .. });
             if let facts::SiteRole::Store(_) = site.role {
                 keys.push(Key::Stores(name));
             }
@@ -92,7 +98,9 @@ impl Summary {
         keys.extend(facts.source_map.problem.map(|_| Key::HasProblem));
         let terms = facts.terms.postings().map(|(term, weight)| (Key::Term(term), weight));
         let checked = keys.into_iter().map(|key| (key, key.check_byte().unwrap_or_default()));
+        let mentions = mentions.into_values().map(|(name, is_called)| (Key::Mentions(name), is_called.into()));
         let mut entries: Vec<u64> = checked
+            .chain(mentions)
             .chain(terms)
             .map(|(key, weight)| {
                 let (table, key) = key.locate();

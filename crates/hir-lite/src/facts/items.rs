@@ -353,6 +353,17 @@ impl ItemTree {
         }
     }
 
+    /// Those of its imports, in order.
+    pub(crate) fn specifiers(&self) -> Vec<SmolStr> {
+        let specifier = |import: &Import| match &import.origin {
+            Origin::Specifier(specifier) => Some(specifier.clone()),
+            Origin::Scope | Origin::Global => None,
+        };
+        let mut specifiers: Vec<_> = self.imports.iter().filter_map(specifier).collect();
+        specifiers.dedup();
+        specifiers
+    }
+
     pub fn ids(&self) -> impl Iterator<Item = ItemId> + use<> {
         (0..self.items.len() as u32).map(ItemId)
     }

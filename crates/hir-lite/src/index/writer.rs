@@ -24,9 +24,6 @@ const SHARDS_PER_WRITE: usize = 512;
 /// Loading this many summaries takes as long as saving the index of a middling project does.
 const MIN_UNSTORED_FILES: usize = 512;
 
-/// Growing lists take up to twice their size, and this keeps that small beside the largest index.
-const MAX_BATCH_POSTINGS: usize = 4 << 20;
-
 /// The new state of one path.
 pub struct FileUpdate {
     pub path: String,
@@ -61,7 +58,7 @@ struct Batch {
     appeared: Vec<File>,
     any_vanished: bool,
     source_count: usize,
-    new_postings: usize,
+    
     lets_go: bool,
 }
 
@@ -191,26 +188,18 @@ impl IndexWriter {
         let summaries = updates.iter().filter(|it| it.summary.is_worth_keeping).count();
         let files = self.files.len() + updates.len();
         // The index will be saved as a whole, so nothing needs these once they are postings.
-        let lets_go = self.relies_on_cache && Shelf::is_behind(summaries, files, MIN_UNSTORED_FILES);
-        let mut updates = updates.into_iter().peekable();
-        while updates.peek().is_some() {
-            let mut batch = Batch {
-                shards: vec![ShardEdit::default(); self.index.shards(db).len()],
-                spellings: FxHashMap::default(),
-                appeared: Vec::new(),
-                any_vanished: false,
-                source_count: self.index.source_count(db),
-                new_postings: 0,
-                lets_go,
-            };
-            while let Some(update) = updates.next_if(|_| batch.new_postings < MAX_BATCH_POSTINGS) {
-                self.update_file(db, update, &mut batch);
-            }
-            self.write(db, batch);
+        let lets_go = self.relies_on_cache && Shelf::is_behind(self.unstored + summaries, files, MIN_UNSTORED_FILES);
+        let mut batch = Batch {
+            shards: vec![ShardEdit::default(); self.index.shards(db).len()],
+            spellings: FxHashMap::default(),
+            appeared: Vec::new(),
+            any_vanished: false,
+            source_count: self.index.source_count(db),
+            lets_go,
+        };
+        for update in updates {
+            self.update_file(db, update, &mut batch);
         }
-    }
-
-    fn write(&self, db: &mut RootDatabase, batch: Batch) {
         self.write_shards(db, batch.shards);
         self.write_spellings(db, batch.spellings);
         if batch.any_vanished || !batch.appeared.is_empty() {
@@ -359,7 +348,7 @@ impl Batch {
             }
             if old.next_if_eq(&new).is_none() {
                 self.shards[shard_of(new.0, new.1)].added.push(posting(new));
-                self.new_postings += 1;
+                
             }
         }
         for gone in old {

@@ -128,22 +128,32 @@ impl Replica {
         self.files_total.store(0, Ordering::Relaxed);
         self.files_started.store(0, Ordering::Relaxed);
         let cancellation = &waiter.options.cancellation;
-        let proceed = |total| {
-            self.files_total.store(total, Ordering::Relaxed);
-            self.files_started.fetch_add(1, Ordering::Relaxed);
-            waiter.report(self.progress());
-            !cancellation.is_cancelled()
-        };
-        let refresh = vfs.refresh(&host.analyzer, &proceed);
-        let refresh = refresh.map_err(|error| questions::no_folder(&sources.root, &error))?;
-        let (changed, loaded) = (refresh.changes.len(), started.elapsed());
-        host.write(refresh.changes);
-        host.db.set_entry_points(vfs.entry_points());
-        host.db.set_dependencies(vfs.dependencies());
-        if let Some(left_out) = refresh.left_out {
-            host.db.set_survey(vfs.config_problems(), left_out);
+        loop {
+            let done = self.files_started.load(Ordering::Relaxed);
+            let proceed = |due| {
+                if host.analyzer.is_full() {
+                    return false;
+                }
+                self.files_total.store(done + due, Ordering::Relaxed);
+                self.files_started.fetch_add(1, Ordering::Relaxed);
+                waiter.report(self.progress());
+                !cancellation.is_cancelled()
+            };
+            let refresh = vfs.refresh(&host.analyzer, &proceed);
+            let refresh = refresh.map_err(|error| questions::no_folder(&sources.root, &error))?;
+            let (changed, loaded) = (refresh.changes.len(), started.elapsed());
+            let has_put_off = host.analyzer.is_full();
+            host.write(refresh.changes);
+            host.db.set_entry_points(vfs.entry_points());
+            host.db.set_dependencies(vfs.dependencies());
+            if let Some(left_out) = refresh.left_out {
+                host.db.set_survey(vfs.config_problems(), left_out);
+            }
+            tracing::debug!(changed, ?loaded, total = ?started.elapsed(), "refreshed");
+            if !has_put_off {
+                break;
+            }
         }
-        tracing::debug!(changed, ?loaded, total = ?started.elapsed(), "refreshed");
         if cancellation.is_cancelled() {
             return Err(Error::Cancelled);
         }

@@ -1,7 +1,7 @@
 //! Who sees a definition: includes stand in for the compiler's search path and for the linker.
 
 use base_db::{Db, File};
-use hir_lite::facts::{Flags, Kind, Origin};
+use hir_lite::facts::{Flags, Kind};
 use hir_lite::index::places;
 use hir_lite::{ItemRef, Name, paths};
 use rustc_hash::FxHashSet;
@@ -127,9 +127,9 @@ pub(super) fn included_file(db: &dyn Db, from: File, included: &str) -> Option<F
     let from = from.path(db);
     let is_angled = included.starts_with(ANGLED);
     let included = included.trim_start_matches(ANGLED);
-    let beside =
-        paths::join(paths::folder(from), included).and_then(|path| places::file_at(db, &path));
-    beside.filter(|file| !is_angled && file.path(db) != from).or_else(|| {
+    let beside = paths::join(paths::folder(from), included);
+    let preferred = beside.as_deref().filter(|&path| !is_angled && path != from);
+    preferred.and_then(|path| places::file_at(db, path)).or_else(|| {
         let tail = included.trim_start_matches(['.', '/']);
         let fitting =
             places::files_named(db, paths::file_name(tail)).into_iter().filter_map(|file| {
@@ -139,7 +139,7 @@ pub(super) fn included_file(db: &dyn Db, from: File, included: &str) -> Option<F
                     .filter(|root| (root.is_empty() || root.ends_with('/')) && path != from)?;
                 // A search path is most likely a folder around the file, or an `include` in one.
                 let is_searched = from.starts_with(root.strip_suffix("include/").unwrap_or(root));
-                Some(((!is_searched, Some(file) == beside, nearness(from, path)), file))
+                Some(((!is_searched, Some(path) == beside.as_deref(), nearness(from, path)), file))
             });
         fitting.min_by_key(|&(rank, _)| rank).map(|(_, file)| file)
     })
@@ -153,12 +153,8 @@ fn includes(db: &dyn Db, from: File, header: File) -> bool {
 
 #[salsa::tracked]
 fn direct_includes(db: &dyn Db, file: File) -> Vec<File> {
-    let included =
-        ItemRef::root(db, file).tree.imports.iter().filter_map(|import| match &import.origin {
-            Origin::Specifier(path) => included_file(db, file, path),
-            _ => None,
-        });
-    included.collect()
+    let specifiers = hir_lite::specifiers(db, file).into_iter();
+    specifiers.filter_map(|path| included_file(db, file, &path)).collect()
 }
 
 #[salsa::tracked(lru = 256)]
