@@ -136,8 +136,6 @@ pub(crate) enum PathKind {
 }
 
 impl PathKind {
-    
-
     pub(crate) fn is_folder(self) -> bool {
         self == PathKind::Folder
     }

@@ -7,7 +7,8 @@ use parking_lot::Mutex;
 use salsa::Setter;
 
 use crate::{
-    ConfigProblem, Dependencies, EntryPoints, FactCache, LeftOut, Recorder, SkipReason, Workers, text_files,
+    ConfigProblem, Dependencies, EntryPoints, FactCache, LeftOut, Recorder, SkipReason, Workers,
+    text_files,
 };
 
 /// What queries may ask of the database beyond their inputs.
@@ -48,7 +49,8 @@ impl RootDatabase {
         cache: Arc<FactCache>,
         workers: Workers,
     ) -> RootDatabase {
-        let db = RootDatabase { storage, root: root.map(Arc::from), cache, workers, recorder: None };
+        let db =
+            RootDatabase { storage, root: root.map(Arc::from), cache, workers, recorder: None };
         Survey::new(
             &db,
             Vec::new(),

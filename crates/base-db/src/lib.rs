@@ -24,7 +24,7 @@ mod workers;
 
 pub use crate::cache::{
     CacheKey, CacheUsage, FactCache, MAX_CACHE_BYTES, PagedTable, Shelf, StoredPage, cache_problem,
-    cache_usage, clear_cache, hash_of, program_stamp, compressed, decompressed, user_cache_folder,
+    cache_usage, clear_cache, compressed, decompressed, hash_of, program_stamp, user_cache_folder,
 };
 pub use crate::config::{ConfigProblem, Dependencies, EntryPoints};
 pub use crate::database::{
@@ -32,8 +32,8 @@ pub use crate::database::{
 };
 pub use crate::encoding::{Decoded, Doubt, decode, encoding_doubts, record_doubts};
 pub use crate::file::{
-    Content, ContentHash, File, LanguageTag, Role, SkipReason, StaleFile, as_shown, by_path, file_text, line_index,
-    shown_text, text_on_disk,
+    Content, ContentHash, File, LanguageTag, Role, SkipReason, StaleFile, as_shown, by_path,
+    file_text, line_index, shown_text, text_on_disk,
 };
 pub use crate::format::{Format, Genre, Layout};
 pub use crate::lines::{ColumnUnit, LineCol, LineIndex};

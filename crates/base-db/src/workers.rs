@@ -65,7 +65,8 @@ impl Workers {
         tasks.sort_by_key(|(item, _)| Reverse(weight(item)));
         let heavy_count = tasks.partition_point(|(item, _)| weight(item) > 0);
         let (heavy, light) = tasks.split_at_mut(heavy_count);
-        let shares: Vec<_> = heavy.chunks_mut(1).chain(light.chunks_mut(LIGHT_ITEMS_PER_SHARE)).collect();
+        let shares: Vec<_> =
+            heavy.chunks_mut(1).chain(light.chunks_mut(LIGHT_ITEMS_PER_SHARE)).collect();
         self.map(shares, |share| {
             share.iter_mut().for_each(|(item, result)| **result = Some(work(item)));
         });

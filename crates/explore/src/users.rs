@@ -57,7 +57,8 @@ fn usage<'db>(
     draft: &Draft<'db>,
 ) -> Option<Usage> {
     let mut gaps = Gaps::default();
-    let is_rare = hir_lite::nearest_mentioning_files(db, subject.def(), |_| true).nth(max).is_none();
+    let is_rare =
+        hir_lite::nearest_mentioning_files(db, subject.def(), |_| true).nth(max).is_none();
     let mut known = |files, in_tests| {
         let admits = &|file| hir_lite::is_test_file(db, file) == in_tests;
         let effort = if is_rare { Effort::Whole } else { Effort::Nearest { files, admits } };

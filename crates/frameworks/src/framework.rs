@@ -41,7 +41,8 @@ impl Framework {
     pub(crate) fn reader<'db>(&self, db: &'db dyn Db) -> impl Fn(File) -> bool + use<'db> {
         let specs = LanguageSet::of(db).0.iter().map(|language| language.spec());
         let ecosystem = self.ecosystem(db);
-        let read = specs.filter(|spec| self.language.is_empty() || Some(spec.ecosystem) == ecosystem);
+        let read =
+            specs.filter(|spec| self.language.is_empty() || Some(spec.ecosystem) == ecosystem);
         let tags: Vec<_> = read.map(|spec| LanguageTag(spec.name)).collect();
         move |file| file.language(db).is_some_and(|tag| tags.contains(&tag))
     }

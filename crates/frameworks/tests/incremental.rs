@@ -10,7 +10,7 @@ fn table(project: &Fixture) -> (Vec<String>, [usize; 2]) {
     project.executed();
     let patterns = wiring::routes(&project.db).iter().map(|route| route.pattern.clone()).collect();
     let executed = project.executed();
-    (patterns, ["placed", "routes"].map(|name| executed.iter().filter(|it| *it == name).count()))
+    (patterns, ["placed", "built"].map(|name| executed.iter().filter(|it| *it == name).count()))
 }
 
 #[test]
@@ -47,7 +47,7 @@ fn a_question_that_involves_no_route_builds_no_table() {
     let def = |name| hir_lite::definitions(db, hir_lite::Name::new(name))[0];
     let built = || {
         let executed = project.executed();
-        ["placed", "routes"].map(|name| executed.iter().any(|it| it == name))
+        ["placed", "built"].map(|name| executed.iter().any(|it| it == name))
     };
     let wiring = wiring::of(db).unwrap();
 

@@ -19,6 +19,8 @@ const TEMPLATE_MARKS: [&str; 7] = ["{{", "{%", "<%", "{!!", "${", "*{", "@"];
 const MAX_CONTEXT_BYTES: usize = 200;
 /// Of many names a file has few, and resolving one loads what the others need.
 const MAX_NAMES_WARMED: usize = 2;
+/// Asking for the wires to one definition spares most files their rules. For more, it spares few.
+const MAX_DEFS_ASKED_APART: usize = 64;
 
 /// Every line that has one of some names as a word, with what is known of it.
 pub struct Mentions(Vec<(FileHits, Vec<Verdict>)>);
@@ -54,9 +56,10 @@ impl Mentions {
     ) -> Mentions {
         let Some(pattern) = Pattern::words(names) else { return Mentions(Vec::new()) };
         let defs: FxHashSet<_> = defs.iter().copied().collect();
+        let defined = defs.iter().map(|def| def.item(db).name).collect();
         let judged = |mut found: FileHits| {
             let lines = base_db::line_index(db, found.file);
-            let mut judge = Judge::new(db, &found, &defs);
+            let mut judge = Judge::new(db, &found, &defs, &defined);
             let of_line = |hit: &mut Hit| {
                 let (text, start) =
                     (lines.line(hit.line - 1), lines.line_range(hit.line - 1).start);
@@ -77,10 +80,15 @@ impl Mentions {
         let warm = |db: &dyn Db, &file: &File| {
             base_db::line_index(db, file);
             if file.language(db).is_some() {
-                names.iter().take(MAX_NAMES_WARMED).for_each(|name| _ = hir_lite::sites_named(db, file, Name::new(name)));
+                names
+                    .iter()
+                    .take(MAX_NAMES_WARMED)
+                    .for_each(|name| _ = hir_lite::sites_named(db, file, Name::new(name)));
             }
         };
-        Mentions(base_db::with_prefetch(db, &files, warm, || found.into_iter().map(judged).collect()))
+        Mentions(base_db::with_prefetch(db, &files, warm, || {
+            found.into_iter().map(judged).collect()
+        }))
     }
 
     /// The lines that have one of these verdicts.
@@ -104,6 +112,8 @@ struct Judge<'a> {
     kind: FileKind,
     genre: Genre,
     defs: &'a FxHashSet<Def>,
+    /// The names of those.
+    defined: &'a FxHashSet<Name>,
     /// Where the wires to those start, and whether each leads to a whole file.
     wires: Vec<(u32, bool)>,
     /// The names whose places are in `understood`.
@@ -117,19 +127,25 @@ impl<'a> Judge<'a> {
         db: &'a dyn Db,
         &FileHits { file, kind, .. }: &FileHits,
         defs: &'a FxHashSet<Def>,
+        defined: &'a FxHashSet<Name>,
     ) -> Judge<'a> {
         let genre = match Format::of_file(db, file).genre {
             genre if genre == Genre::Template || file.language(db).is_none() => genre,
             _ => Genre::Code,
         };
-        let wires = defs.iter().flat_map(|&def| wiring::edges_to(db, file, def));
-        let wires = wires.map(|it| (it.span(db).name.start, it.to == Def::root(it.to.file)));
+        let wires: Vec<_> = if defs.len() > MAX_DEFS_ASKED_APART {
+            wiring::edges(db, file).filter(|edge| defs.contains(&edge.to)).collect()
+        } else {
+            defs.iter().flat_map(|&def| wiring::edges_to(db, file, def)).collect()
+        };
+        let wires = wires.iter().map(|it| (it.span(db).name.start, it.to == Def::root(it.to.file)));
         Judge {
             db,
             file,
             kind,
             genre,
             defs,
+            defined,
             wires: wires.collect(),
             loaded: FxHashSet::default(),
             understood: FxHashMap::default(),
@@ -195,8 +211,7 @@ impl<'a> Judge<'a> {
         }
         places.extend(unresolved.into_iter().map(|span| (span.name, Verdict::Unresolved)));
         // Once a definition is gone, its own imports lead nowhere too.
-        let is_defined = self.defs.iter().any(|def| def.item(db).name == name);
-        if is_defined && self.imports_from_outside(name) {
+        if self.defined.contains(&name) && self.imports_from_outside(name) {
             let foreign = hir_lite::spans_named(db, self.file, name).into_iter();
             places.extend(foreign.map(|span| (span.name, Verdict::Namesake)));
         }

@@ -10,7 +10,9 @@ use crate::edge::{Edge, EdgeKind, ResolvedSites, site_span};
 use crate::facts::{Expr, SiteId, SiteSpan};
 use crate::index::{self, Key};
 use crate::resolve::Resolver;
-use crate::{Def, Flags, Name, Partial, hierarchy, indirect, language_of, parse, paths, stores, wiring};
+use crate::{
+    Def, Flags, Name, Partial, hierarchy, indirect, language_of, parse, paths, stores, wiring,
+};
 
 /// A file with more sites keeps them by name, since a scan for each of its names would be quadratic.
 const MAX_SITES_SCANNED: usize = 8_000;

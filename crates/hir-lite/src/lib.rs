@@ -54,8 +54,8 @@ pub use crate::facts::{
 pub use crate::gap::{Gaps, Limit, Partial};
 pub use crate::graph::{
     calls, dispatch_targets, edges_at, file_edges, files_mentioning, import_lines, indirect_uses,
-    may_dispatch, mention_count, mentioning_files, nearest_mentioning_files, references, resolved_at, sites_named,
-    spans_named, unbound_uses, unresolved_calls, uses_in,
+    may_dispatch, mention_count, mentioning_files, nearest_mentioning_files, references,
+    resolved_at, sites_named, spans_named, unbound_uses, unresolved_calls, uses_in,
 };
 pub use crate::hierarchy::{
     family, implementations, implementers, implementing_file_count, overridden, supertypes,

@@ -55,7 +55,11 @@ impl Witness {
         };
         let mut keys = Vec::from_iter(reads.keys.iter().copied());
         keys.sort_unstable();
-        Some(Witness { shape: shape(db), files: numbered_files(db).iter().map(seen).collect(), keys })
+        Some(Witness {
+            shape: shape(db),
+            files: numbered_files(db).iter().map(seen).collect(),
+            keys,
+        })
     }
 
     pub fn holds(&self, db: &dyn Db) -> bool {
@@ -63,7 +67,8 @@ impl Witness {
             return false;
         }
         let files = numbered_files(db).iter().zip(&self.files);
-        let changed: Vec<_> = files.filter(|&(&file, seen)| hash_of(db, file) != seen.hash).collect();
+        let changed: Vec<_> =
+            files.filter(|&(&file, seen)| hash_of(db, file) != seen.hash).collect();
         changed.len() <= MAX_CHANGED_FILES
             && changed.iter().all(|(_, seen)| !seen.has_read_whole)
             && changed.iter().all(|&(&file, seen)| self.is_harmless(db, file, seen))
@@ -110,7 +115,10 @@ fn difference(db: &dyn Db, file: File, before: ContentHash) -> Option<Difference
     let facts = EncodedFacts(db.cache().get(extract::cache_key("facts", extractor, before))?);
     let has_same_items = facts.decode::<ItemTree>(Section::Items) == *parse::item_tree(db, file);
     let entries = |summary: Summary| -> FxHashSet<_> {
-        summary.entries().map(|(table, key, weight)| (index::key_number(table, key), weight)).collect()
+        summary
+            .entries()
+            .map(|(table, key, weight)| (index::key_number(table, key), weight))
+            .collect()
     };
     let old = entries(Summary::cached(db.cache(), extractor, before)?);
     let new = entries(index::summary_of(db, file));

@@ -1,8 +1,8 @@
 //! Why an answer may lack something: files that were not searched, or not understood.
 
 use base_db::{Content, Db, File, Format, Genre, SkipReason};
-use hir_lite::paths;
-use rustc_hash::{FxHashMap, FxHashSet};
+use hir_lite::{paths, places};
+use rustc_hash::FxHashSet;
 
 use crate::files;
 
@@ -88,24 +88,17 @@ pub fn hidden_repositories(db: &dyn Db) -> Vec<Blindspot> {
 /// The manifests that do not parse, by path, each with what is wrong.
 #[salsa::tracked]
 pub fn broken_manifests(db: &dyn Db) -> Vec<(File, Blindspot)> {
-    manifests(db).iter().filter_map(|&file| Some((file, syntax_error(db, file).clone()?))).collect()
-}
-
-#[salsa::tracked]
-fn manifests(db: &dyn Db) -> Vec<File> {
-    hir_lite::all_files(db).iter().copied().filter(|file| file.language(db).is_none()).collect()
+    let manifests = hir_lite::all_files(db).iter().filter(|file| file.language(db).is_none());
+    manifests.filter_map(|&file| Some((file, syntax_error(db, file).clone()?))).collect()
 }
 
 /// The broken manifests that say how the imports of any of these files are found.
 pub fn broken_manifests_of(db: &dyn Db, files: &[File]) -> Vec<Blindspot> {
-    let mut by_folder = FxHashMap::<_, Vec<_>>::default();
-    for &manifest in manifests(db) {
-        by_folder.entry(paths::folder(manifest.path(db))).or_default().push(manifest);
-    }
     let mut governing = Vec::new();
     for &file in files {
-        let above = paths::ancestors(file.path(db)).filter_map(|folder| by_folder.get(folder));
-        governing.extend(above.flatten().filter(|&&it| hir_lite::reads_manifest(db, file, it)));
+        let above =
+            paths::ancestors(file.path(db)).flat_map(|folder| places::manifests_in(db, folder));
+        governing.extend(above.filter(|&&it| hir_lite::reads_manifest(db, file, it)));
     }
     let governing = base_db::by_path(db, governing).into_iter();
     governing.filter_map(|manifest| syntax_error(db, manifest).clone()).collect()

@@ -71,13 +71,19 @@ impl Listing {
     #[doc(hidden)]
     pub fn of_width(db: &dyn Db, found: &[FileHits], limit: usize, max_chars: usize) -> Listing {
         let mut lines = 0;
-        let shown_files = found.iter().take_while(|it| { let has_room = lines < limit; lines += it.hits.len(); has_room });
+        let shown_files = found.iter().take_while(|it| {
+            let has_room = lines < limit;
+            lines += it.hits.len();
+            has_room
+        });
         let shown_files: Vec<_> = shown_files.map(|it| it.file).collect();
         let warm = |db: &dyn Db, &file: &File| {
             base_db::line_index(db, file);
             ItemRef::root(db, file).span(db);
         };
-        base_db::with_prefetch(db, &shown_files, warm, || Listing::read(db, found, limit, max_chars))
+        base_db::with_prefetch(db, &shown_files, warm, || {
+            Listing::read(db, found, limit, max_chars)
+        })
     }
 
     fn read(db: &dyn Db, found: &[FileHits], limit: usize, max_chars: usize) -> Listing {

@@ -70,7 +70,9 @@ fn letters_at_start(text: &str) -> usize {
     };
     let ascii = text.bytes().take_while(|&byte| IS_ASCII_LETTER[usize::from(byte)]).count();
     match text.as_bytes().get(ascii) {
-        Some(byte) if !byte.is_ascii() => text.find(|it: char| !it.is_alphanumeric() && it != '_').unwrap_or(text.len()),
+        Some(byte) if !byte.is_ascii() => {
+            text.find(|it: char| !it.is_alphanumeric() && it != '_').unwrap_or(text.len())
+        }
         _ => ascii,
     }
 }

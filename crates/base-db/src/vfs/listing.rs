@@ -99,7 +99,8 @@ impl SavedListings {
     pub(super) fn load(cache: &FactCache, root: &Path) -> SavedListings {
         let bytes = key(root).and_then(|key| cache.get(key)).unwrap_or_default();
         let rows: Vec<(Stamp, &[u8])> = postcard::from_bytes(&bytes).unwrap_or_default();
-        let row = |(stamp, bytes): (_, &[u8])| (stamp, StampedListing { stamp, bytes: bytes.into() });
+        let row =
+            |(stamp, bytes): (_, &[u8])| (stamp, StampedListing { stamp, bytes: bytes.into() });
         SavedListings(rows.into_iter().map(row).collect())
     }
 

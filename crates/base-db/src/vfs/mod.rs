@@ -327,12 +327,15 @@ impl Vfs {
         if !self.files.is_empty() {
             due.retain(|sighting| !plan(sighting).is_idle());
         }
-        let (mut entries, mut changes) = (Vec::with_capacity(due.len()), Vec::with_capacity(due.len()));
+        let (mut entries, mut changes) =
+            (Vec::with_capacity(due.len()), Vec::with_capacity(due.len()));
         let (mut put_off, mut news) = (Vec::new(), 0);
         for batch in due.chunks(FILES_PER_BATCH) {
             let loads: Vec<_> = batch.iter().copied().map(plan).collect();
             let run = |load: &Load<'_>| proceed(due.len()).then(|| load.run(&self.root, analyzer));
-            for (load, result) in loads.iter().zip(self.workers.map_heaviest_first(&loads, Load::weight, run)) {
+            for (load, result) in
+                loads.iter().zip(self.workers.map_heaviest_first(&loads, Load::weight, run))
+            {
                 let path = load.sighting.path.clone();
                 let Some((entry, change)) = result else {
                     put_off.push(path);

@@ -64,7 +64,11 @@ pub(super) struct Findings {
 
 impl FolderWalk<'_> {
     /// A path in a folder that is not indexed is not.
-    pub(super) fn run<'p>(&self, paths: impl Iterator<Item = &'p str>, workers: &Workers) -> Findings {
+    pub(super) fn run<'p>(
+        &self,
+        paths: impl Iterator<Item = &'p str>,
+        workers: &Workers,
+    ) -> Findings {
         let mut all = Findings::default();
         for path in paths {
             if path.is_empty() {
@@ -127,8 +131,8 @@ impl FolderWalk<'_> {
                 (None, _) => Ok(Marks::from(&self.root.join(path).symlink_metadata()?)),
             };
             match entry.judgement {
-                Some(judgement) if is_judged => {
-                    let Some(role) = self.policy.role_by(judgement) else { continue };
+                Some(Judgement::Ignored) if is_judged => {}
+                Some(judgement) if is_judged && let Some(role) = self.policy.role_by(judgement) => {
                     found.sight(path, role, marks);
                 }
                 _ if entry.is_printable => {

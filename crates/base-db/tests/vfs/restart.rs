@@ -61,3 +61,41 @@ fn the_format_of_an_unchanged_lookalike_is_remembered() {
     let state = refresh.unwrap().changes.remove(0).state;
     assert_eq!((state.role, state.lookalike), (crate::Role::Text, Some(crate::XML)));
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_kept_listing_hides_no_change() {
+    let paths: Vec<_> = (0..40).map(|number| format!("m{number}/a.py")).collect();
+    let mut files: Vec<_> = paths.iter().map(|path| (&**path, "x")).collect();
+    files.extend([
+        (".gitignore", "old.py"),
+        ("m1/old.py", "x"),
+        ("m2/run", "plain"),
+        ("codegraph.json", "{}"),
+    ]);
+    let (mut project, cache) = settled(&files);
+    project.vfs.plan_listings().unwrap()();
+    let restart = || {
+        let mut restarted = project.reopen(Arc::clone(&cache), false);
+        restarted.changes_with(&Echo { recalls: false });
+        restarted
+    };
+    assert!(restart().vfs.plan_listings().is_none(), "no folder is listed again");
+    let is_source =
+        |path| restart().files.get(path).is_some_and(|it| it.0.role.language().is_some());
+    assert_eq!(
+        ["m0/b.py", "m1/old.py", "m2/run", "m3/a.py"].map(is_source),
+        [false, false, false, true]
+    );
+
+    // Only the first of these changes a folder's own times.
+    project.write("m0/b.py", "x");
+    assert!(is_source("m0/b.py"));
+    project.write("m2/run", "#!/bin/sh");
+    assert!(is_source("m2/run"));
+    project.write("codegraph.json", r#"{"exclude": ["/m3/a.py"]}"#);
+    assert!(!is_source("m3/a.py"));
+    project.write("codegraph.json", "{}");
+    project.write(".gitignore", "");
+    assert!(is_source("m1/old.py"));
+}

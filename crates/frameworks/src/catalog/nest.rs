@@ -7,10 +7,10 @@ use hir_lite::{Def, paths};
 
 use crate::findings::Endpoint;
 use crate::framework::Framework;
-use base_db::by_path;
 use crate::rules::{Action, Controllers, Labels, UrlGuard, guards, methods_in};
 use crate::sign::{Sign, calls};
 use crate::table::joined;
+use base_db::by_path;
 
 /// Modules inside one another.
 const MAX_DEPTH: usize = 8;

@@ -78,7 +78,8 @@ fn renew(db: &dyn Db, key: CacheKey) -> Option<Arc<[u8]>> {
         let table = super::build(alone, || original.unwind_if_revision_cancelled());
         let rows = rows::of(alone, &table, |anchor| scan::registration(alone, anchor))?;
         postcard::to_stdvec(&(Witness::of(alone)?, rows)).ok()
-    })?.into();
+    })?
+    .into();
     db.cache().insert(key, Arc::clone(&bytes));
     Some(bytes)
 }

@@ -34,7 +34,8 @@ pub(crate) fn handled_by(db: &dyn Db, def: Def) -> Vec<&Route> {
     }
     let handled: Vec<_> = routes(db).handled_by(def).collect();
     // The table may know of more than the clues lead to, and the answer must not depend on having it.
-    let has_clue = |route: &&Route| registering_files(db, def).any(|it| it == route.registration.found_in);
+    let has_clue =
+        |route: &&Route| registering_files(db, def).any(|it| it == route.registration.found_in);
     if handled.iter().any(has_clue) { handled } else { Vec::new() }
 }
 

@@ -37,7 +37,8 @@ pub(super) fn of(
     routes: &[Route],
     range_of: impl Fn(Anchor) -> TextRange,
 ) -> Option<Vec<Row>> {
-    let numbers: FxHashMap<File, FileNumber> = numbered_files(db).iter().copied().zip(0..).collect();
+    let numbers: FxHashMap<File, FileNumber> =
+        numbered_files(db).iter().copied().zip(0..).collect();
     let file = |file: File| numbers.get(&file).copied();
     let def = |def: Option<Def>| convert(def, |def| Some((file(def.file)?, def.key())));
     let guard = |it: &Guard| Some((it.text.clone(), def(it.def)?, it.is_certain));
@@ -67,7 +68,8 @@ pub(super) fn of(
 pub(super) fn routes(db: &dyn Db, rows: Vec<Row>) -> Option<Vec<(Route, TextRange)>> {
     let (files, frameworks) = (numbered_files(db), framework::names(db));
     let file = |number: FileNumber| files.get(number).copied();
-    let def = |def: Option<StoredDef>| convert(def, |(at, key)| Some(Def::with_key(file(at)?, key)));
+    let def =
+        |def: Option<StoredDef>| convert(def, |(at, key)| Some(Def::with_key(file(at)?, key)));
     let guard = |(text, stored, is_certain)| Some(Guard { text, def: def(stored)?, is_certain });
     let route = |row: Row| {
         let (own, found_in, index) = row.registration;
@@ -81,7 +83,9 @@ pub(super) fn routes(db: &dyn Db, rows: Vec<Row>) -> Option<Vec<(Route, TextRang
             guards: row.guards.into_iter().map(guard).collect::<Option<_>>()?,
             name: row.name,
             framework: frameworks.iter().find(|&&name| name == row.framework)?,
-            constraints: constraints.map(|(parameter, regex)| Constraint { parameter, regex }).collect(),
+            constraints: constraints
+                .map(|(parameter, regex)| Constraint { parameter, regex })
+                .collect(),
             order: row.order.iter().map(|it| Some((file(it.0)?, it.1))).collect::<Option<_>>()?,
             gets_any_method: row.gets_any_method,
             is_mounted: row.is_mounted,

@@ -98,7 +98,8 @@ impl Summary {
         keys.extend(facts.source_map.problem.map(|_| Key::HasProblem));
         let terms = facts.terms.postings().map(|(term, weight)| (Key::Term(term), weight));
         let checked = keys.into_iter().map(|key| (key, key.check_byte().unwrap_or_default()));
-        let mentions = mentions.into_values().map(|(name, is_called)| (Key::Mentions(name), is_called.into()));
+        let mentions =
+            mentions.into_values().map(|(name, is_called)| (Key::Mentions(name), is_called.into()));
         let mut entries: Vec<u64> = checked
             .chain(mentions)
             .chain(terms)

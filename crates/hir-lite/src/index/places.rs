@@ -2,6 +2,7 @@
 //! again when one appears.
 
 use base_db::{Db, File};
+use rustc_hash::FxHashMap;
 
 use super::{Key, count_files, files_with};
 use crate::{Name, paths};
@@ -30,6 +31,19 @@ pub fn files_in(db: &dyn Db, folder: &str) -> Vec<File> {
     let mut files = files_with(db, Key::In(folder_name(folder)));
     files.retain(|file| paths::folder(file.path(db)) == folder);
     files
+}
+
+pub fn manifests_in<'db>(db: &'db dyn Db, folder: &str) -> &'db [File] {
+    manifests_by_folder(db).get(folder).map_or(&[], Vec::as_slice)
+}
+
+#[salsa::tracked]
+fn manifests_by_folder(db: &dyn Db) -> FxHashMap<String, Vec<File>> {
+    let mut by_folder = FxHashMap::<_, Vec<_>>::default();
+    for &file in super::all_files(db).iter().filter(|file| file.language(db).is_none()) {
+        by_folder.entry(paths::folder(file.path(db)).to_owned()).or_default().push(file);
+    }
+    by_folder
 }
 
 /// The files directly in any folder of this name.

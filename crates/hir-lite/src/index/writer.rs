@@ -9,10 +9,7 @@ use salsa::Setter;
 
 use super::shard::{Postings, ShardEdit};
 use super::stored::{LostIndex, Stored, StoredFiles};
-use super::{
-    Index, Posting, SHARDS, SPELLING_SHARDS, Shard, SpellingShard, places,
-    shard_of,
-};
+use super::{Index, Posting, SHARDS, SPELLING_SHARDS, Shard, SpellingShard, places, shard_of};
 use crate::extract::Summary;
 use crate::parse;
 
@@ -58,17 +55,14 @@ struct Batch {
     appeared: Vec<File>,
     any_vanished: bool,
     source_count: usize,
-    
+
     lets_go: bool,
 }
 
 impl IndexWriter {
     /// Creates the database's index, which must have its languages and no index yet.
     pub fn new(db: &RootDatabase) -> IndexWriter {
-        IndexWriter::with_postings(
-            db,
-            (0..SHARDS).map(|_| Postings::default()),
-        )
+        IndexWriter::with_postings(db, (0..SHARDS).map(|_| Postings::default()))
     }
 
     /// Gives `db` the files of `original` and its index, but for the spellings, without reading any.
@@ -188,7 +182,8 @@ impl IndexWriter {
         let summaries = updates.iter().filter(|it| it.summary.is_worth_keeping).count();
         let files = self.files.len() + updates.len();
         // The index will be saved as a whole, so nothing needs these once they are postings.
-        let lets_go = self.relies_on_cache && Shelf::is_behind(self.unstored + summaries, files, MIN_UNSTORED_FILES);
+        let lets_go = self.relies_on_cache
+            && Shelf::is_behind(self.unstored + summaries, files, MIN_UNSTORED_FILES);
         let mut batch = Batch {
             shards: vec![ShardEdit::default(); self.index.shards(db).len()],
             spellings: FxHashMap::default(),
@@ -214,7 +209,8 @@ impl IndexWriter {
         let FileUpdate { path, language, content, deprioritized, summary } = update;
         let exists = content != Content::Absent;
         let is_source = language.is_some() && content.hash().is_some();
-        let lets_go = batch.lets_go && summary.is_worth_keeping && matches!(content, Content::OnDisk(_));
+        let lets_go =
+            batch.lets_go && summary.is_worth_keeping && matches!(content, Content::OnDisk(_));
         let is_full = self.files.len() == Posting::SLOTS;
         let mut existed = false;
         let indexed = match self.files.get_mut(path.as_str()) {
@@ -275,9 +271,13 @@ impl IndexWriter {
         let workers = if is_large { db.workers().clone() } else { Workers::default() };
         // The old postings of a shard go only when it is set.
         for edits in edits.chunks_mut(SHARDS_PER_WRITE) {
-            let olds = edits.iter_mut().map(|(shard, edit)| (*shard, shard.postings(db), std::mem::take(edit)));
+            let olds = edits
+                .iter_mut()
+                .map(|(shard, edit)| (*shard, shard.postings(db), std::mem::take(edit)));
             let olds: Vec<_> = olds.collect();
-            for (shard, postings) in workers.map(olds, |(shard, old, edit)| (shard, old.edited(edit))) {
+            for (shard, postings) in
+                workers.map(olds, |(shard, old, edit)| (shard, old.edited(edit)))
+            {
                 shard.set_postings(db).to(postings);
             }
         }
@@ -348,7 +348,6 @@ impl Batch {
             }
             if old.next_if_eq(&new).is_none() {
                 self.shards[shard_of(new.0, new.1)].added.push(posting(new));
-                
             }
         }
         for gone in old {

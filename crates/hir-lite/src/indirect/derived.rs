@@ -42,8 +42,12 @@ impl Derived {
             _ => false,
         };
         let own = if is_sought || carrier.kind.is_type() { Relation::Is } else { Relation::Holds };
-        let spelled = names.iter().flat_map(|&name| links.named(name));
-        let mut pending: Vec<_> = spelled.chain(links.unspelled.iter().copied()).collect();
+        let own_name = Some(&carrier.name).filter(|name| !names.contains(name));
+        let mut pending: Vec<_> =
+            names.iter().chain(own_name).flat_map(|&it| links.named(it)).collect();
+        if carrier.kind.is_type() && carrier.file == root.file {
+            pending.extend(&links.receivers);
+        }
         pending.retain(|&id| names_it(&bodies[id]));
         let mut derived = Derived(pending.iter().map(|&id| (id, own)).collect());
         // Relations only grow, so it ends.

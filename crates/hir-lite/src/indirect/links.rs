@@ -2,29 +2,34 @@
 
 use base_db::{Db, File};
 
-use crate::facts::{Bodies, Expr, ExprId, SiteId, SiteRole};
+use crate::facts::{Bodies, Expr, ExprId, ItemId, SiteId, SiteRole};
 use crate::{Name, parse};
 
 #[derive(PartialEq, Eq)]
 pub(super) struct Links {
-    /// The names and the members, by [`Name::short`].
+    /// What names an item, a member or an import, by [`Name::short`].
     named: Multimap,
-    /// Those that mean an item or an import without spelling it.
-    pub(super) unspelled: Vec<ExprId>,
+    /// `this` and `super`.
+    pub(super) receivers: Vec<ExprId>,
     users: Multimap,
     sites: Multimap,
+    holders: Multimap,
 }
 
 #[salsa::tracked(lru = 96)]
 pub(super) fn links(db: &dyn Db, file: File) -> Links {
-    let bodies = parse::bodies(db, file);
-    let count = bodies.exprs.len();
-    let (mut named, mut users, mut sites) = (Multimap::new(count), Multimap::new(count), Multimap::new(count));
-    let mut unspelled = Vec::new();
+    let (bodies, tree) = (parse::bodies(db, file), parse::item_tree(db, file));
+    let [mut named, mut users, mut sites, mut holders] = [bodies.exprs.len(); 4].map(Multimap::new);
+    let mut receivers = Vec::new();
     for (id, expr) in (0..).zip(&bodies.exprs) {
         match *expr {
             Expr::Name { name, .. } | Expr::Member { name, .. } => named.add(name.short(), id),
-            Expr::Item(_) | Expr::This(_) | Expr::Super { .. } | Expr::Import(_) => unspelled.push(ExprId(id)),
+            Expr::Item(item) => named.add(tree[item].name.short(), id),
+            Expr::Import(index) => {
+                let import = &tree.imports[index as usize];
+                import.path.iter().chain(&import.binding).for_each(|it| named.add(it.short(), id));
+            }
+            Expr::This(_) | Expr::Super { .. } => receivers.push(ExprId(id)),
             _ => {}
         }
         for_each_source(bodies, expr, |source| users.add(source.0, id));
@@ -36,7 +41,10 @@ pub(super) fn links(db: &dyn Db, file: File) -> Links {
             sites.add(value.0, id.0);
         }
     }
-    Links { named, unspelled, users, sites }
+    for item in tree.ids() {
+        holders.add(bodies.value_of(item).0, item.0);
+    }
+    Links { named, receivers, users, sites, holders }
 }
 
 impl Links {
@@ -49,6 +57,11 @@ impl Links {
         self.users.get(expr.0).map(ExprId)
     }
 
+    /// The items that it is the value or the result of.
+    pub(super) fn holders(&self, expr: ExprId) -> impl Iterator<Item = ItemId> {
+        self.holders.get(expr.0).map(ItemId)
+    }
+
     /// Those that use or store it.
     pub(super) fn sites(&self, expr: ExprId) -> impl Iterator<Item = SiteId> {
         self.sites.get(expr.0).map(SiteId)
@@ -58,8 +71,14 @@ impl Links {
 /// All that `Derived::through_operands` looks at.
 fn for_each_source(bodies: &Bodies, expr: &Expr, mut visit: impl FnMut(ExprId)) {
     match expr {
-        Expr::Local(one) | Expr::Without(one, _) | Expr::Member { base: one, .. } | Expr::Lambda { result: one, .. } => visit(*one),
-        Expr::Or(a, b) | Expr::Both(a, b) | Expr::Completed(a, b) | Expr::Nth { tuple: a, otherwise: b, .. } => [*a, *b].into_iter().for_each(visit),
+        Expr::Local(one)
+        | Expr::Without(one, _)
+        | Expr::Member { base: one, .. }
+        | Expr::Lambda { result: one, .. } => visit(*one),
+        Expr::Or(a, b)
+        | Expr::Both(a, b)
+        | Expr::Completed(a, b)
+        | Expr::Nth { tuple: a, otherwise: b, .. } => [*a, *b].into_iter().for_each(visit),
         Expr::Call { callee, args, .. } => {
             if let Expr::Member { base, .. } = bodies[*callee] {
                 visit(base);

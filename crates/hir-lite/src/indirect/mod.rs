@@ -105,8 +105,9 @@ fn flow_in(db: &dyn Db, file: File, carrier: Def, function: Def) -> ValueFlow {
         {
             flow.fields.push(store.field);
         }
-        
-        let is_named = || bodies.site_name(site, root.tree).is_some_and(|it| own_names.contains(&it));
+
+        let is_named =
+            || bodies.site_name(site, root.tree).is_some_and(|it| own_names.contains(&it));
         if derived.has(bodies.used_at(site)) && !is_named() {
             calls.push(id);
         }
@@ -114,7 +115,8 @@ fn flow_in(db: &dyn Db, file: File, carrier: Def, function: Def) -> ValueFlow {
     flow.calls = resolver.uses(calls).edges;
     flow.calls.retain(|edge| edge.to == function);
 
-    for item in root.file_items().filter(|item| derived.has(bodies.value_of(item.id))) {
+    let holders: BTreeSet<_> = derived.exprs().flat_map(|expr| links.holders(expr)).collect();
+    for item in holders.into_iter().map(|id| root.at(id)) {
         if resolver.may_give(item, function.item(db)) {
             flow.carriers.push(item.def());
         }

@@ -139,7 +139,7 @@ impl<'db> Resolver<'db> {
         this: &Ty<'db>,
         lookup: Lookup<'db, '_>,
     ) -> Vec<Candidate<'db>> {
-        let own = self.own_members(instance, this, Some(lookup.name));
+        let own = self.offered_members(instance, this, lookup);
         let mut found = self.rank(own, lookup);
         // Through an interface, its requirement comes before the default that an extension gives.
         if let Some(interface) =
@@ -159,7 +159,7 @@ impl<'db> Resolver<'db> {
         };
         if !wants_all && is_on_wrong_side(&found) {
             for ancestor in self.lineage(instance).iter().skip(1) {
-                let inherited = self.own_members(ancestor, this, Some(lookup.name));
+                let inherited = self.offered_members(ancestor, this, lookup);
                 let inherited = self.rank(inherited, lookup);
                 if !inherited.is_empty() && !is_on_wrong_side(&inherited) {
                     return inherited;
@@ -176,10 +176,20 @@ impl<'db> Resolver<'db> {
             }) {
                 break;
             }
-            let inherited = self.own_members(ancestor, this, Some(lookup.name));
+            let inherited = self.offered_members(ancestor, this, lookup);
             found.extend(self.rank(inherited, lookup));
         }
         found
+    }
+
+    fn offered_members(
+        &mut self,
+        instance: &Ty<'db>,
+        this: &Ty<'db>,
+        lookup: Lookup<'db, '_>,
+    ) -> Vec<Candidate<'db>> {
+        let picked = self.picked_from_crowd(instance, this, lookup);
+        picked.unwrap_or_else(|| self.own_members(instance, this, Some(lookup.name)))
     }
 
     /// The members of this name, or with `None` the constructors, that a type does not inherit.

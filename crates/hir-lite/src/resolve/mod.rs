@@ -6,6 +6,7 @@
 mod barrels;
 mod by_name;
 mod calls;
+mod crowds;
 mod extensions;
 mod generics;
 mod held;
@@ -172,7 +173,8 @@ impl<'db> Resolver<'db> {
         self.preludes.get_or_init(|| {
             let wiring = crate::wiring::of(db);
             let files = wiring.map_or(&[][..], |it| it.preludes(db, self.spec.ecosystem));
-            let all = self.prelude().into_iter().chain(files.iter().map(|&it| ItemRef::root(db, it)));
+            let all =
+                self.prelude().into_iter().chain(files.iter().map(|&it| ItemRef::root(db, it)));
             all.map(|prelude| (prelude, lineage::builtin_extensions(db, prelude.file))).collect()
         })
     }

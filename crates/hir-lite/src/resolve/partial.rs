@@ -63,6 +63,9 @@ impl<'db> Resolver<'db> {
             .zip(member)
             .map(|(namespace, name)| Key::Contributes { namespace, name });
         let files = key.map(|key| index::files_with(self.db, key));
+        if files.as_ref().is_some_and(Vec::is_empty) {
+            return Vec::new();
+        }
         let proposed =
             all.iter().filter(|part| files.as_ref().is_none_or(|files| files.contains(&part.file)));
         let mut parts: Vec<_> = proposed

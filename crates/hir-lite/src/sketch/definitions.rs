@@ -134,6 +134,15 @@ impl<'db> Expr<'db> {
         head.filter(|it| it.is_attribute() && !is_nested(it)).collect()
     }
 
+    /// The last phrase that starts before an offset, and all that are around that one.
+    pub fn around(db: &'db dyn Db, file: File, offset: u32) -> impl Iterator<Item = Expr<'db>> {
+        let last = Expr::root(db, file).map(|root| {
+            let phrases = &root.placed.sketch.phrases[1..];
+            root.at(phrases.partition_point(|it| it.range.start < offset) as u32)
+        });
+        std::iter::successors(last, |expr| expr.parent())
+    }
+
     /// The phrases that start inside a definition, in source order.
     pub fn within(db: &'db dyn Db, def: Def) -> impl Iterator<Item = Expr<'db>> {
         let range = def.item(db).span(db).range;

@@ -5,7 +5,9 @@ use rustc_hash::FxHashSet;
 
 use super::{Expr, text};
 use crate::aliases::names_of;
-use crate::extract::sketched::{ANY_URL, built_on_key, constant_key, import_key, is_of_library, word_key};
+use crate::extract::sketched::{
+    ANY_URL, built_on_key, constant_key, import_key, is_of_library, word_key,
+};
 use crate::index::{self, Key};
 use crate::{Def, Name};
 
@@ -70,7 +72,12 @@ pub fn reading(db: &dyn Db, word: &str) -> FxHashSet<File> {
         if seen.insert(constant) {
             files.extend(naming(db, constant));
             let name = constant.item(db).data().text.trim_start_matches('$');
-            constants.extend(constants_in(db, &with(db, built_on_key(Name::new(name))), name, word));
+            constants.extend(constants_in(
+                db,
+                &with(db, built_on_key(Name::new(name))),
+                name,
+                word,
+            ));
         }
     }
     files
@@ -78,7 +85,8 @@ pub fn reading(db: &dyn Db, word: &str) -> FxHashSet<File> {
 
 /// `piece` is the word itself, or the name of a constant that has it.
 fn constants_in(db: &dyn Db, files: &[File], piece: &str, word: &str) -> Vec<Def> {
-    let all = || files.iter().flat_map(|&file| text::constants_with(db, file, piece, word)).collect();
+    let all =
+        || files.iter().flat_map(|&file| text::constants_with(db, file, piece, word)).collect();
     base_db::with_prefetch(db, files, |db, &file| _ = Expr::root(db, file), all)
 }
 

@@ -153,7 +153,8 @@ pub(super) fn constants_with(db: &dyn Db, file: File, piece: &str, word: &str) -
         let value = binding.held().filter(|it| it.descendants().any(is_piece))?;
         let spans = &crate::parse::source_map(db, file).items;
         let mut named = ItemRef::root(db, file).file_items().zip(spans);
-        let (item, _) = named.find(|(it, span)| it.kind.is_value() && span.name.touches(binding.offset()))?;
+        let (item, _) =
+            named.find(|(it, span)| it.kind.is_value() && span.name.touches(binding.offset()))?;
         has(&value.text()?, word).then(|| item.def())
     };
     bindings.filter(|it| it.form() == Form::Binding).filter_map(constant).collect()

@@ -111,7 +111,7 @@ pub fn how<'db>(db: &'db dyn Db, edge: &Edge) -> Option<&'db str> {
     Some(&wire.how)
 }
 
-pub(crate) fn edges(db: &dyn Db, file: File) -> impl Iterator<Item = Edge> {
+pub fn edges(db: &dyn Db, file: File) -> impl Iterator<Item = Edge> {
     of(db).into_iter().flat_map(move |wiring| wiring.wires(db, file)).map(|wire| wire.edge)
 }
 

@@ -86,7 +86,9 @@ impl Replica {
         if host.db.cache().is_on_disk() {
             saves.extend(vfs.plan_listings().map(|save| Box::new(save) as _));
             saves.extend(host.writer.plan_save(&host.db));
-            saves.extend(text_search::plan_sieves(&host.db, has_news).map(|save| Box::new(save) as _));
+            saves.extend(
+                text_search::plan_sieves(&host.db, has_news).map(|save| Box::new(save) as _),
+            );
         }
         saves
     }

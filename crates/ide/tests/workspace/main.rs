@@ -8,6 +8,7 @@ mod properties;
 mod requests;
 mod soak;
 mod stored_index;
+mod stored_routes;
 
 use std::fs;
 use std::path::PathBuf;

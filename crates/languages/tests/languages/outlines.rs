@@ -1,5 +1,6 @@
 //! The languages that are read by name.
 
+use codegraph_languages::fixture::Fixture;
 use expect_test::expect;
 
 use crate::{check_edges, check_outline};
@@ -174,4 +175,11 @@ TIDE
             run.ps1:4 -> lib.psm1:2 Port.Open (name call)
         "#]],
     );
+}
+
+#[test]
+fn a_text_that_ends_inside_a_here_document_is_read_to_its_end() {
+    let mut project = Fixture::new("");
+    project.write("a.pl", "sub heat {}\nprint <<END;\nat $n degrees");
+    assert_eq!(hir_lite::definitions(&project.db, hir_lite::Name::new("heat")).len(), 1);
 }

@@ -21,7 +21,7 @@ pub(super) fn entry_points(db: &dyn Db, candidates: &[Def]) -> Vec<Def> {
     let declared = base_db::entry_points(db);
     let is_declared = |def: &Def| {
         let item = def.item(db);
-         declared.has_file(def.file.path(db))
+        declared.has_file(def.file.path(db))
             || declared.has_name(&item.text)
             || declared.has_name(&item.qualified_name())
     };
@@ -48,7 +48,10 @@ fn candidates_in(db: &dyn Db, file: File) -> Vec<Def> {
     let text = base_db::file_text(db, file);
     let is_candidate = |item: &ItemRef<'_>| {
         let is_written = item.span(db).name.slice(&text) == item.text;
-        is_plain(*item) && is_written && !item.flags.contains(hir_lite::Flags::TEST) && !rules.reserves(&item.text)
+        is_plain(*item)
+            && is_written
+            && !item.flags.contains(hir_lite::Flags::TEST)
+            && !rules.reserves(&item.text)
     };
     uses::definitions_in(db, file).filter(is_candidate).map(ItemRef::def).collect()
 }

@@ -49,7 +49,7 @@ impl<'db> Modules<'db> {
             Exports::Imported => !self.imports().imported.contains(&item.file),
             Exports::Loaded => {
                 let is_nested = item.parent().is_some_and(|outer| outer.kind != Kind::File);
-                
+
                 is_nested || self.is_at_the_top(item.file, rules) || !self.is_ordinary(item.file)
             }
         }
@@ -67,7 +67,8 @@ impl<'db> Modules<'db> {
     fn is_ordinary(&self, file: File) -> bool {
         let (mut pending, mut seen) = (vec![file], FxHashSet::from_iter([file]));
         while let Some(file) = pending.pop() {
-            if !*self.verdicts.borrow_mut().entry(file).or_insert_with(|| self.seems_ordinary(file)) {
+            if !*self.verdicts.borrow_mut().entry(file).or_insert_with(|| self.seems_ordinary(file))
+            {
                 return false;
             }
             let forwarders = self.imports().forwarders.get(&file).into_iter().flatten();
@@ -129,7 +130,8 @@ impl Imports {
         for file in sources {
             let path = file.path(db);
             let is_folder = FOLDER_MODULES.contains(&paths::stem(path));
-            let weight = if imports.imported.contains(&file) { 1 } else { -isize::from(!is_folder) };
+            let weight =
+                if imports.imported.contains(&file) { 1 } else { -isize::from(!is_folder) };
             *imports.balance.entry(paths::folder(path).to_owned()).or_default() += weight;
         }
         imports

@@ -56,7 +56,9 @@ fn named_in(db: &dyn Db, file: File) -> FxHashSet<NamedPath> {
     if is_product_source(db, file) {
         let phrases = Expr::root(db, file).into_iter().flat_map(Expr::descendants);
         // Working out a template may read other files.
-        let is_sentence = |it: Expr<'_>| it.children().chain([it]).any(|piece| piece.is_string() && piece.label().contains(' '));
+        let is_sentence = |it: Expr<'_>| {
+            it.children().chain([it]).any(|piece| piece.is_string() && piece.label().contains(' '))
+        };
         let texts = phrases.filter(|&it| it.is_string() && !is_sentence(it)).filter_map(Expr::text);
         let texts = texts.filter(|text| !is_only_exported_from(db, file, text));
         // What starts with a slash is a URL.

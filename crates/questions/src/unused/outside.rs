@@ -1,6 +1,7 @@
 //! Whether something outside the project could reach a definition that nothing in it names.
 
-use base_db::Db;
+use base_db::{Db, File};
+use hir_lite::facts::ItemId;
 use hir_lite::sketch::{Expr, Form};
 use hir_lite::{Flags, ItemRef, Kind, TextRange, Visibility};
 
@@ -96,10 +97,7 @@ fn is_announced(db: &dyn Db, item: ItemRef<'_>, rules: &Rules) -> bool {
 
 /// The attribute of a parameter can make a listener of its function: `on(@Observes Start event)`.
 fn has_marked_parameter(db: &dyn Db, item: ItemRef<'_>) -> bool {
-    let range = item.span(db).range;
-    let phrases = Expr::root(db, item.file).into_iter().flat_map(Expr::descendants);
-    let mut parameters =
-        phrases.filter(|it| it.form() == Form::Parameter && range.touches(it.offset()));
+    let mut parameters = Expr::within(db, item.def()).filter(|it| it.form() == Form::Parameter);
     parameters.any(|parameter| parameter.children().any(Expr::is_attribute))
 }
 
@@ -134,8 +132,9 @@ fn is_offered(db: &dyn Db, item: ItemRef<'_>) -> bool {
 /// Whether it is more than a declaration: an argument, a member given to an object, or one of
 /// several in a statement.
 fn is_part_of_more(db: &dyn Db, item: ItemRef<'_>) -> bool {
-    let (span, text) = (item.span(db), base_db::file_text(db, item.file));
-    let is_attached = TextRange { start: 0, end: span.name.start }.slice(&text).ends_with('.');
+    let (span, lines) = (item.span(db), base_db::line_index(db, item.file));
+    let is_attached =
+        TextRange { start: 0, end: span.name.start }.slice(lines.text()).ends_with('.');
     if is_attached && !item.flags.contains(Flags::STATES_VISIBILITY) {
         return true;
     }
@@ -146,10 +145,19 @@ fn is_part_of_more(db: &dyn Db, item: ItemRef<'_>) -> bool {
             && phrase.range().start < span.name.start
             && span.name.start < phrase.range().end
     };
-    let shares_its_text = |other: ItemRef<'_>| {
-        let name = other.span(db).name;
-        other != item && span.range.start <= name.start && name.start < span.range.end
-    };
-    Expr::root(db, item.file).is_some_and(|root| root.descendants().any(takes_it))
-        || item.parent().is_some_and(|parent| parent.children().any(shares_its_text))
+    let names = name_starts(db, item.file);
+    let from = &names[names.partition_point(|&(start, _)| start < span.range.start)..];
+    let mut inside = from.iter().take_while(|&&(start, _)| start < span.range.end);
+    let is_sibling =
+        |&(_, id): &(u32, ItemId)| id != item.id && item.at(id).parent() == item.parent();
+    Expr::around(db, item.file, span.name.start).any(takes_it) || inside.any(is_sibling)
+}
+
+/// Where the name of each item of a file starts, in order.
+#[salsa::tracked(lru = 64)]
+fn name_starts(db: &dyn Db, file: File) -> Vec<(u32, ItemId)> {
+    let items = ItemRef::root(db, file).file_items();
+    let mut starts: Vec<_> = items.map(|item| (item.span(db).name.start, item.id)).collect();
+    starts.sort_unstable();
+    starts
 }

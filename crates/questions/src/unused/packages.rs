@@ -44,9 +44,8 @@ impl<'db> Packages<'db> {
 }
 
 pub(super) fn package<'db>(db: &'db dyn Db, file: File, rules: &Rules) -> Package<'db> {
-    let is_manifest =
-        |other: &File| other.language(db).is_none() && hir_lite::reads_manifest(db, file, *other);
-    let has_manifest = |folder: &&str| places::files_in(db, folder).iter().any(is_manifest);
+    let is_read = |&manifest: &File| hir_lite::reads_manifest(db, file, manifest);
+    let has_manifest = |folder: &&str| places::manifests_in(db, folder).iter().any(is_read);
     (rules.ecosystem(), paths::ancestors(file.path(db)).find(has_manifest).unwrap_or_default())
 }
 

@@ -108,9 +108,14 @@ pub fn may_have(db: &dyn Db, file: File, words: &[&str]) -> Vec<bool> {
 }
 
 /// Those of some files that may have any of some words.
-pub fn files_that_may_have<'w>(db: &dyn Db, files: &[File], words: impl Iterator<Item = &'w str>) -> Vec<File> {
+pub fn files_that_may_have<'w>(
+    db: &dyn Db,
+    files: &[File],
+    words: impl Iterator<Item = &'w str>,
+) -> Vec<File> {
     let (words, bank): (Vec<_>, _) = (words.map(Gram::all_in).collect(), stored_bank(db));
-    let passes = |sieve: Sieve| words.iter().any(|grams| grams.iter().all(|&it| sieve.may_have(it)));
+    let passes =
+        |sieve: Sieve| words.iter().any(|grams| grams.iter().all(|&it| sieve.may_have(it)));
     files.iter().copied().filter(|&file| sieve(db, bank, file).is_some_and(passes)).collect()
 }
 

@@ -7,11 +7,11 @@ use hir_lite::{Kind, paths};
 use super::SETTINGS;
 use crate::findings::Endpoint;
 use crate::framework::Framework;
+use crate::lineage;
 use crate::rules::{Action, Controllers, Labels, UrlGuard, guards};
 use crate::sign::{Sign, calls};
 use crate::table::joined;
 use crate::text::{manifests, settings};
-use crate::lineage;
 
 const PREFIXES: [&str; 4] = [
     "quarkus.rest.path",

@@ -262,7 +262,8 @@ impl Routers {
         }
         self.add_extension(scan, call);
         // Finding all that a call may run reads many files.
-        if !self.router_among(call).any(|it| self.traced(scan, it).is_some_and(|it| it.is_likely())) {
+        if !self.router_among(call).any(|it| self.traced(scan, it).is_some_and(|it| it.is_likely()))
+        {
             return Some(());
         }
         let unresolved =
@@ -339,7 +340,8 @@ impl Routers {
 pub(super) fn extension(call: Expr<'_>) -> Option<Def> {
     let (db, name) = (call.db(), Name::new(call.name()));
     let is_added = |item: &ItemRef<'_>| {
-        let is_for_supertype = |it: ItemRef<'_>| it.kind == Kind::Extension && !it.supertypes.is_empty();
+        let is_for_supertype =
+            |it: ItemRef<'_>| it.kind == Kind::Extension && !it.supertypes.is_empty();
         item.flags.contains(Flags::SCOPED_EXTENSION) || item.parent().is_some_and(is_for_supertype)
     };
     call.definition().or_else(|| {
