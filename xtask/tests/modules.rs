@@ -56,11 +56,6 @@ fn frameworks_read_facts_and_no_syntax_or_source_text() {
         let may_read = file.starts_with(source.join("text"));
         let is_banned = |word: &&str| SYNTAX.contains(word) || (!may_read && TEXT.contains(word));
         assert_eq!(words(&code).find(is_banned), None, "in {file:?}");
-        // A witness does not cover what a search of text reads.
-        assert!(
-            !code.contains("text_search::search") && !code.contains("text_search::scan"),
-            "in {file:?}"
-        );
         let is_for_people =
             file.ends_with("rules/handlers.rs") || file.ends_with("rules/guards.rs");
         assert!(is_for_people || !code.contains(".display()"), "in {file:?}");

@@ -5,8 +5,10 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::vfs::read_text;
-use crate::{Db, Extent, Format, LineIndex, MAX_FILE_BYTES, note_read, secrets, text};
+use encoding_rs::UTF_8;
+
+use crate::vfs::read_text_bytes;
+use crate::{Db, Extent, Format, LineIndex, MAX_FILE_BYTES, decode, note_read, secrets, text};
 
 /// One path of the workspace. Salsa never frees an input, so deletion is [`Content::Absent`].
 #[salsa::input(debug)]
@@ -188,7 +190,7 @@ pub fn file_text(db: &dyn Db, file: File) -> Arc<str> {
         Content::InMemory { text, .. } => Arc::clone(text),
         Content::OnDisk(hash) => {
             match db.root().and_then(|root| text_on_disk(root, file.path(db), *hash)) {
-                Some(text) => text.into(),
+                Some(text) => text,
                 None => {
                     std::panic::resume_unwind(Box::new(StaleFile { path: file.path(db).into() }))
                 }
@@ -198,17 +200,19 @@ pub fn file_text(db: &dyn Db, file: File) -> Arc<str> {
 }
 
 /// The text of a file, if it still has this hash. It is for work outside the database.
-pub fn text_on_disk(root: &Path, path: &str, hash: ContentHash) -> Option<String> {
-    read_text(&root.join(path)).ok().filter(|text| ContentHash::of(text) == hash)
+pub fn text_on_disk(root: &Path, path: &str, hash: ContentHash) -> Option<Arc<str>> {
+    let bytes = read_text_bytes(&root.join(path)).ok()?;
+    // Most files are in the engine's form already, and their hash says so.
+    if xxhash_rust::xxh3::xxh3_128(&bytes) == hash.0 {
+        return Some(UTF_8.decode_without_bom_handling(&bytes).0.into());
+    }
+    let text = decode(&bytes).text;
+    (ContentHash::of(&text) == hash).then(|| text.into())
 }
 
 /// What an answer may show: [`file_text`], with its secrets masked.
 pub fn shown_text(db: &dyn Db, file: File) -> Arc<str> {
-    as_shown(db, file, file_text(db, file))
-}
-
-/// [`shown_text`], for a caller that has the file's text. Without a secret, that very one comes back.
-pub fn as_shown(db: &dyn Db, file: File, text: Arc<str>) -> Arc<str> {
+    let text = file_text(db, file);
     let (format, cache) = (Format::of_file(db, file), db.cache().for_content(file.content(db)));
     match secrets::shown(file.path(db), format, file.language(db), &text, cache) {
         Cow::Borrowed(_) => text,

@@ -32,15 +32,15 @@ pub use crate::database::{
 };
 pub use crate::encoding::{Decoded, Doubt, decode, encoding_doubts, record_doubts};
 pub use crate::file::{
-    Content, ContentHash, File, LanguageTag, Role, SkipReason, StaleFile, as_shown, by_path,
-    file_text, line_index, shown_text, text_on_disk,
+    Content, ContentHash, File, LanguageTag, Role, SkipReason, StaleFile, by_path, file_text,
+    line_index, shown_text, text_on_disk,
 };
 pub use crate::format::{Format, Genre, Layout};
 pub use crate::lines::{ColumnUnit, LineCol, LineIndex};
 pub use crate::lookalike::Lookalike;
 pub use crate::prefetch::with_prefetch;
 pub use crate::reads::{Extent, Recorder, note_read};
-pub use crate::secrets::{MASKING_VERSION, is_copy, masked_source};
+pub use crate::secrets::{MASKING_VERSION, is_copy, masked_source, may_touch_mask};
 pub use crate::text::{MAX_FILE_BYTES, fence_for, printable};
 pub use crate::text_files::{TextWriter, text_file_at, text_files};
 pub use crate::verbatim::Verbatim;

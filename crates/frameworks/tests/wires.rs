@@ -108,3 +108,12 @@ fn a_controller_that_imports_the_types_of_a_router_has_only_its_own_routes() {
     let titles: Vec<_> = wiring::routes(db).iter().map(|route| route.title()).collect();
     assert_eq!(titles, ["GET /api/up"]);
 }
+
+#[test]
+fn a_request_is_found_through_a_constant_that_takes_a_member() {
+    let files = "//- server.js\nconst app = require('express')();\nfunction list() {}\napp.get('/widgets', list);\n\
+        //- paths.js\nexport const Paths = { widgets: '/widgets' };\n\
+        //- urls.js\nimport { Paths } from './paths';\nexport const ALL = Paths.widgets;\n\
+        //- client.js\nimport { ALL } from './urls';\nfunction load() { axios.get(ALL); axios.get('/other'); }\n";
+    assert_eq!(wires(files), ["load -> list: http GET /widgets"]);
+}

@@ -29,6 +29,10 @@ def guard(view): return view
 fn holds_after(path: &str, text: &str) -> bool {
     let mut project = Fixture::new(APPLICATION);
     codegraph_frameworks::install(&project.db);
+    // A workspace has the facts of every file in its cache, and a fixture only those that were read.
+    hir_lite::all_files(&project.db)
+        .iter()
+        .for_each(|&file| _ = hir_lite::problem(&project.db, file));
     let alone = hir_lite::variant(&project.db, &BTreeMap::new());
     assert_eq!(wiring::routes(&alone)[0].pattern, "/api/cart");
     let witness = Witness::of(&alone).unwrap();

@@ -135,6 +135,7 @@ fn incoming(db: &dyn Db, def: Def, effort: Effort<'_>, gaps: &mut Gaps) -> Vec<E
         let mut files = hir_lite::nearest_mentioning_files(db, def, admits);
         let nearest: Vec<_> = files.by_ref().take(most).collect();
         if files.next().is_some() {
+            // Some of these have only a clue to a wire, so they may, and need not.
             let (_, further) = files.size_hint();
             gaps.add("files that may use", &def.item(db).text, 1 + further.unwrap_or(0));
         }

@@ -193,16 +193,20 @@ pub fn nearest_mentioning_files(
 
 /// The files that call any name of a definition, by path.
 fn calling_files(db: &dyn Db, def: Def) -> Vec<File> {
+    let calling = mentions(db, def).filter(|&(_, is_called)| is_called);
+    base_db::by_path(db, calling.map(|(file, _)| file))
+}
+
+/// Each file that uses a name of a definition, with whether it calls that.
+fn mentions(db: &dyn Db, def: Def) -> impl Iterator<Item = (File, bool)> {
     let names = names_of(db, def, ()).iter();
-    let files = names.flat_map(|&name| index::weighted_files(db, Key::Mentions(name)));
-    base_db::by_path(db, files.filter(|&(_, is_called)| is_called != 0).map(|(file, _)| file))
+    let files = names.flat_map(move |&name| index::weighted_files(db, Key::Mentions(name)));
+    files.map(|(file, weight)| (file, weight != 0))
 }
 
 /// In no order, and perhaps repeated.
 fn naming_files(db: &dyn Db, def: Def) -> Vec<File> {
-    let names = names_of(db, def, ()).iter();
-    let files = names.flat_map(|&name| index::weighted_files(db, Key::Mentions(name)));
-    let mut files: Vec<_> = files.map(|(file, _)| file).collect();
+    let mut files: Vec<_> = mentions(db, def).map(|(file, _)| file).collect();
     if is_call_operator(db, def) {
         files.extend(files_with_instances(db, def));
     }

@@ -73,4 +73,4 @@ pub use crate::parse::specifiers;
 pub use crate::resolve::{Misfit, Outcome, imported_files};
 pub use crate::spec::Spec;
 pub use crate::syntax::PreviousParse;
-pub use crate::variant::{in_variant, variant};
+pub use crate::variant::{in_variant, is_variant, variant};

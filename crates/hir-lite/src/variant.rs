@@ -54,3 +54,8 @@ pub fn in_variant<R: Send>(
         worker.ok()?.join().unwrap_or_else(|payload| panic::resume_unwind(payload))
     })
 }
+
+/// Only variants note what they read.
+pub fn is_variant(db: &dyn Db) -> bool {
+    db.recorder().is_some()
+}

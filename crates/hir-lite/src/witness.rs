@@ -2,15 +2,13 @@
 //!
 //! A witness lists what a [`variant`](crate::variant) has read. It holds while the same files exist,
 //! and each that has changed is one that was not read, or of which only the items were and are the
-//! same, and has gained or lost no key that was looked up. It does not cover searches of text, the
-//! spellings, or `codegraph.json`, none of which the work may read.
+//! same, and has gained or lost no key that was looked up. A variant has neither the
+//! spellings nor the settings of `codegraph.json`, so the work must not need them.
 
-use std::hash::Hash;
+use std::collections::BTreeSet;
 
 use base_db::{ContentHash, Db, Extent, File};
-use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::Xxh3;
 
 use crate::extract::{self, Summary};
 use crate::facts::{EncodedFacts, ItemTree, Section};
@@ -49,7 +47,7 @@ impl Witness {
     pub fn of(db: &dyn Db) -> Option<Witness> {
         let reads = db.recorder()?.reads();
         let seen = |file: &File| Seen {
-            hash: hash_of(db, *file),
+            hash: text_hash(db, *file),
             has_read_items: reads.files.contains_key(file),
             has_read_whole: reads.files.get(file) == Some(&Extent::Whole),
         };
@@ -68,7 +66,7 @@ impl Witness {
         }
         let files = numbered_files(db).iter().zip(&self.files);
         let changed: Vec<_> =
-            files.filter(|&(&file, seen)| hash_of(db, file) != seen.hash).collect();
+            files.filter(|&(&file, seen)| text_hash(db, file) != seen.hash).collect();
         changed.len() <= MAX_CHANGED_FILES
             && changed.iter().all(|(_, seen)| !seen.has_read_whole)
             && changed.iter().all(|&(&file, seen)| self.is_harmless(db, file, seen))
@@ -94,34 +92,37 @@ pub fn numbered_files(db: &dyn Db) -> Vec<File> {
 /// A hash of all that is known of the files without reading them.
 #[salsa::tracked(returns(copy))]
 fn shape(db: &dyn Db) -> u64 {
-    let mut hasher = Xxh3::new();
-    for file in numbered_files(db) {
+    let known = |file: &File| {
         let lookalike = file.lookalike(db).map(|format| format.name);
-        (file.path(db), file.language(db), lookalike).hash(&mut hasher);
-        (file.deprioritized(db), file.is_large(db)).hash(&mut hasher);
-    }
-    (index::all_files(db).len(), index::source_count(db)).hash(&mut hasher);
-    hasher.digest()
+        (file.path(db), file.language(db), lookalike, file.deprioritized(db), file.is_large(db))
+    };
+    let files: Vec<_> = numbered_files(db).iter().map(known).collect();
+    base_db::hash_of((files, index::all_files(db).len(), index::source_count(db)))
 }
 
-fn hash_of(db: &dyn Db, file: File) -> [u8; 16] {
+fn text_hash(db: &dyn Db, file: File) -> [u8; 16] {
     file.content(db).hash().map_or(0, |hash| hash.0).to_le_bytes()
 }
 
 /// `None` if the facts of the earlier text have left the cache.
-#[salsa::tracked(lru = 256)]
+#[salsa::tracked(lru = 64)]
 fn difference(db: &dyn Db, file: File, before: ContentHash) -> Option<Difference> {
+    let (items, old) = earlier(db, file, before).as_ref()?;
+    let new = entries(&index::summary_of(db, file));
+    let keys = old.symmetric_difference(&new).map(|&(key, _)| key).collect();
+    Some(Difference { has_same_items: items == parse::item_tree(db, file), keys })
+}
+
+/// The keys of a text, each with its weight.
+type Entries = BTreeSet<(u64, u8)>;
+
+#[salsa::tracked(lru = 4)]
+fn earlier(db: &dyn Db, file: File, before: ContentHash) -> Option<(ItemTree, Entries)> {
     let extractor = parse::extractor_of(db, file)?;
     let facts = EncodedFacts(db.cache().get(extract::cache_key("facts", extractor, before))?);
-    let has_same_items = facts.decode::<ItemTree>(Section::Items) == *parse::item_tree(db, file);
-    let entries = |summary: Summary| -> FxHashSet<_> {
-        summary
-            .entries()
-            .map(|(table, key, weight)| (index::key_number(table, key), weight))
-            .collect()
-    };
-    let old = entries(Summary::cached(db.cache(), extractor, before)?);
-    let new = entries(index::summary_of(db, file));
-    let keys = old.symmetric_difference(&new).map(|&(key, _)| key).collect();
-    Some(Difference { has_same_items, keys })
+    Some((facts.decode(Section::Items), entries(&Summary::cached(db.cache(), extractor, before)?)))
+}
+
+fn entries(summary: &Summary) -> Entries {
+    summary.entries().map(|(table, key, weight)| (index::key_number(table, key), weight)).collect()
 }

@@ -1,7 +1,6 @@
 //! Reads the files that a pattern's needs let through, on all cores.
 
 use std::ops::Range;
-use std::sync::Arc;
 
 use base_db::{Db, File, parallel};
 use grep_matcher::Matcher;
@@ -51,28 +50,16 @@ pub fn scan<T: Send>(
     is_wanted: impl Fn(File) -> bool,
     read: impl Fn(&str, Vec<Hit>) -> T + Sync,
 ) -> Vec<(File, T)> {
-    let sieved = sieve::sieves(db).iter().filter(|(_, sieve)| pattern.may_match(sieve));
+    let sieved = sieve::sieves(db).filter(|(_, sieve)| pattern.may_match(sieve));
     let files: Vec<File> = sieved.map(|&(file, _)| file).filter(|&file| is_wanted(file)).collect();
     // What other threads read is no dependency of the caller, but the sieves are, and cover it.
     let found = parallel::map(db, &files, |db, &file| {
-        let (text, hits) = shown_hits(db, file, pattern)?;
-        Some((file, read(&text, hits)))
+        // Whether the file's own text matches must have no say, or a guess at a secret could be tried.
+        let text = base_db::shown_text(db, file);
+        let hits = hits_in(&text, pattern);
+        (!hits.is_empty()).then(|| (file, read(&text, hits)))
     });
     found.flatten().collect()
-}
-
-/// Masking costs more than searching, so only a file that matches is masked.
-fn shown_hits(db: &dyn Db, file: File, pattern: &Pattern) -> Option<(Arc<str>, Vec<Hit>)> {
-    let text = base_db::file_text(db, file);
-    let mut hits = hits_in(&text, pattern);
-    if hits.is_empty() {
-        return None;
-    }
-    let shown = base_db::as_shown(db, file, Arc::clone(&text));
-    if !Arc::ptr_eq(&shown, &text) {
-        hits = hits_in(&shown, pattern);
-    }
-    (!hits.is_empty()).then_some((shown, hits))
 }
 
 fn hits_in(text: &str, pattern: &Pattern) -> Vec<Hit> {

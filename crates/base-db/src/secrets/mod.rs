@@ -87,6 +87,12 @@ pub fn masked_source(language: LanguageTag, text: &str) -> Cow<'_, str> {
     masked(text, secrets_in(text, notation), Mask::SameLength)
 }
 
+/// Whether these bytes of a shown text, in any letter case, may have some of a mask among them.
+pub fn may_touch_mask(bytes: &[u8]) -> bool {
+    bytes.iter().any(|byte| b"*<>".contains(byte))
+        || MASK.as_bytes().windows(bytes.len()).any(|part| part.eq_ignore_ascii_case(bytes))
+}
+
 impl Notation {
     fn of_file(path: &str, format: Format, language: Option<LanguageTag>, text: &str) -> Notation {
         if files::is_example(path) {

@@ -37,7 +37,7 @@ pub use self::path::{RootError, clean_path, resolve_root};
 use self::path::{folders_above, split, subtree};
 pub use self::policy::{Languages, skip_by_file_name};
 use self::policy::{Policy, PolicySources, Verdict};
-pub(crate) use self::read::{read_bytes, read_text};
+pub(crate) use self::read::{read_bytes, read_text, read_text_bytes};
 use self::stamp::SavedStamps;
 use self::walk::{Folder, FolderWalk, OnDisk, Sighting};
 use self::watch::Watcher;

@@ -12,8 +12,13 @@ const SHEBANG_BYTES: u64 = 512;
 
 /// The text of a regular file, in the engine's form.
 pub(crate) fn read_text(path: &Path) -> Result<String, SkipReason> {
+    Ok(decode(&read_text_bytes(path)?).text)
+}
+
+/// The same, before it is decoded.
+pub(crate) fn read_text_bytes(path: &Path) -> Result<Vec<u8>, SkipReason> {
     let (file, metadata) = open(path)?;
-    Ok(read_open(file, &metadata)?.text)
+    text_bytes(file, &metadata)
 }
 
 pub(crate) fn read_bytes(path: &Path) -> Option<Vec<u8>> {
@@ -38,6 +43,10 @@ pub(super) fn open(path: &Path) -> io::Result<(fs::File, Metadata)> {
 }
 
 pub(super) fn read_open(file: fs::File, metadata: &Metadata) -> Result<Decoded, SkipReason> {
+    Ok(decode(&text_bytes(file, metadata)?))
+}
+
+fn text_bytes(file: fs::File, metadata: &Metadata) -> Result<Vec<u8>, SkipReason> {
     if !metadata.is_file() {
         return Err(SkipReason::Special);
     }
@@ -50,7 +59,7 @@ pub(super) fn read_open(file: fs::File, metadata: &Metadata) -> Result<Decoded, 
         file.take(MAX_FILE_BYTES).read_to_end(&mut bytes)?;
         text::check_size(bytes.len() as u64)?;
     }
-    Ok(decode(&bytes))
+    Ok(bytes)
 }
 
 /// The start of a file's text, for its `#!` line.

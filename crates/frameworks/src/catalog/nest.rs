@@ -1,6 +1,6 @@
 //! NestJS.
 
-use base_db::{Db, File};
+use base_db::{Db, File, by_path};
 use hir_lite::sketch::{Expr, files};
 use hir_lite::wiring::Guard;
 use hir_lite::{Def, paths};
@@ -10,7 +10,6 @@ use crate::framework::Framework;
 use crate::rules::{Action, Controllers, Labels, UrlGuard, guards, methods_in};
 use crate::sign::{Sign, calls};
 use crate::table::joined;
-use base_db::by_path;
 
 /// Modules inside one another.
 const MAX_DEPTH: usize = 8;

@@ -68,9 +68,8 @@ fn decode(db: &dyn Db, bytes: &[u8]) -> Option<Kept> {
 
 /// Builds the table in a database that reads nothing else, so that other edits leave it standing.
 fn renew(db: &dyn Db, key: CacheKey) -> Option<Arc<[u8]>> {
-    let is_variant = db.recorder().is_some();
     let is_in_memory = |file: &base_db::File| matches!(file.content(db), Content::InMemory { .. });
-    if is_variant || numbered_files(db).iter().any(is_in_memory) {
+    if hir_lite::is_variant(db) || numbered_files(db).iter().any(is_in_memory) {
         return None;
     }
     let bytes: Arc<[u8]> = hir_lite::in_variant(db, |alone, original| {

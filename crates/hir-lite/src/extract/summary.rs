@@ -18,7 +18,7 @@ pub struct Summary {
     records: Box<[u8]>,
     /// Each name followed by a newline.
     pub(crate) spellings: Arc<str>,
-    /// Where the stored index has all of this, which is then left empty.
+    /// Where the index has all of this already. The rest is then left empty, and derived if needed.
     pub(crate) stored_slot: Option<u32>,
     /// Whether the cache has the facts that this comes from, and not this.
     pub(crate) is_worth_keeping: bool,

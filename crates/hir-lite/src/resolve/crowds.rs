@@ -1,27 +1,22 @@
-//! Methods with hundreds of overloads, as a generated visitor has. A call looks at a few of them, so
-//! that calling each does not take time with the square of their number.
+//! Methods with hundreds of overloads, as a generated visitor has. A call looks only at those for
+//! its first argument's very type, so that calling each does not take time with the square of their number.
 
 use base_db::Db;
 use rustc_hash::FxHashMap;
 
-use super::ty::{Env, Head, Ty};
+use super::ty::{Env, Ty};
 use super::{Candidate, Lookup, Resolver};
 use crate::index::{self, Key};
 use crate::{Def, ItemRef, Name};
 
 /// Hand-written code has far fewer overloads.
 const MIN_CROWD: usize = 256;
-/// How many a call is offered for its first argument's type, and how many others.
-const MAX_OFFERED: usize = 32;
 
-#[derive(PartialEq, Eq)]
-struct Crowd {
-    first: Vec<Def>,
-    by_first_parameter: FxHashMap<Name, Vec<Def>>,
-}
+/// The overloads by the type of their first parameter.
+type Crowd = FxHashMap<Name, Vec<Def>>;
 
 impl<'db> Resolver<'db> {
-    /// The own members of a type that a call may mean, if there are too many to rank them all.
+    /// `None` unless the type has too many members of the name to rank them all, and some surely fit.
     pub(super) fn picked_from_crowd(
         &mut self,
         instance: &Ty<'db>,
@@ -34,16 +29,15 @@ impl<'db> Resolver<'db> {
         }
         let crowd = crowd(db, ty.def(), lookup.name).as_ref()?;
         let code = self.code(lookup.from);
-        let head = args.first().and_then(|arg| self.infer(code, arg.value).head());
-        let fitting = head.and_then(|it| crowd.by_first_parameter.get(&Head::name(it)));
-        let fitting = fitting.map_or(&[][..], |all| &all[..all.len().min(MAX_OFFERED)]);
-        let others = crowd.first.iter().filter(|def| !fitting.contains(def));
+        let head = self.infer(code, args.first()?.value).head()?;
+        let mut fitting = crowd.get(&head.name())?.clone();
+        fitting.retain(|def| def.item(db).params.len() == args.len());
         let candidate = |def: &Def| {
             let item = def.item(db);
             let env = Env::of(item.parent().unwrap_or(ty), instance.args());
             Candidate { item, env: Env { this: this.clone(), ..env } }
         };
-        Some(fitting.iter().chain(others).map(candidate).collect())
+        (!fitting.is_empty()).then(|| fitting.iter().map(candidate).collect())
     }
 }
 
@@ -62,12 +56,11 @@ fn crowd(db: &dyn Db, ty: Def, name: Name) -> Option<Crowd> {
     if members.len() < MIN_CROWD || !members.iter().all(is_own) {
         return None;
     }
-    let mut by_first_parameter = FxHashMap::<_, Vec<_>>::default();
+    let mut by_first_parameter = Crowd::default();
     for Candidate { item, .. } in &members {
         if let Some(taken) = item.params.first().and_then(|it| it.ty.name()) {
             by_first_parameter.entry(taken).or_default().push(item.def());
         }
     }
-    let first = members[..MAX_OFFERED].iter().map(|it| it.item.def()).collect();
-    Some(Crowd { first, by_first_parameter })
+    Some(by_first_parameter)
 }

@@ -66,7 +66,9 @@ pub fn quoting(db: &dyn Db, word: &str) -> Vec<File> {
 pub fn reading(db: &dyn Db, word: &str) -> FxHashSet<File> {
     let mut files: FxHashSet<File> = quoting(db, word).into_iter().collect();
     let mut seen = FxHashSet::default();
-    let spelling = with(db, constant_key(Name::caseless(word)));
+    // A member may be named for its text: `Paths.widgets`.
+    let keys = [constant_key(Name::caseless(word)), built_on_key(Name::new(word))];
+    let spelling = keys.map(|key| with(db, key)).concat();
     let mut constants = constants_in(db, &spelling, word, word);
     while let Some(constant) = constants.pop() {
         if seen.insert(constant) {

@@ -64,3 +64,14 @@ fn no_search_confirms_a_password_in_a_script_or_a_backup() {
     let answer = format!("{answer:?}");
     assert!(!answer.contains("PASSWORD"), "{answer}");
 }
+
+#[test]
+fn a_search_cannot_tell_a_right_guess_at_a_secret_from_a_wrong_one() {
+    let host = host("//- config.yml\npassword: Zq8xW3kLp0vN\n//- a.py\n");
+    let mut options = TextOptions::default();
+    options.regex = true;
+    for guess in ["Zq8xW3kLp0", "Aa1bB2cC3d"] {
+        let found = host.snapshot().text(&format!("password: ({guess}|<masked>)"), &options);
+        assert!(found.unwrap().render(None).contains("1\tpassword: <masked>"), "{guess}");
+    }
+}

@@ -298,10 +298,13 @@ fn a_call_finds_its_overload_among_hundreds() {
     let types = (0..300).map(|n| format!("class Node{n} {{}}\n"));
     let overloads = (0..300).map(|n| format!("void visit(Node{n} node) {{}}\n"));
     let (types, overloads): (String, String) = (types.collect(), overloads.collect());
-    let walk = "class Walker extends Visitor { void walk(Node299 node) { visit(node); } }";
+    let walk = "class Walker extends Visitor { void walk(Node299 node, Leaf leaf) { visit(node); visit(leaf); } }\n\
+        class Leaf extends Node50 {}";
     let project = codegraph_languages::fixture::Fixture::new(&format!(
         "//- A.java\n{types}class Visitor {{\n{overloads}}}\n{walk}"
     ));
     let named = |name| hir_lite::definitions(&project.db, hir_lite::Name::new(name));
-    assert_eq!(hir_lite::calls(&project.db, named("walk")[0])[0].to, named("visit")[299]);
+    let called: Vec<_> =
+        hir_lite::calls(&project.db, named("walk")[0]).iter().map(|it| it.to).collect();
+    assert_eq!(called, [named("visit")[299], named("visit")[50]]);
 }

@@ -8,7 +8,7 @@ mod bank;
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use base_db::{Db, File};
+use base_db::{Db, Extent, File};
 
 pub use self::bank::plan_sieves;
 use self::bank::{Bank, Row};
@@ -18,14 +18,20 @@ use crate::files;
 const GRAM_BYTES: usize = 4;
 /// A sieve is halved until it is this full, which leaves it between this and twice as full.
 const MIN_DENSITY: f32 = 0.3;
+/// An edit has the sieves of so many files looked up again.
+const FILES_PER_RUN: usize = 128;
 
 /// The hash of a run of bytes, whatever their case.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Gram(u32);
 
 impl Gram {
+    /// Those that a file must have for its shown text to have this. A sieve is of the unmasked text,
+    /// and to rule out by it what the mask would match would tell something of the secret.
     pub(crate) fn all_in(text: &str) -> Vec<Gram> {
-        grams(&with_ascii_letters(text)).collect()
+        let text = with_ascii_letters(text);
+        let all = grams(&text).zip(text.as_bytes().windows(GRAM_BYTES));
+        all.filter(|(_, bytes)| !base_db::may_touch_mask(bytes)).map(|(gram, _)| gram).collect()
     }
 
     /// Its byte and its bit, in a sieve whose length is a power of two.
@@ -121,22 +127,28 @@ pub fn files_that_may_have<'w>(
 
 /// Does ahead of time what the first search would have to.
 pub fn load_sieves(db: &dyn Db) {
-    sieves(db);
+    _ = sieves(db);
 }
 
-/// Every file that has text, by path. A search depends on this one query instead of on each file,
-/// so it must count as changed when any text has.
+/// Every file that has text, by path. A search depends on a few queries instead of on each file.
+pub(crate) fn sieves(db: &dyn Db) -> impl Iterator<Item = &(File, Sieve)> {
+    let runs = Vec::from_iter(0..files::all_files(db).len().div_ceil(FILES_PER_RUN));
+    let all = || runs.iter().map(|&run| sieves_of_run(db, run, ())).collect::<Vec<_>>();
+    base_db::with_prefetch(db, &runs, |db, &run| _ = sieves_of_run(db, run, ()), all)
+        .into_iter()
+        .flatten()
+}
+
+/// It must count as changed when any of its texts has.
 #[salsa::tracked(no_eq)]
-pub(crate) fn sieves(db: &dyn Db) -> Vec<(File, Sieve)> {
-    let (files, bank) = (files::all_files(db), stored_bank(db));
-    let is_unstored = |file: &File| bank.row(file.content(db)).is_none();
-    let unstored: Vec<_> = files.iter().copied().filter(is_unstored).collect();
-    let collect =
-        || files.iter().filter_map(|&file| Some((file, sieve(db, bank, file)?))).collect();
-    base_db::with_prefetch(db, &unstored, |db, &file| _ = new_sieve(db, file), collect)
+fn sieves_of_run(db: &dyn Db, run: usize, _: ()) -> Vec<(File, Sieve)> {
+    let (mut runs, bank) = (files::all_files(db).chunks(FILES_PER_RUN), stored_bank(db));
+    let files = runs.nth(run).unwrap_or_default().iter();
+    files.filter_map(|&file| Some((file, sieve(db, bank, file)?))).collect()
 }
 
 fn sieve(db: &dyn Db, bank: &Bank, file: File) -> Option<Sieve> {
+    base_db::note_read(db, file, Extent::Whole);
     bank.row(file.content(db)).cloned().map(Sieve::Stored).or_else(|| new_sieve(db, file).clone())
 }
 
