@@ -1,10 +1,10 @@
 //! The names that a definition goes by.
 
 use base_db::{Db, File};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::containers::container;
-use crate::facts::words;
+use crate::facts::{Want, words};
 use crate::index::{self, Key};
 use crate::resolve::Resolver;
 use crate::spec::LetterCase;
@@ -45,12 +45,11 @@ pub(crate) fn names_of(db: &dyn Db, def: Def, _: ()) -> Vec<Name> {
         if files.len() > MAX_FILES_WITH_COPIES && !named.kind.is_type() {
             files.retain(|&file| file == def.file);
         }
-        let resolvers = |files: Vec<File>| files.into_iter().filter_map(|it| Resolver::new(db, it));
-        let mut aliases: Vec<_> =
-            resolvers(files).flat_map(|mut it| it.copies(name, named)).collect();
-        if !is_of_instances {
-            let renaming = resolvers(index::files_with(db, Key::Renames(name)));
-            aliases.extend(renaming.flat_map(|mut it| it.renames(name, named)));
+        let resolvers = files.into_iter().filter_map(|it| Resolver::new(db, it));
+        let mut aliases: Vec<_> = resolvers.flat_map(|mut it| it.copies(name, named)).collect();
+        if !is_of_instances && index::count_files(db, Key::Renames(name)) > 0 {
+            let want = if named.kind.is_type() { Want::Type } else { Want::Function };
+            aliases.extend(renames_of(db, name, want).get(&named.def()).into_iter().flatten());
         }
         if Some(name) == default_export {
             aliases.extend(names_of_module(db, def.file));
@@ -62,6 +61,25 @@ pub(crate) fn names_of(db: &dyn Db, def: Def, _: ()) -> Vec<Name> {
         }
     }
     names
+}
+
+/// The new names of each definition of a name. Every import of a default export renames the same one.
+#[salsa::tracked(lru = 256)]
+fn renames_of(db: &dyn Db, name: Name, want: Want) -> FxHashMap<Def, Vec<Name>> {
+    let files = index::files_with(db, Key::Renames(name));
+    let mut renames = FxHashMap::<_, Vec<_>>::default();
+    let gather = || {
+        for &(def, alias) in files.iter().flat_map(|&file| renames_in(db, file, name, want)) {
+            renames.entry(def).or_default().push(alias);
+        }
+    };
+    base_db::with_prefetch(db, &files, |db, &file| _ = renames_in(db, file, name, want), gather);
+    renames
+}
+
+#[salsa::tracked(lru = 8192)]
+fn renames_in(db: &dyn Db, file: File, name: Name, want: Want) -> Vec<(Def, Name)> {
+    Resolver::new(db, file).map(|mut resolver| resolver.renames(name, want)).unwrap_or_default()
 }
 
 /// A module goes by the name of its file or of its folder, and by whatever importers call it.

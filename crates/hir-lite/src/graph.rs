@@ -9,13 +9,10 @@ use crate::containers::container;
 use crate::edge::{Edge, EdgeKind, ResolvedSites, site_span};
 use crate::facts::{Expr, SiteId, SiteSpan};
 use crate::index::{self, Key};
-use crate::resolve::Resolver;
+use crate::named::{files_naming, resolve, sites_spelling, uses_named};
 use crate::{
     Def, Flags, Name, Partial, hierarchy, indirect, language_of, parse, paths, stores, wiring,
 };
-
-/// A file with more sites keeps them by name, since a scan for each of its names would be quadratic.
-const MAX_SITES_SCANNED: usize = 8_000;
 
 /// What a definition calls, without what nested definitions do and without [`dispatch_targets`].
 pub fn calls(db: &dyn Db, def: Def) -> &[Edge] {
@@ -171,7 +168,7 @@ pub fn indirect_uses(db: &dyn Db, def: Def) -> Partial<Vec<Edge>> {
 /// The files that may use a definition under any of its names, by path.
 pub fn mentioning_files(db: &dyn Db, def: Def) -> Vec<File> {
     let wired = wiring::files_reaching(db, def).iter().copied();
-    base_db::by_path(db, naming_files(db, def).into_iter().chain(wired))
+    base_db::by_path(db, files_with_sites(db, def).into_iter().chain(wired))
 }
 
 /// Those of [`mentioning_files`] that are admitted, the nearest first. Rules are run on a file only
@@ -181,7 +178,7 @@ pub fn nearest_mentioning_files(
     def: Def,
     admits: impl Fn(File) -> bool,
 ) -> impl Iterator<Item = File> {
-    let naming = FxHashSet::from_iter(naming_files(db, def));
+    let naming = FxHashSet::from_iter(files_with_sites(db, def));
     let wired = wiring::of(db).into_iter().flat_map(|wiring| wiring.files_that_may_reach(db, def));
     let mut files = base_db::by_path(db, naming.iter().copied().chain(wired));
     let home = def.file.path(db);
@@ -193,20 +190,14 @@ pub fn nearest_mentioning_files(
 
 /// The files that call any name of a definition, by path.
 fn calling_files(db: &dyn Db, def: Def) -> Vec<File> {
-    let calling = mentions(db, def).filter(|&(_, is_called)| is_called);
-    base_db::by_path(db, calling.map(|(file, _)| file))
-}
-
-/// Each file that uses a name of a definition, with whether it calls that.
-fn mentions(db: &dyn Db, def: Def) -> impl Iterator<Item = (File, bool)> {
     let names = names_of(db, def, ()).iter();
-    let files = names.flat_map(move |&name| index::weighted_files(db, Key::Mentions(name)));
-    files.map(|(file, weight)| (file, weight != 0))
+    let files = names.flat_map(|&name| index::weighted_files(db, Key::Mentions(name)));
+    base_db::by_path(db, files.filter(|&(_, calls)| calls != 0).map(|(file, _)| file))
 }
 
 /// In no order, and perhaps repeated.
-fn naming_files(db: &dyn Db, def: Def) -> Vec<File> {
-    let mut files: Vec<_> = mentions(db, def).map(|(file, _)| file).collect();
+fn files_with_sites(db: &dyn Db, def: Def) -> Vec<File> {
+    let mut files = files_naming(db, def);
     if is_call_operator(db, def) {
         files.extend(files_with_instances(db, def));
     }
@@ -296,38 +287,7 @@ pub fn unbound_uses(db: &dyn Db, name: Name) -> Vec<(Def, SiteSpan)> {
     uses
 }
 
-#[salsa::tracked(lru = 4096)]
-fn uses_named(db: &dyn Db, file: File, name: Name) -> ResolvedSites {
-    resolve(db, file, sites_spelling(db, file, name).into_iter())
-}
-
-fn sites_spelling(db: &dyn Db, file: File, name: Name) -> Vec<SiteId> {
-    let all = named_sites(db, file);
-    if all.len() > MAX_SITES_SCANNED {
-        let from = &all[all.partition_point(|&(other, _)| other < name)..];
-        return from.iter().take_while(|it| it.0 == name).map(|&(_, site)| site).collect();
-    }
-    all.iter().filter(|it| it.0 == name).map(|&(_, site)| site).collect()
-}
-
-/// They are sorted if there are many.
-#[salsa::tracked(lru = 96)]
-fn named_sites(db: &dyn Db, file: File) -> Vec<(Name, SiteId)> {
-    let (bodies, tree) = (parse::bodies(db, file), parse::item_tree(db, file));
-    let named = |site| Some((bodies.site_name(bodies.site(site), tree)?, site));
-    let mut all: Vec<_> = bodies.site_ids().filter_map(named).collect();
-    if all.len() > MAX_SITES_SCANNED {
-        all.sort_unstable();
-    }
-    all
-}
-
 #[salsa::tracked(lru = 256)]
 fn all_uses(db: &dyn Db, file: File) -> ResolvedSites {
     resolve(db, file, parse::bodies(db, file).site_ids())
-}
-
-fn resolve(db: &dyn Db, file: File, sites: impl Iterator<Item = SiteId>) -> ResolvedSites {
-    let _span = debug_span!("resolve", file = file.path(db)).entered();
-    Resolver::new(db, file).map(|mut resolver| resolver.uses(sites)).unwrap_or_default()
 }

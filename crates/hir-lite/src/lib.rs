@@ -26,6 +26,7 @@ mod language;
 mod locals;
 pub mod lower;
 mod name;
+mod named;
 mod parse;
 pub mod paths;
 mod resolve;

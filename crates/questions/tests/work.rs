@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use base_db::RootDatabase;
+use base_db::{Db, RootDatabase};
 use codegraph_questions as questions;
 use codegraph_questions::SymbolQuery;
 use expect_test::expect;
@@ -31,6 +31,7 @@ fn application() -> Fixture {
         );
     }
     project.executed();
+    project.db = project.db.clone().recording();
     project
 }
 
@@ -50,7 +51,8 @@ fn a_question_loads_only_the_files_that_it_needs() {
         assert!(ask(&project.db), "{title}");
         let executed = project.executed();
         let counts = COUNTED.map(|name| executed.iter().filter(|it| *it == name).count());
-        writeln!(table, "{title}: {counts:?} of {} queries", executed.len()).unwrap();
+        let (queries, bytes) = (executed.len(), bytes_read(&project.db));
+        writeln!(table, "{title}: {counts:?} of {queries} queries, on {bytes} bytes").unwrap();
     }
     expect![[r#"
         ["parse", "item_tree", "bodies", "source_map", "placed_sketch"]
@@ -65,4 +67,11 @@ fn a_question_loads_only_the_files_that_it_needs() {
 
 fn callers(db: &RootDatabase, name: &str) -> bool {
     questions::callers(db, &SymbolQuery::new(name), &Default::default()).unwrap().found()
+}
+
+/// The size of the files whose facts were decoded, or whose text was read.
+fn bytes_read(db: &RootDatabase) -> usize {
+    let files: Vec<_> = db.recorder().unwrap().reads().files.keys().copied().collect();
+    let own = files.into_iter().filter(|file| !file.path(db).is_empty());
+    own.map(|file| base_db::file_text(db, file).len()).sum()
 }

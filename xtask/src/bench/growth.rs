@@ -44,6 +44,10 @@ const SHAPES: &[(&str, &[(&str, &str)])] = &[
         ("use$.ts", "import { f$, work } from './index';\nexport function use$() { f$(); work(); }\n"),
         ("index.ts!", "export function work() {}\nexport function start() { work(); }\n"),
     ]),
+    ("defaults", &[
+        ("m$.ts", "import C@ from './m@';\nimport { work } from './a';\nclass C$ { run() { work(); new C@().run(); } }\nexport default C$;\n"),
+        ("a.ts!", "import First from './m0';\nexport function work() {}\nexport function start() { new First().run(); }\n"),
+    ]),
     ("namesakes", &[
         ("m$.c", "int helper(void) { return work(); }\nint start(void) { return helper(); }\n"),
         ("work.c!", "int work(void) { return 0; }\n"),

@@ -16,7 +16,7 @@ use self::derived::Derived;
 use crate::aliases::names_of;
 use crate::containers::container;
 use crate::facts::SiteRole;
-use crate::index::{self, Key};
+use crate::named::files_naming;
 use crate::resolve::Resolver;
 use crate::{Def, Edge, Gaps, ItemRef, Kind, Limit, Partial, hierarchy, parse};
 
@@ -40,7 +40,8 @@ pub(crate) fn flow_of(db: &dyn Db, function: Def, _: ()) -> Partial<ValueFlow> {
     let (mut files_read, mut files_left_out) = (0, 0);
     let mut next = 0;
     while let Some(&carrier) = all.carriers.get(next) {
-        let files = files_naming(db, carrier);
+        let files =
+            base_db::by_path(db, files_naming(db, carrier).into_iter().chain([carrier.file]));
         // Whoever asks for the callers of the first reads its files anyway.
         let cost = if next == 0 { 0 } else { files.len() };
         next += 1;
@@ -73,14 +74,6 @@ fn first_carriers(db: &dyn Db, function: ItemRef<'_>) -> Vec<Def> {
         carriers.extend(hierarchy::heirs_of_constructors(db, ty));
     }
     carriers
-}
-
-fn files_naming(db: &dyn Db, carrier: Def) -> Vec<File> {
-    let mut files = vec![carrier.file];
-    for &name in names_of(db, carrier, ()) {
-        files.extend(index::files_with(db, Key::Mentions(name)));
-    }
-    base_db::by_path(db, files)
 }
 
 /// What one file does with a function that it gets from a carrier.

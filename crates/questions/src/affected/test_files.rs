@@ -164,10 +164,8 @@ impl TestFiles {
                 INLINE_TESTS.contains(&ecosystem(db, file))
                     && root().file_items().any(|item| item.flags.contains(Flags::TEST))
             };
-            let files = hir_lite::all_files(db).iter().copied();
-            let mut files: Vec<_> = files.filter(is_runnable).collect();
-            files.sort_by_key(|file| file.path(db));
-            files
+            let all = || hir_lite::all_files(db).iter().copied().filter(is_runnable).collect();
+            base_db::with_prefetch(db, &self.files, |db, &file| _ = ItemRef::root(db, file), all)
         });
         let from = &runnable[runnable.partition_point(|file| file.path(db) < folder)..];
         let alike = from.iter().copied().take_while(move |it| it.path(db).starts_with(folder));

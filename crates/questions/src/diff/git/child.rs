@@ -14,26 +14,39 @@ const CANCELLATION_TICK: Duration = Duration::from_millis(10);
 /// Ends the program if its request unwinds.
 struct Running(Child);
 
-pub(super) fn output(db: &dyn Db, command: &mut Command, input: &str) -> io::Result<Output> {
+type Reader = Receiver<io::Result<Vec<u8>>>;
+
+/// A program that runs while its caller does something else.
+pub(super) struct Started {
+    program: Running,
+    stdout: Reader,
+    stderr: Reader,
+}
+
+pub(super) fn start(command: &mut Command, input: &str) -> io::Result<Started> {
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    let Running(child) = &mut Running(command.spawn()?);
+    let mut program = Running(command.spawn()?);
     // A program answers while it reads, so one thread doing both would wait for a full pipe.
-    if let Some(mut stdin) = child.stdin.take().filter(|_| !input.is_empty()) {
+    if let Some(mut stdin) = program.0.stdin.take().filter(|_| !input.is_empty()) {
         let input = input.to_owned();
         thread::Builder::new().spawn(move || stdin.write_all(input.as_bytes()))?;
     }
-    let stdout = read_aside(child.stdout.take())?;
-    let stderr = read_aside(child.stderr.take())?;
-    Ok(Output {
-        stdout: receive(db, &stdout)?,
-        stderr: receive(db, &stderr)?,
-        status: child.wait()?,
-    })
+    let stdout = read_aside(program.0.stdout.take())?;
+    let stderr = read_aside(program.0.stderr.take())?;
+    Ok(Started { program, stdout, stderr })
 }
 
-fn read_aside(
-    pipe: Option<impl Read + Send + 'static>,
-) -> io::Result<Receiver<io::Result<Vec<u8>>>> {
+impl Started {
+    pub(super) fn finish(mut self, db: &dyn Db) -> io::Result<Output> {
+        Ok(Output {
+            stdout: receive(db, &self.stdout)?,
+            stderr: receive(db, &self.stderr)?,
+            status: self.program.0.wait()?,
+        })
+    }
+}
+
+fn read_aside(pipe: Option<impl Read + Send + 'static>) -> io::Result<Reader> {
     let mut pipe = pipe.ok_or(io::ErrorKind::BrokenPipe)?;
     let (sender, receiver) = mpsc::channel();
     thread::Builder::new().spawn(move || {
@@ -43,7 +56,7 @@ fn read_aside(
     Ok(receiver)
 }
 
-fn receive(db: &dyn Db, reader: &Receiver<io::Result<Vec<u8>>>) -> io::Result<Vec<u8>> {
+fn receive(db: &dyn Db, reader: &Reader) -> io::Result<Vec<u8>> {
     loop {
         match reader.recv_timeout(CANCELLATION_TICK) {
             Ok(bytes) => return bytes,

@@ -68,7 +68,11 @@ impl<'a> Listing<'a> {
 impl Comparison {
     pub(super) fn with(git: &Git<'_>, commit: &str) -> Result<Comparison, Error> {
         let kinds = ["--stage", "--cached", "--modified", "--others", "--exclude-standard"];
-        let rows = git.text(&[&["ls-files", "-z", "-v"], &kinds[..]].concat())?;
+        let list = [&["ls-files", "-z", "-v"], &kinds[..]].concat();
+        // The last option overrides the settings that hide a submodule. Its files are compared apart.
+        let options = ["--raw", "-z", "--relative", "--no-renames", "--ignore-submodules=dirty"];
+        let compare = [&["diff-index"], &options[..], &[commit, "--"]].concat();
+        let [rows, differences] = git.both_texts([&list, &compare])?;
         let listing = Listing::parse(&rows);
         let mut comparison = Comparison::default();
         for (&path, entry) in &listing.index {
@@ -78,7 +82,7 @@ impl Comparison {
         let untracked = listing.untracked.iter().filter(|path| !path.ends_with('/'));
         comparison.changed.extend(untracked.map(|&path| path.to_owned()));
 
-        let mut doubtful = comparison.add_differences(git, commit, &listing)?;
+        let mut doubtful = comparison.add_differences(&differences, &listing);
         for &path in &listing.unwatched {
             if git.folder.join(path).exists() {
                 doubtful.push(path.to_owned());
@@ -106,15 +110,7 @@ impl Comparison {
     }
 
     /// Returns the files that were edited twice, and so may be as they were.
-    fn add_differences(
-        &mut self,
-        git: &Git<'_>,
-        commit: &str,
-        listing: &Listing<'_>,
-    ) -> Result<Vec<String>, Error> {
-        // The option overrides the settings that hide a submodule. Its files are compared apart.
-        let options = ["--raw", "-z", "--relative", "--no-renames", "--ignore-submodules=dirty"];
-        let rows = git.text(&[&["diff-index"], &options[..], &[commit, "--"]].concat())?;
+    fn add_differences(&mut self, rows: &str, listing: &Listing<'_>) -> Vec<String> {
         let mut rows = rows.split_terminator('\0');
         let mut doubtful = Vec::new();
         // A row is `:OLD_MODE MODE OLD_HASH HASH STATUS`, and then the path.
@@ -132,7 +128,7 @@ impl Comparison {
                 doubtful.push(path.to_owned());
             }
         }
-        Ok(doubtful)
+        doubtful
     }
 
     fn settle_by_hash(&mut self, git: &Git<'_>, mut paths: Vec<String>) -> Result<(), Error> {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::{env, path};
+use std::{env, io, path};
 
 use base_db::Db;
 
@@ -78,9 +78,20 @@ impl<'a> Git<'a> {
         Ok(String::from_utf8_lossy(&self.bytes(args, "")?).into_owned())
     }
 
+    /// The outputs of two commands, which run side by side.
+    pub(super) fn both_texts(&self, commands: [&[&str]; 2]) -> Result<[String; 2], Error> {
+        let [first, second] = commands.map(|args| child::start(self.command().args(args), ""));
+        let outputs = [self.output_of(first)?, self.output_of(second)?];
+        Ok(outputs.map(|bytes| String::from_utf8_lossy(&bytes).into_owned()))
+    }
+
     pub(super) fn bytes(&self, args: &[&str], input: &str) -> Result<Vec<u8>, Error> {
+        self.output_of(child::start(self.command().args(args), input))
+    }
+
+    fn output_of(&self, started: io::Result<child::Started>) -> Result<Vec<u8>, Error> {
         let failed = |error| Error::Git(format!("cannot run git: {error}"));
-        let output = child::output(self.db, self.command().args(args), input).map_err(failed)?;
+        let output = started.and_then(|it| it.finish(self.db)).map_err(failed)?;
         if !output.status.success() {
             let said = String::from_utf8_lossy(&output.stderr);
             let complaint = said.lines().find(|line| !line.starts_with("warning: "));
