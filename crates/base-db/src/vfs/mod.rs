@@ -63,6 +63,8 @@ pub struct Vfs {
     watcher: Option<Watcher>,
     folders: BTreeMap<String, Folder>,
     files: BTreeMap<String, KnownFile>,
+    /// Those of the first refresh, until there is a second. Most processes ask once.
+    first_files: Vec<(String, KnownFile)>,
     overlays: BTreeMap<String, Arc<str>>,
     /// Files whose text is kept in memory, the oldest first.
     held: VecDeque<String>,
@@ -107,6 +109,7 @@ impl Vfs {
             watcher: watch.then(Watcher::new).flatten(),
             folders: BTreeMap::new(),
             files: BTreeMap::new(),
+            first_files: Vec::new(),
             overlays: BTreeMap::new(),
             held: VecDeque::new(),
             dirty: BTreeSet::new(),
@@ -159,6 +162,7 @@ impl Vfs {
         proceed: &(dyn Fn(usize) -> bool + Sync),
     ) -> io::Result<Refresh<A::Summary>> {
         let is_first = self.folders.is_empty();
+        extend_map(&mut self.files, mem::take(&mut self.first_files));
         let written = self.take_events()?;
         let paths = outermost(mem::take(&mut self.dirty));
         let (sightings, folders_changed) = self.walk(&paths);
@@ -194,7 +198,8 @@ impl Vfs {
             return None;
         }
         self.unsaved_stamps = 0;
-        let files = self.files.values().filter_map(|entry| Some((entry.stamp?, &entry.disk)));
+        let files = self.files.values().chain(self.first_files.iter().map(|(_, entry)| entry));
+        let files = files.filter_map(|entry| Some((entry.stamp?, &entry.disk)));
         let (key, bytes) = SavedStamps::encode(&self.root, self.policy.languages.lookalikes, files);
         let cache = Arc::clone(&self.cache);
         Some(move || cache.insert(key, bytes.into()))
@@ -356,7 +361,11 @@ impl Vfs {
         for (path, _) in entries.extract_if(.., |(_, it)| it.state.content == Content::Absent) {
             self.files.remove(&path);
         }
-        extend_map(&mut self.files, entries);
+        if self.files.is_empty() {
+            self.first_files = entries;
+        } else {
+            self.files.extend(entries);
+        }
     }
 
     fn plan<'a>(

@@ -4,6 +4,7 @@
 //! by a query would revalidate every file after every edit. Keys are 32-bit hashes, so a lookup
 //! proposes files and the caller checks them.
 
+mod name_list;
 pub mod places;
 mod saving;
 mod shard;
@@ -14,6 +15,7 @@ use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
 
 use base_db::{Db, File, LanguageTag};
 
+use self::name_list::NameList;
 use self::shard::Postings;
 use self::stored::Stored;
 pub use self::stored::{LostIndex, StoredFiles, count_stored_postings};
@@ -76,7 +78,7 @@ struct Shard {
 #[salsa::input]
 struct SpellingShard {
     /// These take the place of what is stored for the same files.
-    files: Vec<(File, Arc<str>)>,
+    files: Vec<(File, NameList)>,
 }
 
 fn shard_of(table: Table, key: u32) -> usize {
@@ -139,27 +141,29 @@ pub fn source_count(db: &dyn Db) -> usize {
 pub fn spellings(db: &dyn Db) -> impl Iterator<Item = (File, &str)> {
     let stored = Index::get(db).stored(db).as_deref();
     let files = spelled_files(changed_spellings(db), stored, &slots(db), db.workers()).into_iter();
-    files.flat_map(|(file, names)| names.split_terminator('\n').map(move |name| (file, name)))
+    files.flat_map(|(file, names)| {
+        names.as_str().split_terminator('\n').map(move |name| (file, name))
+    })
 }
 
-fn changed_spellings(db: &dyn Db) -> impl Iterator<Item = &(File, Arc<str>)> {
+fn changed_spellings(db: &dyn Db) -> impl Iterator<Item = &(File, NameList)> {
     Index::get(db).spellings(db).iter().flat_map(|shard| shard.files(db))
 }
 
 fn spelled_files<'a>(
-    changed: impl IntoIterator<Item = &'a (File, Arc<str>)>,
+    changed: impl IntoIterator<Item = &'a (File, NameList)>,
     stored: Option<&'a Stored>,
     slots: &[Option<File>],
     workers: &base_db::Workers,
-) -> Vec<(File, &'a str)> {
-    let mut files: Vec<_> = changed.into_iter().map(|(file, names)| (*file, &**names)).collect();
+) -> Vec<(File, &'a NameList)> {
+    let mut files: Vec<_> = changed.into_iter().map(|(file, names)| (*file, names)).collect();
     if let Some(stored) = stored {
         let changed: rustc_hash::FxHashSet<_> = files.iter().map(|&(file, _)| file).collect();
         let shards = workers.map(0..SPELLING_SHARDS, |shard| stored.spellings(shard));
         let all = shards
             .into_iter()
             .flatten()
-            .filter_map(|(slot, names)| Some((slots[*slot as usize]?, &**names)));
+            .filter_map(|(slot, names)| Some((slots[*slot as usize]?, names)));
         files.extend(all.filter(|(file, _)| !changed.contains(file)));
     }
     files

@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use xxhash_rust::{const_xxh3, xxh3};
 
+use super::name_list::NameList;
 use super::{Posting, SPELLING_SHARDS};
 use crate::extract::{self, Extractor, Summary};
 
@@ -95,7 +96,7 @@ pub(super) struct Stored {
     spellings: Vec<OnceLock<Spellings>>,
 }
 
-type Spellings = Vec<(u32, Box<str>)>;
+type Spellings = Vec<(u32, NameList)>;
 
 impl Stored {
     pub(super) fn new(StoredFiles { table, .. }: StoredFiles, is_live: Vec<bool>) -> Stored {
@@ -111,12 +112,18 @@ impl Stored {
     }
 
     /// The names that the files of a shard define, by slot.
-    pub(super) fn spellings(&self, shard: usize) -> &[(u32, Box<str>)] {
+    pub(super) fn spellings(&self, shard: usize) -> &[(u32, NameList)] {
         self.spellings[shard].get_or_init(|| {
-            let mut files: Vec<(u32, _)> =
-                self.read(&[SPELLINGS, shard], |it| postcard::from_bytes(it).ok());
-            files.retain(|&(slot, _)| self.is_live.get(slot as usize) == Some(&true));
-            files
+            self.read(&[SPELLINGS, shard], |bytes| {
+                let mut files: Vec<(u32, &str)> = postcard::from_bytes(bytes).ok()?;
+                files.retain(|&(slot, _)| self.is_live.get(slot as usize) == Some(&true));
+                Some(
+                    files
+                        .into_iter()
+                        .map(|(slot, it)| (slot, NameList::Plain(it.into())))
+                        .collect(),
+                )
+            })
         })
     }
 
@@ -175,7 +182,8 @@ impl Saving<'_> {
         }
     }
 
-    pub(super) fn spellings(&self, shard: usize, files: &[(u32, &str)]) {
+    pub(super) fn spellings(&self, shard: usize, files: &[(u32, &NameList)]) {
+        let files: Vec<_> = files.iter().map(|(slot, names)| (slot, names.text())).collect();
         self.write(&[SPELLINGS, shard], &files);
     }
 

@@ -7,6 +7,7 @@ use base_db::{Content, Db, File, LanguageTag, RootDatabase, Shelf, Workers};
 use rustc_hash::{FxHashMap, FxHashSet};
 use salsa::Setter;
 
+use super::name_list::NameList;
 use super::shard::{Postings, ShardEdit};
 use super::stored::{LostIndex, Stored, StoredFiles};
 use super::{Index, Posting, SHARDS, SPELLING_SHARDS, Shard, SpellingShard, places, shard_of};
@@ -51,7 +52,7 @@ struct Indexed {
 /// What a batch does to the index, gathered so that each input is set once.
 struct Batch {
     shards: Vec<ShardEdit>,
-    spellings: FxHashMap<usize, FxHashMap<File, Arc<str>>>,
+    spellings: FxHashMap<usize, FxHashMap<File, NameList>>,
     appeared: Vec<File>,
     any_vanished: bool,
     source_count: usize,
@@ -286,7 +287,7 @@ impl IndexWriter {
     fn write_spellings(
         &self,
         db: &mut RootDatabase,
-        edits: FxHashMap<usize, FxHashMap<File, Arc<str>>>,
+        edits: FxHashMap<usize, FxHashMap<File, NameList>>,
     ) {
         for (shard, changed) in edits {
             let shard = self.index.spellings(db)[shard];
@@ -355,7 +356,7 @@ impl Batch {
         }
         if old_summary.spellings != indexed.summary.spellings {
             let shard = self.spellings.entry(indexed.slot as usize % SPELLING_SHARDS).or_default();
-            shard.insert(indexed.file, Arc::clone(&indexed.summary.spellings));
+            shard.insert(indexed.file, NameList::new(&indexed.summary.spellings));
         }
     }
 }
