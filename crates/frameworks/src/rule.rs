@@ -93,7 +93,8 @@ pub(crate) fn all(db: &dyn Db, phase: Phase, _: ()) -> Vec<RuleId> {
 /// A query of its own, so that a sign in one file has no other scanned again.
 #[salsa::tracked]
 pub(crate) fn reading(db: &dyn Db, file: File, phase: Phase) -> Vec<RuleId> {
-    let reads = |&id: &RuleId| claims(db, id, file) || signed_files(db, id, ()).contains(&file);
+    let reads =
+        |&id: &RuleId| claims(db, id.rule(db), file) || signed_files(db, id, ()).contains(&file);
     all(db, phase, ()).iter().copied().filter(reads).collect()
 }
 
@@ -121,11 +122,11 @@ pub(crate) fn claimed_files(db: &dyn Db, id: RuleId, _: ()) -> Vec<File> {
         _ if rule.reads_settings() => base_db::text_files(db),
         Phase::Routes | Phase::Listeners => hir_lite::all_files(db),
     };
-    all.iter().copied().filter(|&file| claims(db, id, file)).collect()
+    all.iter().copied().filter(|&file| claims(db, rule, file)).collect()
 }
 
-fn claims(db: &dyn Db, id: RuleId, file: File) -> bool {
-    id.rule(db).claims(file.path(db)) && !hir_lite::is_test_file(db, file)
+fn claims(db: &dyn Db, rule: &dyn Rule, file: File) -> bool {
+    rule.claims(file.path(db)) && !hir_lite::is_test_file(db, file)
 }
 
 /// Those that any rule of a phase reads, by path.

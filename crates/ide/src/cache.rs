@@ -31,7 +31,7 @@ pub struct CacheInfo {
     pub bytes: u64,
     /// The size past which the oldest entries are dropped.
     pub limit_bytes: u64,
-    /// The number of entries. A source file has three, and any other text one.
+    /// The number of entries. A source file has a few, and a project's index thousands.
     pub entries: u64,
 }
 

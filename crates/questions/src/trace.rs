@@ -15,6 +15,8 @@ use crate::{Error, Site, Symbol, SymbolQuery, UnresolvedCall, UseKind, uses};
 const DEFAULT_MAX_STEPS: usize = 16;
 /// The definitions whose calls may be resolved: a few seconds.
 const WORK: usize = 40_000;
+/// The files that are looked in for callers, each once for every definition that the target may be.
+const MAX_CALLER_FILES: usize = 4_000;
 /// Equally short paths mostly differ in one step, so a few show the alternatives.
 const DEFAULT_MAX_PATHS: usize = 3;
 /// How many of the target's callers, or of the unresolved calls, are offered as leads.
@@ -149,7 +151,15 @@ impl Trace {
     ) {
         let Some(target) = to.first().map(|def| def.item(db)) else { return };
         let calls_of = |&def: &Def| graph::neighbours(db, def, Direction::In, Wanted::CALLS);
-        let calls = to.iter().map(calls_of).flat_map(|calls| calls.open(&mut self.gaps));
+        let mut files = 0;
+        let is_affordable = |def: &&Def| {
+            let has_room = files < MAX_CALLER_FILES;
+            files += hir_lite::mention_count(db, def.item(db).name);
+            has_room
+        };
+        let asked: Vec<_> = to.iter().take_while(is_affordable).collect();
+        self.gaps.add("lists of the callers of", &target.text, to.len() - asked.len());
+        let calls = asked.into_iter().map(calls_of).flat_map(|calls| calls.open(&mut self.gaps));
         let callers: Vec<_> = calls.map(|edge| edge.from.item(db)).collect();
         self.target_callers =
             uses::symbols(db, callers.into_iter().map(|item| graph::named_owner(item).def()));
@@ -205,7 +215,11 @@ impl Trace {
                     page.list(&self.unresolved, MAX_LEADS_SHOWN);
                 }
                 if self.target_callers.is_empty() {
-                    return page.paragraph("The target has no known caller.");
+                    let none = page.none_or(
+                        "The target has no known caller.",
+                        "The search reached no caller of the target.",
+                    );
+                    return page.paragraph(none);
                 }
                 page.paragraph("## The target's callers");
                 page.list(self.target_callers.iter().map(page::located), MAX_LEADS_SHOWN);

@@ -172,3 +172,13 @@ fn paths_beyond_the_limit_are_counted() {
         assert!(text.starts_with(&format!("# {max_paths} of 2 shortest paths")), "{text}");
     }
 }
+
+#[test]
+fn a_miss_lists_the_callers_of_only_some_of_very_many_namesakes() {
+    let module = |n| (format!("m{n}.py"), "def end(): pass\ndef run(): end()\n");
+    let mut host = codegraph_ide::Host::new();
+    host.apply((0..100).map(module).chain([("a.py".into(), "def start(): pass\n")]).collect());
+    let miss = trace(&host.snapshot(), "start", "end").unwrap();
+    assert_eq!(miss.target_callers.len(), 40);
+    assert!(miss.render(None).contains("60 of the lists of the callers of `end`"));
+}
