@@ -5,8 +5,9 @@ use std::process::Command;
 use serde_json::Value;
 
 /// Each crate, with the crates of this workspace that it uses.
-const LAYERS: [(&str, &[&str]); 13] = [
-    ("codegraph-base-db", &[]),
+const LAYERS: [(&str, &[&str]); 14] = [
+    ("codegraph-query", &[]),
+    ("codegraph-base-db", &["codegraph-query"]),
     ("codegraph-hir-lite", &["codegraph-base-db"]),
     ("codegraph-text-search", &["codegraph-base-db", "codegraph-hir-lite"]),
     ("codegraph-graph", &["codegraph-base-db", "codegraph-hir-lite", "codegraph-text-search"]),

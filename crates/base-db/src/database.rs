@@ -6,8 +6,9 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use salsa::Setter;
 
+use crate::trace::{Read, Tracer, note};
 use crate::{
-    ConfigProblem, Dependencies, EntryPoints, FactCache, LeftOut, Recorder, SkipReason, Workers,
+    ConfigProblem, Dependencies, EntryPoints, FactCache, LeftOut, SkipReason, Workers,
     text_files,
 };
 
@@ -21,7 +22,8 @@ pub trait Db: salsa::Database {
 
     fn workers(&self) -> &Workers;
 
-    fn recorder(&self) -> Option<&Recorder>;
+    /// `None` unless it is tracing.
+    fn tracer(&self) -> Option<&Arc<Tracer>>;
 
     /// A snapshot for another thread.
     fn fork(&self) -> RootDatabase;
@@ -35,7 +37,7 @@ pub struct RootDatabase {
     root: Option<Arc<Path>>,
     cache: Arc<FactCache>,
     workers: Workers,
-    recorder: Option<Arc<Recorder>>,
+    tracer: Option<Arc<Tracer>>,
 }
 
 impl RootDatabase {
@@ -50,7 +52,7 @@ impl RootDatabase {
         workers: Workers,
     ) -> RootDatabase {
         let db =
-            RootDatabase { storage, root: root.map(Arc::from), cache, workers, recorder: None };
+            RootDatabase { storage, root: root.map(Arc::from), cache, workers, tracer: None };
         Survey::new(
             &db,
             Vec::new(),
@@ -65,10 +67,10 @@ impl RootDatabase {
         db
     }
 
-    /// Has a new database note all that it reads.
+    /// Has a new database trace what its queries read, until the first write after one has run.
     #[must_use]
-    pub fn recording(self) -> RootDatabase {
-        RootDatabase { recorder: Some(Arc::default()), ..self }
+    pub fn tracing(self) -> RootDatabase {
+        RootDatabase { tracer: Some(Arc::default()), ..self }
     }
 
     /// Records what discovery has to report. What is unchanged starts no new revision.
@@ -101,8 +103,8 @@ impl RootDatabase {
         }
     }
 
-    /// An in-memory database that records every query that runs, for tests of incrementality.
-    pub fn with_event_log() -> (RootDatabase, EventLog) {
+    /// A database without a folder that records every query that runs, for tests of incrementality.
+    pub fn with_event_log(cache: Arc<FactCache>) -> (RootDatabase, EventLog) {
         let log = EventLog::default();
         let executed = Arc::clone(&log.executed);
         let storage = salsa::Storage::new(Some(Box::new(move |event: salsa::Event| {
@@ -110,7 +112,7 @@ impl RootDatabase {
                 executed.lock().push(database_key.ingredient_index());
             }
         })));
-        (RootDatabase::with_storage(storage, None, Arc::default(), Workers::default()), log)
+        (RootDatabase::with_storage(storage, None, cache, Workers::default()), log)
     }
 }
 
@@ -137,8 +139,8 @@ impl Db for RootDatabase {
         &self.workers
     }
 
-    fn recorder(&self) -> Option<&Recorder> {
-        self.recorder.as_deref()
+    fn tracer(&self) -> Option<&Arc<Tracer>> {
+        self.tracer.as_ref().filter(|it| it.is_tracing(salsa::plumbing::current_revision(self)))
     }
 
     fn fork(&self) -> RootDatabase {
@@ -156,27 +158,32 @@ struct Survey {
     dependencies: Dependencies,
 }
 
+fn survey(db: &dyn Db) -> Survey {
+    note(Read::Unknown);
+    Survey::get(db)
+}
+
 pub(crate) fn dependencies(db: &dyn Db) -> &Dependencies {
-    Survey::get(db).dependencies(db)
+    survey(db).dependencies(db)
 }
 
 /// Those that `codegraph.json` declares.
 pub fn entry_points(db: &dyn Db) -> &EntryPoints {
-    Survey::get(db).entry_points(db)
+    survey(db).entry_points(db)
 }
 
 /// The mistakes in `codegraph.json`, by line.
 pub fn config_problems(db: &dyn Db) -> &[ConfigProblem] {
-    Survey::get(db).config_problems(db)
+    survey(db).config_problems(db)
 }
 
 /// The folders that are not indexed although the project does not ignore them, by path.
 pub fn skipped_folders(db: &dyn Db) -> &[(String, SkipReason)] {
-    Survey::get(db).skipped_folders(db)
+    survey(db).skipped_folders(db)
 }
 
 pub(crate) fn ignored_folders(db: &dyn Db) -> &[String] {
-    Survey::get(db).ignored_folders(db)
+    survey(db).ignored_folders(db)
 }
 
 /// The queries that salsa has executed.

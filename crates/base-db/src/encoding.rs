@@ -76,6 +76,7 @@ struct Doubts {
 
 /// The files whose text may be garbled, by path.
 pub fn encoding_doubts(db: &dyn Db) -> &BTreeMap<String, Doubt> {
+    crate::trace::note(crate::trace::Read::Unknown);
     Doubts::get(db).by_path(db)
 }
 

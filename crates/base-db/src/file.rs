@@ -7,8 +7,9 @@ use std::sync::Arc;
 
 use encoding_rs::UTF_8;
 
+use crate::trace::{Read, note};
 use crate::vfs::read_text_bytes;
-use crate::{Db, Extent, Format, LineIndex, MAX_FILE_BYTES, decode, note_read, secrets, text};
+use crate::{Db, Format, LineIndex, MAX_FILE_BYTES, decode, secrets, text};
 
 /// One path of the workspace. Salsa never frees an input, so deletion is [`Content::Absent`].
 #[salsa::input(debug)]
@@ -19,6 +20,7 @@ pub struct File {
     /// `None` for a manifest or a text file, which is read but never parsed as source.
     #[returns(copy)]
     pub language: Option<LanguageTag>,
+    #[get(untraced_content)]
     pub content: Content,
     /// Whether the project's configuration asks to rank this file low.
     #[returns(copy)]
@@ -35,6 +37,18 @@ pub struct File {
     #[default]
     #[returns(copy)]
     pub is_installed: bool,
+}
+
+impl File {
+    pub fn content(self, db: &dyn Db) -> &Content {
+        note(Read::Whole(self));
+        self.untraced_content(db)
+    }
+
+    /// Whether it is neither absent nor skipped.
+    pub fn has_text(self, db: &dyn Db) -> bool {
+        self.untraced_content(db).hash().is_some()
+    }
 }
 
 /// Sorts files and drops the repeated ones. Runs that are sorted already are only merged.
@@ -123,7 +137,11 @@ pub struct ContentHash(pub u128);
 
 impl ContentHash {
     pub fn of(text: &str) -> ContentHash {
-        ContentHash(xxhash_rust::xxh3::xxh3_128(text.as_bytes()))
+        ContentHash::of_bytes(text.as_bytes())
+    }
+
+    fn of_bytes(bytes: &[u8]) -> ContentHash {
+        ContentHash(xxhash_rust::xxh3::xxh3_128(bytes))
     }
 }
 
@@ -184,7 +202,6 @@ pub struct StaleFile {
 
 /// The decoded text: UTF-8, no byte order mark, `\n` line ends. Empty if absent or skipped.
 pub fn file_text(db: &dyn Db, file: File) -> Arc<str> {
-    note_read(db, file, Extent::Whole);
     match file.content(db) {
         Content::Absent | Content::Skipped(_) => Arc::from(""),
         Content::InMemory { text, .. } => Arc::clone(text),
@@ -203,7 +220,7 @@ pub fn file_text(db: &dyn Db, file: File) -> Arc<str> {
 pub fn text_on_disk(root: &Path, path: &str, hash: ContentHash) -> Option<Arc<str>> {
     let bytes = read_text_bytes(&root.join(path)).ok()?;
     // Most files are in the engine's form already, and their hash says so.
-    if xxhash_rust::xxh3::xxh3_128(&bytes) == hash.0 {
+    if ContentHash::of_bytes(&bytes) == hash {
         return Some(UTF_8.decode_without_bom_handling(&bytes).0.into());
     }
     let text = decode(&bytes).text;
@@ -221,7 +238,7 @@ pub fn shown_text(db: &dyn Db, file: File) -> Arc<str> {
 }
 
 /// The lines of [`shown_text`]. It holds the text, so few are kept.
-#[salsa::tracked(returns(clone), lru = 64)]
+#[base_db::query(returns(clone), lru = 64)]
 pub fn line_index(db: &dyn Db, file: File) -> Arc<LineIndex> {
     Arc::new(LineIndex::new(shown_text(db, file)))
 }

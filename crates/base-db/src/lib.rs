@@ -2,6 +2,9 @@
 //!
 //! This crate is internal to codegraph and has no stable API: depend on `codegraph-ide`.
 
+// For the paths in what `query` writes.
+extern crate self as base_db;
+
 mod cache;
 mod config;
 mod database;
@@ -11,16 +14,20 @@ pub mod fit;
 mod format;
 pub mod installed;
 mod lines;
+pub mod literal;
 mod lookalike;
+mod numbering;
 pub mod parallel;
 mod prefetch;
-mod reads;
 mod secrets;
 mod text;
 mod text_files;
+pub mod trace;
 mod verbatim;
 mod vfs;
 mod workers;
+
+pub use query::query;
 
 pub use crate::cache::{
     CacheKey, CacheUsage, FactCache, MAX_CACHE_BYTES, PagedTable, Shelf, StoredPage, cache_problem,
@@ -39,7 +46,8 @@ pub use crate::format::{Format, Genre, Layout};
 pub use crate::lines::{ColumnUnit, LineCol, LineIndex};
 pub use crate::lookalike::Lookalike;
 pub use crate::prefetch::with_prefetch;
-pub use crate::reads::{Extent, Recorder, note_read};
+pub use crate::numbering::Numbering;
+pub use crate::trace::Traced;
 pub use crate::secrets::{MASKING_VERSION, is_copy, masked_source, may_touch_mask};
 pub use crate::text::{MAX_FILE_BYTES, fence_for, printable};
 pub use crate::text_files::{TextWriter, text_file_at, text_files};

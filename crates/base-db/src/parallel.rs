@@ -3,7 +3,7 @@
 use parking_lot::Mutex;
 use salsa::Database;
 
-use crate::{Db, RootDatabase};
+use crate::{Db, RootDatabase, Traced};
 
 /// How many items are worked on between two looks at the request's cancellation, which reaches
 /// only the calling thread.
@@ -20,13 +20,14 @@ pub fn map<'a, T: Sync, R: Send + 'a>(
 ) -> impl Iterator<Item = R> + 'a {
     // A handle serves one thread at a time, so each item gets its own.
     let handles = Mutex::new(db.fork());
-    items.chunks(BATCH).flat_map(move |batch| {
+    let traced = items.chunks(BATCH).flat_map(move |batch| {
         db.unwind_if_revision_cancelled();
         db.workers().map(batch, |item| {
             let db = handles.lock().clone();
             // A write waits for every handle, so it must not have to wait for a whole batch.
             db.unwind_if_revision_cancelled();
-            work(&db, item)
+            Traced::of(&db, || work(&db, item))
         })
-    })
+    });
+    traced.map(Traced::into_read)
 }

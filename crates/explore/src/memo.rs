@@ -43,14 +43,14 @@ pub fn explore(db: &dyn Db, query: &str, options: Options, gaps: Gaps) -> Answer
 }
 
 /// Reads much of the index, so most edits run it again; few of them change its result.
-#[salsa::tracked]
+#[base_db::query]
 fn plan(db: &dyn Db, slot: Slot) -> Option<Plan> {
     let (query, options, gaps) = slot.request(db).get()?;
     Some(stages::plan(db, query, *options, gaps, Weights::fitted()))
 }
 
 /// Reads only the plan and the files that it shows.
-#[salsa::tracked]
+#[base_db::query]
 fn render(db: &dyn Db, slot: Slot) -> Option<Answer> {
     Some(crate::render::answer(db, plan(db, slot).as_ref()?))
 }

@@ -87,7 +87,7 @@ struct Texts {
     documents: Vec<File>,
 }
 
-#[salsa::tracked]
+#[base_db::query]
 fn texts(db: &dyn Db) -> Texts {
     let mut texts = Texts::default();
     for &file in text_search::all_files(db).iter().filter(|file| file.language(db).is_none()) {

@@ -41,7 +41,7 @@ pub(crate) struct Screens {
     catalogues: Vec<File>,
 }
 
-#[salsa::tracked]
+#[base_db::query]
 pub(crate) fn screens(db: &dyn Db) -> Screens {
     let mut screens = Screens::default();
     for &file in text_search::all_files(db) {

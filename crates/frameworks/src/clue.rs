@@ -48,12 +48,12 @@ impl Clue {
     }
 }
 
-#[salsa::tracked(lru = 1024)]
+#[base_db::query(lru = 1024)]
 fn quoting(db: &dyn Db, word: String, _: ()) -> FxHashSet<File> {
     files::quoting(db, &word).into_iter().collect()
 }
 
-#[salsa::tracked(lru = 1024)]
+#[base_db::query(lru = 1024)]
 fn sources(db: &dyn Db, clue: Clue, _: ()) -> FxHashSet<File> {
     match clue {
         Clue::Any => hir_lite::all_files(db).iter().copied().collect(),
@@ -64,7 +64,7 @@ fn sources(db: &dyn Db, clue: Clue, _: ()) -> FxHashSet<File> {
     }
 }
 
-#[salsa::tracked(lru = 4096)]
+#[base_db::query(lru = 4096)]
 fn clues(db: &dyn Db, id: RuleId, def: Def) -> Vec<Clue> {
     id.rule(db).clues(db, def)
 }

@@ -1,11 +1,13 @@
 //! What rules find in a file: what it provides, and what it asks for.
 
+use base_db::literal::{self, Literal};
+use serde::{Deserialize, Serialize};
 use hir_lite::sketch::Spot;
 use hir_lite::wiring::{Anchor, Constraint, Guard, Request};
 use hir_lite::{Access, Def, EdgeKind};
 
 /// What routes are added to.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) enum Router {
     /// A variable, a function, a type or a file.
     Def(Def),
@@ -14,11 +16,12 @@ pub(crate) enum Router {
 }
 
 /// A statement about a router. Those of a file are in the order in which they take effect.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Piece {
     pub(crate) router: Router,
     /// Whose router it is.
-    pub(crate) framework: &'static str,
+    #[serde(deserialize_with = "literal::one")]
+    pub(crate) framework: Literal,
     /// The function or the file whose code says it.
     pub(crate) body: Def,
     /// The branches that it is in, of those of its file that add a guard, by their numbers.
@@ -26,7 +29,7 @@ pub(crate) struct Piece {
     pub(crate) says: Says,
 }
 
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Says {
     Route(Endpoint),
     /// It has another inside it.
@@ -57,7 +60,7 @@ pub(crate) enum Says {
 }
 
 /// Which routes of its router a guard applies to.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum GuardScope {
     Later,
     Earlier,
@@ -67,7 +70,7 @@ pub(crate) enum GuardScope {
 }
 
 /// What a group or a mount adds to the routes in it.
-#[derive(Clone, Default, PartialEq, Eq)]
+#[derive(Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Layer {
     pub(crate) prefix: String,
     /// What their names start with.
@@ -76,7 +79,8 @@ pub(crate) struct Layer {
     /// The names of the guards further out that do not apply to them.
     pub(crate) exemptions: Vec<String>,
     /// The only ones that they take, unless they name their own.
-    pub(crate) methods: Vec<&'static str>,
+    #[serde(deserialize_with = "literal::list")]
+    pub(crate) methods: Vec<Literal>,
     pub(crate) constraints: Vec<Constraint>,
     /// Whether its prefix is taken off a request on the way in.
     pub(crate) is_stripped: bool,
@@ -95,11 +99,13 @@ impl Layer {
     }
 }
 
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Endpoint {
-    pub(crate) framework: &'static str,
+    #[serde(deserialize_with = "literal::one")]
+    pub(crate) framework: Literal,
     /// None for any.
-    pub(crate) methods: Vec<&'static str>,
+    #[serde(deserialize_with = "literal::list")]
+    pub(crate) methods: Vec<Literal>,
     pub(crate) path: String,
     pub(crate) handler: Option<Def>,
     /// See `Route::inline_in`.
@@ -122,21 +128,22 @@ pub(crate) struct Endpoint {
 }
 
 /// What ties a sender to its listeners.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Channel {
     pub(crate) kind: EdgeKind,
-    pub(crate) name: &'static str,
+    #[serde(deserialize_with = "literal::one")]
+    pub(crate) name: Literal,
 }
 
 /// What a listener and its senders have in common.
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) enum Message {
     Text(String),
     Type(Def),
 }
 
 /// A definition that runs for a message. It is in the file that says so.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Listener {
     pub(crate) channel: Channel,
     pub(crate) message: Message,
@@ -154,7 +161,7 @@ pub(crate) enum Target {
     NamedRoute(EdgeKind, String),
 }
 
-#[derive(Clone, Default, PartialEq, Eq)]
+#[derive(Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Declared {
     pub(crate) pieces: Vec<Piece>,
     pub(crate) listeners: Vec<Listener>,

@@ -2,6 +2,7 @@
 
 use base_db::{Content, Db, File, LanguageTag};
 use hir_lite::LanguageSet;
+use hir_lite::kept::Premise;
 use rustc_hash::FxHashMap;
 
 use crate::rule::{Phase, Rule};
@@ -73,8 +74,12 @@ pub(crate) fn install(db: &dyn Db, frameworks: Vec<&'static Framework>) {
 }
 
 /// Positions among those that are installed.
-#[salsa::tracked]
-pub(crate) fn in_use(db: &dyn Db) -> Vec<usize> {
+pub(crate) fn in_use(db: &dyn Db) -> &[usize] {
+    Premise::Frameworks.stands_for(|| shown(db))
+}
+
+#[base_db::query]
+fn shown(db: &dyn Db) -> Vec<usize> {
     let all = Installed::get(db).frameworks(db);
     let mut used: Vec<usize> = (0..all.len()).filter(|&index| is_shown(db, index, ())).collect();
     let mut rules = used.iter().flat_map(|&index| all[index].0.rules);
@@ -86,7 +91,7 @@ pub(crate) fn in_use(db: &dyn Db) -> Vec<usize> {
 }
 
 /// A query of its own, so that an edit has only some frameworks looked for again.
-#[salsa::tracked(returns(copy))]
+#[base_db::query(returns(copy))]
 fn is_shown(db: &dyn Db, index: usize, _: ()) -> bool {
     let (framework, _) = Installed::get(db).frameworks(db)[index];
     framework.ecosystem(db).is_some() && framework.signs.iter().any(|&it| framework.shows(db, it))
@@ -96,13 +101,8 @@ pub(crate) fn at(db: &dyn Db, index: usize) -> &'static Framework {
     Installed::get(db).frameworks(db)[index].0
 }
 
-/// Those of all that are installed.
-pub(crate) fn names(db: &dyn Db) -> Vec<&'static str> {
-    Installed::get(db).frameworks(db).iter().map(|(framework, _)| framework.name).collect()
-}
-
 /// By ecosystem.
-#[salsa::tracked]
+#[base_db::query]
 pub(crate) fn preludes(db: &dyn Db) -> FxHashMap<&'static str, Vec<File>> {
     let mut preludes = FxHashMap::<_, Vec<_>>::default();
     for &index in in_use(db) {

@@ -40,7 +40,6 @@ use crate::rule::Phase;
 /// Gives a database its frameworks, after its languages and before it is asked anything.
 pub fn install(db: &dyn Db) {
     framework::install(db, catalog::ALL.concat());
-    table::kept::install(db);
     hir_lite::wiring::install(db, &Frameworks);
 }
 
@@ -85,7 +84,7 @@ impl Wiring for Frameworks {
     }
 
     fn registration(&self, db: &dyn Db, anchor: Anchor) -> TextRange {
-        table::registration(db, anchor)
+        scan::registration(db, anchor)
     }
 
     fn registrations(&self, db: &dyn Db, file: File) -> Vec<TextRange> {
@@ -99,6 +98,10 @@ impl Wiring for Frameworks {
     fn frameworks(&self, db: &dyn Db) -> Vec<&'static str> {
         let in_use = framework::in_use(db).iter().map(|&index| framework::at(db, index).name);
         in_use.filter(|name| !name.is_empty()).collect()
+    }
+
+    fn digest(&self, db: &dyn Db) -> u64 {
+        base_db::hash_of(framework::in_use(db))
     }
 
     fn frameworks_in(&self, db: &dyn Db, admits: &dyn Fn(File) -> bool) -> Vec<&'static str> {

@@ -40,7 +40,7 @@ pub(crate) fn clues(db: &dyn Db, def: Def, channel: Channel) -> Vec<Clue> {
     clues
 }
 
-#[salsa::tracked]
+#[base_db::query]
 fn by_message(db: &dyn Db) -> FxHashMap<(Channel, Message), Vec<Def>> {
     let mut by_message = FxHashMap::<_, Vec<_>>::default();
     for Listener { channel, message, def } in all(db) {

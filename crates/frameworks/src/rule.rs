@@ -1,5 +1,6 @@
 //! What a rule is, and which files each rule in use reads.
 
+use serde::{Deserialize, Serialize};
 use base_db::{Db, File};
 use hir_lite::Def;
 use hir_lite::sketch::Expr;
@@ -46,7 +47,7 @@ pub(crate) trait Rule: Sync {
 }
 
 /// What a rule finds. Each is asked for on its own, and may rest on those before it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) enum Phase {
     Routes,
     Listeners,
@@ -77,7 +78,7 @@ impl RuleId {
     }
 }
 
-#[salsa::tracked]
+#[base_db::query]
 pub(crate) fn all(db: &dyn Db, phase: Phase, _: ()) -> Vec<RuleId> {
     let mut ids = Vec::new();
     for &framework in framework::in_use(db) {
@@ -91,7 +92,7 @@ pub(crate) fn all(db: &dyn Db, phase: Phase, _: ()) -> Vec<RuleId> {
 }
 
 /// A query of its own, so that a sign in one file has no other scanned again.
-#[salsa::tracked]
+#[base_db::query]
 pub(crate) fn reading(db: &dyn Db, file: File, phase: Phase) -> Vec<RuleId> {
     let reads =
         |&id: &RuleId| claims(db, id.rule(db), file) || signed_files(db, id, ()).contains(&file);
@@ -99,7 +100,7 @@ pub(crate) fn reading(db: &dyn Db, file: File, phase: Phase) -> Vec<RuleId> {
 }
 
 /// The source whose sketch a rule reads. Tests only ask for things, and provide none.
-#[salsa::tracked]
+#[base_db::query]
 pub(crate) fn signed_files(db: &dyn Db, id: RuleId, _: ()) -> FxHashSet<File> {
     let (framework, rule) = (id.framework(db), id.rule(db));
     let reads = framework.reader(db);
@@ -111,7 +112,7 @@ pub(crate) fn signed_files(db: &dyn Db, id: RuleId, _: ()) -> FxHashSet<File> {
     files
 }
 
-#[salsa::tracked]
+#[base_db::query]
 pub(crate) fn claimed_files(db: &dyn Db, id: RuleId, _: ()) -> Vec<File> {
     let rule = id.rule(db);
     if !rule.signs().is_empty() {
@@ -130,7 +131,7 @@ fn claims(db: &dyn Db, rule: &dyn Rule, file: File) -> bool {
 }
 
 /// Those that any rule of a phase reads, by path.
-#[salsa::tracked]
+#[base_db::query]
 pub(crate) fn files(db: &dyn Db, phase: Phase, _: ()) -> Vec<File> {
     let mut files = Vec::new();
     for &id in all(db, phase, ()) {

@@ -1,6 +1,7 @@
 //! Runs rules on one file.
 
 use base_db::{Db, File};
+use hir_lite::kept::Volume;
 use hir_lite::sketch::{Branch, Expr, Spot};
 use hir_lite::wiring::Anchor;
 use hir_lite::{Def, ItemRef, TextRange};
@@ -158,12 +159,12 @@ impl<'db> Scan<'db> {
 }
 
 /// It has no offsets, so what reads it survives an edit to a body.
-#[salsa::tracked]
+#[base_db::query]
 pub(crate) fn declared(db: &dyn Db, file: File, phase: Phase) -> Declared {
     placed(db, file, phase).0.clone()
 }
 
-#[salsa::tracked]
+#[base_db::query(kept = Volume::Declarations)]
 fn placed(db: &dyn Db, file: File, phase: Phase) -> (Declared, Vec<(File, TextRange)>) {
     let scan = Scan::run(db, file, rule::reading(db, file, phase));
     (scan.declared, scan.anchors)
@@ -179,7 +180,7 @@ pub(crate) fn registrations(db: &dyn Db, file: File) -> &[(File, TextRange)] {
 }
 
 /// What one rule finds that a file asks for, with the definition and the offset that ask.
-#[salsa::tracked(lru = 4096)]
+#[base_db::query(lru = 4096)]
 pub(crate) fn asked(db: &dyn Db, file: File, id: RuleId) -> Vec<(Def, u32, Target)> {
     Scan::run(db, file, &[id]).targets
 }

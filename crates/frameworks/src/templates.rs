@@ -4,7 +4,7 @@ use base_db::{Db, File, Format};
 use hir_lite::{Def, paths};
 use rustc_hash::FxHashMap;
 
-#[salsa::tracked]
+#[base_db::query]
 fn by_stem(db: &dyn Db) -> FxHashMap<String, Vec<File>> {
     let mut by_stem = FxHashMap::<_, Vec<_>>::default();
     for &file in text_search::all_files(db) {

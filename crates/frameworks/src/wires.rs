@@ -15,7 +15,7 @@ pub(crate) fn in_file(db: &dyn Db, file: File) -> Vec<&Wire> {
     in_order(rules.flat_map(|&id| by_rule(db, file, id)).collect())
 }
 
-#[salsa::tracked(lru = 4096)]
+#[base_db::query(lru = 4096)]
 pub(crate) fn from_def(db: &dyn Db, def: Def, phase: Phase) -> Vec<Wire> {
     let mut wires = Vec::new();
     for &id in rule::reading(db, def.file, phase) {
@@ -35,7 +35,7 @@ pub(crate) fn to_def(db: &dyn Db, file: File, def: Def) -> Vec<&Wire> {
     in_order(wires)
 }
 
-#[salsa::tracked(lru = 1024)]
+#[base_db::query(lru = 1024)]
 pub(crate) fn files_reaching(db: &dyn Db, def: Def, _: ()) -> Vec<File> {
     let mut files = Vec::new();
     for &id in Phase::ASKING.into_iter().flat_map(|it| rule::all(db, it, ())) {
@@ -48,7 +48,7 @@ pub(crate) fn files_reaching(db: &dyn Db, def: Def, _: ()) -> Vec<File> {
     base_db::by_path(db, files)
 }
 
-#[salsa::tracked(lru = 4096)]
+#[base_db::query(lru = 4096)]
 fn by_rule(db: &dyn Db, file: File, id: RuleId) -> Vec<Wire> {
     scan::asked(db, file, id).iter().flat_map(|asked| resolve(db, id, asked)).collect()
 }

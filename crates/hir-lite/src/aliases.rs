@@ -17,7 +17,7 @@ const MAX_FILES_WITH_COPIES: usize = 6;
 
 /// The names that a use of a definition may spell: its own, its type's for a constructor, and
 /// whatever imports and aliases rename those to.
-#[salsa::tracked(lru = 1024)]
+#[base_db::query(lru = 1024)]
 pub(crate) fn names_of(db: &dyn Db, def: Def, _: ()) -> Vec<Name> {
     let item = def.item(db);
     let _span = tracing::debug_span!("names", of = ?item).entered();
@@ -64,7 +64,7 @@ pub(crate) fn names_of(db: &dyn Db, def: Def, _: ()) -> Vec<Name> {
 }
 
 /// The new names of each definition of a name. Every import of a default export renames the same one.
-#[salsa::tracked(lru = 256)]
+#[base_db::query(lru = 256)]
 fn renames_of(db: &dyn Db, name: Name, want: Want) -> FxHashMap<Def, Vec<Name>> {
     let files = index::files_with(db, Key::Renames(name));
     let mut renames = FxHashMap::<_, Vec<_>>::default();
@@ -77,7 +77,7 @@ fn renames_of(db: &dyn Db, name: Name, want: Want) -> FxHashMap<Def, Vec<Name>> 
     renames
 }
 
-#[salsa::tracked(lru = 8192)]
+#[base_db::query(lru = 8192)]
 fn renames_in(db: &dyn Db, file: File, name: Name, want: Want) -> Vec<(Def, Name)> {
     Resolver::new(db, file).map(|mut resolver| resolver.renames(name, want)).unwrap_or_default()
 }

@@ -19,7 +19,7 @@ pub fn container(db: &dyn Db, member: Def) -> Option<Def> {
     }
 }
 
-#[salsa::tracked(returns(copy))]
+#[base_db::query(returns(copy))]
 fn owner_of(db: &dyn Db, holder: Def, _: ()) -> Option<Def> {
     Resolver::new(db, holder.file)?.owner(holder.item(db)).map(ItemRef::def)
 }
@@ -29,7 +29,7 @@ pub fn members(db: &dyn Db, ty: Def) -> &[Def] {
     members_of(db, ty, ())
 }
 
-#[salsa::tracked(lru = 1024)]
+#[base_db::query(lru = 1024)]
 fn members_of(db: &dyn Db, ty: Def, _: ()) -> Vec<Def> {
     let members =
         Resolver::new(db, ty.file).map(|mut resolver| resolver.declared_members(ty.item(db)));

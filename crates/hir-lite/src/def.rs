@@ -1,5 +1,6 @@
 //! Definitions: their identity, and finding them by name or place.
 
+use serde::{Deserialize, Serialize};
 use always_assert::never;
 use base_db::{Db, File};
 
@@ -11,7 +12,7 @@ use crate::{Flags, Name, parse};
 const MAX_UNIQUE_DEFINITIONS: usize = 3;
 
 /// An item's identity. It survives edits to anything else, so queries take and return these.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Def {
     pub file: File,
     key: Name,
@@ -21,15 +22,6 @@ impl Def {
     /// The file itself, which owns top-level code.
     pub fn root(file: File) -> Def {
         Def { file, key: Name::default() }
-    }
-
-    /// What tells it from the others of its file, in any process.
-    pub fn key(self) -> [u8; 8] {
-        self.key.to_bytes()
-    }
-
-    pub fn with_key(file: File, key: [u8; 8]) -> Def {
-        Def { file, key: Name::from_bytes(key) }
     }
 
     pub fn item(self, db: &dyn Db) -> ItemRef<'_> {
@@ -159,7 +151,7 @@ pub fn definitions(db: &dyn Db, name: Name) -> &[Def] {
     if defining_file_count(db, name) == 0 { &[] } else { definitions_of(db, name, ()) }
 }
 
-#[salsa::tracked(lru = 4096)]
+#[base_db::query(lru = 4096)]
 fn definitions_of(db: &dyn Db, name: Name, _: ()) -> Vec<Def> {
     let items = defining_files(db, name)
         .into_iter()
@@ -172,7 +164,7 @@ pub fn definition_count(db: &dyn Db, name: Name) -> usize {
     if defining_file_count(db, name) == 0 { 0 } else { def_count(db, name, ()) }
 }
 
-#[salsa::tracked(returns(copy))]
+#[base_db::query(returns(copy))]
 fn def_count(db: &dyn Db, name: Name, _: ()) -> usize {
     let items: Vec<_> = definitions(db, name).iter().map(|def| def.item(db)).collect();
     let is_prototype =

@@ -1,12 +1,13 @@
 //! A use of one definition by another, and how it is known.
 
+use serde::{Deserialize, Serialize};
 use base_db::{Db, File};
 
 use crate::facts::{Access, SiteId, SiteSpan, TextRange};
 use crate::{Def, parse};
 
 /// A place where one definition uses another.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Edge {
     /// The innermost item around the site; the file itself for top-level code.
     pub from: Def,
@@ -20,7 +21,7 @@ pub struct Edge {
     pub(crate) receiver: Option<Def>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum EdgeKind {
     Call,
     /// To a type. If it has a constructor, a [`EdgeKind::Call`] from the same site goes to that.
@@ -76,7 +77,7 @@ impl EdgeKind {
 }
 
 /// How an edge is known.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Resolution {
     /// From scopes and imports.
     Exact,

@@ -4,6 +4,9 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
+use base_db::literal;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
 /// A cap on work, and what it counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Limit {
@@ -65,8 +68,8 @@ impl Gaps {
     }
 }
 
-impl serde::Serialize for Gaps {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+impl Serialize for Gaps {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_seq(self.sentences())
     }
 }
@@ -108,6 +111,24 @@ impl<T> Partial<T> {
     /// For a reader that claims nothing of what is missing: ranking, or warming a memo.
     pub fn sample(self) -> T {
         self.found
+    }
+}
+
+/// For the cache. Unlike the JSON of [`Gaps`], it can be read back.
+impl<T: Serialize> Serialize for Partial<T> {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        (&self.found, &self.gaps.left_out).serialize(to)
+    }
+}
+
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for Partial<T> {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Partial<T>, D::Error> {
+        let (found, left_out): (T, BTreeMap<(&str, &str), usize>) = Deserialize::deserialize(from)?;
+        let mut gaps = Gaps::default();
+        for ((counts, subject), number) in left_out {
+            gaps.add(literal::lasting(counts), subject, number);
+        }
+        Ok(Partial { found, gaps })
     }
 }
 

@@ -31,7 +31,7 @@ enum Outgoing {
     References,
 }
 
-#[salsa::tracked(lru = 4096)]
+#[base_db::query(lru = 4096)]
 fn outgoing(db: &dyn Db, def: Def, wanted: Outgoing) -> Vec<Edge> {
     let _span = debug_span!("outgoing", of = ?def.item(db), ?wanted).entered();
     let is_call = wanted == Outgoing::Calls;
@@ -287,7 +287,7 @@ pub fn unbound_uses(db: &dyn Db, name: Name) -> Vec<(Def, SiteSpan)> {
     uses
 }
 
-#[salsa::tracked(lru = 256)]
+#[base_db::query(lru = 256)]
 fn all_uses(db: &dyn Db, file: File) -> ResolvedSites {
     resolve(db, file, parse::bodies(db, file).site_ids())
 }

@@ -22,6 +22,7 @@ mod hierarchy;
 pub mod index;
 mod indirect;
 pub mod installed;
+pub mod kept;
 mod language;
 mod locals;
 pub mod lower;
@@ -39,7 +40,6 @@ pub mod syntax;
 pub mod tokens;
 mod variant;
 pub mod wiring;
-pub mod witness;
 
 pub use crate::containers::{container, members};
 pub use crate::def::{
@@ -74,4 +74,4 @@ pub use crate::parse::specifiers;
 pub use crate::resolve::{Misfit, Outcome, imported_files};
 pub use crate::spec::Spec;
 pub use crate::syntax::PreviousParse;
-pub use crate::variant::{in_variant, is_variant, variant};
+pub use crate::variant::variant;

@@ -6,9 +6,9 @@ use crate::facts::{Local, Section};
 use crate::parse;
 
 /// In the order of their declarations.
-#[salsa::tracked(lru = 16)]
+#[base_db::query(lru = 16)]
 pub fn locals_of(db: &dyn Db, file: File) -> Vec<Local> {
-    parse::encoded(db, file).decode(Section::Locals)
+    parse::parse(db, file).decode(Section::Locals)
 }
 
 /// The local that is declared or used at an offset.

@@ -31,7 +31,7 @@ pub(crate) fn files_naming(db: &dyn Db, def: Def) -> Vec<File> {
 }
 
 /// Half of a project may export something under one name, and the other half import it.
-#[salsa::tracked]
+#[base_db::query]
 fn files_by_target(db: &dyn Db, name: Name, _: ()) -> FxHashMap<Def, Vec<File>> {
     let files = index::files_with(db, Key::Mentions(name));
     let mut by_target = FxHashMap::<_, Vec<_>>::default();
@@ -44,7 +44,7 @@ fn files_by_target(db: &dyn Db, name: Name, _: ()) -> FxHashMap<Def, Vec<File>> 
     by_target
 }
 
-#[salsa::tracked(lru = 4096)]
+#[base_db::query(lru = 4096)]
 pub(crate) fn uses_named(db: &dyn Db, file: File, name: Name) -> ResolvedSites {
     resolve(db, file, sites_spelling(db, file, name).into_iter())
 }
@@ -59,7 +59,7 @@ pub(crate) fn sites_spelling(db: &dyn Db, file: File, name: Name) -> Vec<SiteId>
 }
 
 /// They are sorted if there are many.
-#[salsa::tracked(lru = 96)]
+#[base_db::query(lru = 96)]
 fn named_sites(db: &dyn Db, file: File) -> Vec<(Name, SiteId)> {
     let (bodies, tree) = (parse::bodies(db, file), parse::item_tree(db, file));
     let named = |site| Some((bodies.site_name(bodies.site(site), tree)?, site));

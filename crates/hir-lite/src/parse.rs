@@ -1,6 +1,7 @@
 //! The queries that give a file's facts.
 
-use base_db::{Db, Extent, File, note_read};
+use base_db::trace::{Read, read_as};
+use base_db::{Db, File};
 use smol_str::SmolStr;
 
 use crate::extract::{self, Extractor};
@@ -31,8 +32,8 @@ pub(crate) fn extractor_of(db: &dyn Db, file: File) -> Option<&'static dyn Extra
 /// The result is encoded: a request decompresses only the sections that it reads. No syntax tree outlives
 /// this query, since a tree takes 25 bytes for each byte of source. It is `no_eq` because the parts
 /// are compared one by one.
-#[salsa::tracked(lru = 64, no_eq)]
-fn parse(db: &dyn Db, file: File) -> EncodedFacts {
+#[base_db::query(lru = 64, no_eq)]
+pub(crate) fn parse(db: &dyn Db, file: File) -> EncodedFacts {
     let _span = tracing::debug_span!("parse", file = file.path(db)).entered();
     let (Some(extractor), Some(hash)) = (extractor_of(db, file), file.content(db).hash()) else {
         return FileFacts::default().encode();
@@ -50,36 +51,28 @@ fn parse(db: &dyn Db, file: File) -> EncodedFacts {
     encoded
 }
 
-/// For a section other than the items.
-pub(crate) fn encoded(db: &dyn Db, file: File) -> &EncodedFacts {
-    note_read(db, file, Extent::Whole);
-    parse(db, file)
-}
-
-#[salsa::tracked(lru = 2048)]
+#[base_db::query(lru = 2048)]
 pub(crate) fn item_tree(db: &dyn Db, file: File) -> ItemTree {
-    note_read(db, file, Extent::Items);
-    parse(db, file).decode(Section::Items)
+    read_as(Read::Items(file), || parse(db, file).decode(Section::Items))
 }
 
-#[salsa::tracked(lru = 96)]
+#[base_db::query(lru = 96)]
 pub(crate) fn bodies(db: &dyn Db, file: File) -> Bodies {
-    encoded(db, file).decode(Section::Bodies)
+    parse(db, file).decode(Section::Bodies)
 }
 
-#[salsa::tracked(lru = 192)]
+#[base_db::query(lru = 192)]
 pub(crate) fn source_map(db: &dyn Db, file: File) -> SourceMap {
-    encoded(db, file).decode(Section::SourceMap)
+    parse(db, file).decode(Section::SourceMap)
 }
 
 /// What a file imports from, as it is written. The cache has this apart from the facts, since
 /// following includes passes through thousands of files of which nothing else is needed.
 pub fn specifiers(db: &dyn Db, file: File) -> Vec<SmolStr> {
-    note_read(db, file, Extent::Items);
     let stored = || {
         let content = file.content(db);
         let key = extract::cache_key("specifiers", extractor_of(db, file)?, content.hash()?);
         postcard::from_bytes(&db.cache().for_content(content).get(key)?).ok()
     };
-    stored().unwrap_or_else(|| item_tree(db, file).specifiers())
+    read_as(Read::Items(file), stored).unwrap_or_else(|| item_tree(db, file).specifiers())
 }

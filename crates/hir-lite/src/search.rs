@@ -28,7 +28,7 @@ pub struct Occurrence<'db> {
 
 /// Where some terms occur in a file, by term and then by item.
 pub fn occurrences<'db>(db: &'db dyn Db, file: File, terms: &[Term]) -> Vec<Occurrence<'db>> {
-    let stored = Terms::decode(parse::encoded(db, file));
+    let stored = Terms::decode(parse::parse(db, file));
     let root = ItemRef::root(db, file);
     let of_term = |(term, &wanted)| {
         let items = stored.items_with(wanted);

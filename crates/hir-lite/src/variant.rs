@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
-use std::{panic, thread};
 
 use base_db::{Db, File, FileState, Role, RootDatabase, TextWriter};
 
@@ -14,8 +13,9 @@ pub fn variant(original: &dyn Db, changes: &BTreeMap<String, FileState>) -> Root
     let _span = tracing::debug_span!("variant").entered();
     let root = original.root().map(Path::to_owned);
     let (cache, workers) = (original.cache().clone(), original.workers().clone());
-    let mut db = RootDatabase::new(root, cache, workers).recording();
+    let mut db = RootDatabase::new(root, cache, workers);
     LanguageSet::of(original).install(&db);
+    crate::kept::install(&db);
     wiring::of(original).inspect(|wiring| wiring.install(&db));
 
     let (texts, sources): (Vec<_>, Vec<_>) =
@@ -40,22 +40,4 @@ pub fn variant(original: &dyn Db, changes: &BTreeMap<String, FileState>) -> Root
     let updates = sources.iter().map(update).collect();
     writer.apply(&mut db, updates);
     db
-}
-
-/// Runs `work` on a variant that differs in nothing and has no memos, and gives it the original too.
-/// A query may call this: salsa lets a thread be in one database only, so the work gets another.
-pub fn in_variant<R: Send>(
-    original: &dyn Db,
-    work: impl FnOnce(&dyn Db, &dyn Db) -> Option<R> + Send,
-) -> Option<R> {
-    let (alone, original) = (variant(original, &BTreeMap::new()), original.fork());
-    thread::scope(|scope| {
-        let worker = thread::Builder::new().spawn_scoped(scope, move || work(&alone, &original));
-        worker.ok()?.join().unwrap_or_else(|payload| panic::resume_unwind(payload))
-    })
-}
-
-/// Only variants note what they read.
-pub fn is_variant(db: &dyn Db) -> bool {
-    db.recorder().is_some()
 }

@@ -1,6 +1,8 @@
 //! A database of in-memory files for tests, here and in the crates above.
 
-use base_db::{Content, EventLog, File, FileState, Role, RootDatabase, TextWriter};
+use std::sync::Arc;
+
+use base_db::{Content, EventLog, FactCache, File, FileState, Role, RootDatabase, TextWriter};
 use hir_lite::{FileUpdate, IndexWriter, Summary};
 
 pub struct Fixture {
@@ -13,7 +15,11 @@ pub struct Fixture {
 impl Fixture {
     /// `text` holds any number of files, each after a line `//- PATH`.
     pub fn new(text: &str) -> Fixture {
-        let (db, log) = RootDatabase::with_event_log();
+        Fixture::with_cache(text, Arc::default())
+    }
+
+    pub fn with_cache(text: &str, cache: Arc<FactCache>) -> Fixture {
+        let (db, log) = RootDatabase::with_event_log(cache);
         crate::ALL.install(&db);
         let mut fixture =
             Fixture { writer: IndexWriter::new(&db), text_writer: TextWriter::default(), db, log };
@@ -34,7 +40,7 @@ impl Fixture {
         // The facts are not kept, so that the event log shows the parse that a query needs.
         let summary = match (language.and_then(|tag| crate::ALL.get(tag)), content.hash()) {
             (Some(language), Some(hash)) => {
-                Summary::compute(&base_db::FactCache::default(), language, hash, text, None)
+                Summary::compute(&FactCache::default(), language, hash, text, None)
             }
             _ => Summary::default(),
         };

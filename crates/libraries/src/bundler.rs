@@ -49,7 +49,7 @@ fn shelved(db: &dyn Db, file: File) -> Vec<Shelved> {
 }
 
 /// Each as `NAME-VERSION`.
-#[salsa::tracked]
+#[base_db::query]
 fn gems(db: &dyn Db, lock: File) -> Vec<String> {
     let gem = |line: &str| {
         let (name, version) =

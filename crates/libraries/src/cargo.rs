@@ -106,7 +106,7 @@ struct Manifest {
     dependencies: Vec<(Name, String)>,
 }
 
-#[salsa::tracked]
+#[base_db::query]
 fn read(db: &dyn Db, file: File) -> Manifest {
     let Ok(document) = Document::parse(base_db::file_text(db, file)) else {
         return Manifest::default();
@@ -146,7 +146,7 @@ struct Locked {
     dependencies: Vec<String>,
 }
 
-#[salsa::tracked]
+#[base_db::query]
 fn locked(db: &dyn Db, lock: File) -> Vec<Locked> {
     let Ok(document) = Document::parse(base_db::file_text(db, lock)) else { return Vec::new() };
     let package = |table: &toml_edit::Table| {
@@ -210,7 +210,7 @@ fn library_of(db: &dyn Db, folder: &str, wanted: &Locked) -> Option<Module> {
 }
 
 /// A published crate never changes, so this is kept.
-#[salsa::tracked(lru = 256)]
+#[base_db::query(lru = 256)]
 fn extenders(db: &dyn Db, ty: Def, _: ()) -> Vec<File> {
     let name = &ty.item(db).data().text;
     let has_block = |text: String| {

@@ -50,7 +50,7 @@ fn packages(db: &dyn Db, listing: File) -> Vec<(Package, Value)> {
         .collect()
 }
 
-#[salsa::tracked]
+#[base_db::query]
 fn shelved(db: &dyn Db, listing: File, global: Name) -> Vec<Shelved> {
     let mut shelved = Vec::new();
     for (Package { root, version, .. }, autoload) in packages(db, listing) {

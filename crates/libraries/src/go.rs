@@ -71,7 +71,7 @@ fn escaped(path: &str, module_length: usize) -> String {
 }
 
 /// Each module with its `PATH@VERSION`, after replacements.
-#[salsa::tracked]
+#[base_db::query]
 fn required(db: &dyn Db, manifest: File) -> Vec<(String, String)> {
     let mut required: Vec<(String, String)> = Vec::new();
     let mut replaced = Vec::new();
@@ -100,7 +100,7 @@ fn sources(db: &dyn Db, folder: &str) -> impl Iterator<Item = File> {
 }
 
 /// A version of a module never changes, so this is kept.
-#[salsa::tracked(lru = 256)]
+#[base_db::query(lru = 256)]
 fn package_files(db: &dyn Db, file: File) -> Vec<File> {
     sources(db, paths::folder(file.path(db))).collect()
 }

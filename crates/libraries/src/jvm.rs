@@ -97,7 +97,7 @@ fn files_of(db: &dyn Db, artifact: &Artifact) -> Option<Vec<String>> {
     })
 }
 
-#[salsa::tracked]
+#[base_db::query]
 fn artifacts(db: &dyn Db, manifest: File) -> Vec<Artifact> {
     static COORDINATES: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r#"["']([\w.-]+):([\w.-]+)(?::([\w.-]+)|:\$[^"']*)?["']"#)

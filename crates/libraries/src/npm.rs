@@ -68,7 +68,7 @@ fn import(db: &dyn Db, scope: ItemRef<'_>, specifier: &str) -> Option<Module> {
 }
 
 /// The files that a declaration file takes in with `/// <reference path="..">`.
-#[salsa::tracked]
+#[base_db::query]
 fn referenced(db: &dyn Db, file: File) -> Vec<File> {
     let named = |line: &str| {
         let path = line.strip_prefix("/// <reference path=\"")?.split('"').next()?;
@@ -95,7 +95,7 @@ fn entry(db: &dyn Db, folder: &str, inside: &str, endings: &[&str]) -> Option<Fi
 }
 
 /// Each pattern of a `package.json` with a target, the preferred first.
-#[salsa::tracked]
+#[base_db::query]
 fn stated_entries(db: &dyn Db, manifest: File) -> Vec<(String, String)> {
     fn add(key: &str, value: &Value, entries: &mut Vec<(String, String)>) {
         match value {

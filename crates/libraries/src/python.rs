@@ -31,7 +31,7 @@ fn places(db: &dyn Db, file: File) -> Vec<String> {
     installed::python_packages(db, &own.flatten().collect::<Vec<_>>(), project)
 }
 
-#[salsa::tracked]
+#[base_db::query]
 fn project_name(db: &dyn Db, manifest: File) -> Option<String> {
     let document = toml_edit::Document::parse(base_db::file_text(db, manifest)).ok()?;
     let poetry = document.get("tool")?.get("poetry")?;

@@ -3,6 +3,7 @@
 use base_db::{Db, RootDatabase, parallel};
 use graph::{Stop, Walk, Work};
 use hir_lite::{Def, Gaps, Partial, SiteSpan};
+use serde::{Deserialize, Serialize};
 
 use crate::{Location, Symbol, UseKind};
 
@@ -78,11 +79,25 @@ impl Link {
 }
 
 /// One link, seen from the definition that is depended on.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Hop {
     pub(crate) def: Def,
+    #[serde(with = "StoredLink")]
     pub(crate) link: Link,
     pub(crate) site: Option<SiteSpan>,
+}
+
+/// The JSON of a [`Link`] cannot be read back.
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Link")]
+enum StoredLink {
+    Start,
+    Uses(#[serde(with = "crate::kinds::as_edge_kind")] UseKind),
+    Inherits,
+    Overrides,
+    Holds,
+    Mentions,
+    Loads,
 }
 
 impl Hop {

@@ -1,8 +1,9 @@
 //! What depends on a definition, by distance, and the tests nearest to it.
 
-use base_db::RootDatabase;
+use base_db::{Db, RootDatabase};
 use graph::{Direction, Wanted};
-use hir_lite::{Def, EdgeKind, Gaps, Kind};
+use hir_lite::kept::Volume;
+use hir_lite::{Partial, Def, EdgeKind, Gaps, Kind};
 
 use crate::affected;
 use crate::calls::MAX_UNRESOLVED_BESIDE_CALLERS;
@@ -77,27 +78,32 @@ pub fn impact(
 }
 
 fn dependents(db: &RootDatabase, reached: &Reached, gaps: &mut Gaps) -> Vec<Hop> {
-    let (def, item) = (reached.def, reached.def.item(db));
     // What only links to a view does not pass a change of it on.
     let only_links = link_of(reached) == Link::Uses(UseKind::Link);
-    if only_links || (reached.distance > 0 && item.is_test(db)) {
+    if only_links || (reached.distance > 0 && reached.def.item(db).is_test(db)) {
         return Vec::new();
     }
+    hops_from(db, reached.def, reached.distance == 0).read(gaps).clone()
+}
+
+#[base_db::query(lru = 32_768, kept = Volume::Walks)]
+fn hops_from(db: &dyn Db, def: Def, is_subject: bool) -> Partial<Vec<Hop>> {
+    let (item, mut gaps) = (def.item(db), Gaps::default());
     // An override has to follow a change of the method itself, not of what that method calls.
     let (heirs, link) = match item.kind.is_type() {
         true => (hir_lite::implementers(db, def), Link::Inherits),
-        false if reached.distance == 0 => (hir_lite::implementations(db, def), Link::Overrides),
+        false if is_subject => (hir_lite::implementations(db, def), Link::Overrides),
         false => (&[][..], Link::Overrides),
     };
-    let edges = graph::neighbours(db, def, Direction::In, Wanted::USES).open(gaps);
+    let edges = graph::neighbours(db, def, Direction::In, Wanted::USES).open(&mut gaps);
     // Naming a module is only the way to something in it, but a component's file is called.
     let edges = edges.iter().filter(|edge| match item.kind {
         Kind::File => edge.kind.runs(),
-        _ if edge.kind == EdgeKind::Link => reached.distance == 0,
+        _ if edge.kind == EdgeKind::Link => is_subject,
         _ => edge.kind != EdgeKind::Import,
     });
     let heirs = heirs.iter().map(|&heir| Hop::to(heir, link));
-    heirs.chain(edges.map(|edge| Hop::along(db, edge))).collect()
+    Partial::new(heirs.chain(edges.map(|edge| Hop::along(db, edge))).collect(), gaps)
 }
 
 impl Impact {

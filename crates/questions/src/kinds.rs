@@ -166,3 +166,18 @@ mirror! {
         ReadWrite,
     }
 }
+
+/// Stores a [`UseKind`] in the cache, for `#[serde(with)]`.
+pub(crate) mod as_edge_kind {
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    use super::UseKind;
+
+    pub(crate) fn serialize<S: Serializer>(kind: &UseKind, to: S) -> Result<S::Ok, S::Error> {
+        kind.inner().serialize(to)
+    }
+
+    pub(crate) fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<UseKind, D::Error> {
+        Deserialize::deserialize(from).map(UseKind::new)
+    }
+}

@@ -75,7 +75,7 @@ pub fn routes(db: &dyn Db, options: &RoutesOptions) -> Routes {
     }
 }
 
-#[salsa::tracked]
+#[base_db::query]
 fn all_routes(db: &dyn Db) -> Routes {
     filtered(db, "", None)
 }

@@ -15,7 +15,7 @@ const BRANCH_WORDS: &str =
 
 /// Whether a file is in a supported language, and neither absent nor skipped.
 pub(crate) fn is_source(db: &dyn Db, file: File) -> bool {
-    file.language(db).is_some() && file.content(db).hash().is_some()
+    file.language(db).is_some() && file.has_text(db)
 }
 
 /// The line of a site, without its indentation.

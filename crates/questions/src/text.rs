@@ -138,7 +138,7 @@ impl Filter {
 
 fn searched_paths(db: &dyn Db) -> impl Iterator<Item = &str> {
     let files = text_search::all_files(db).iter();
-    files.filter(|file| file.content(db).hash().is_some()).map(|file| file.path(db))
+    files.filter(|file| file.has_text(db)).map(|file| file.path(db))
 }
 
 fn matches(glob: &GlobMatcher, path: &str) -> bool {

@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use base_db::{Db, RootDatabase, parallel};
 use graph::{Direction, Stop, Walk, Wanted, Work};
+use hir_lite::kept::Volume;
 use hir_lite::{Def, Edge, Gaps, Partial, wiring};
 use rustc_hash::FxHashSet;
 
@@ -295,15 +296,23 @@ fn steps_from(
     into_tests: bool,
     links: &[Edge],
 ) -> Partial<Vec<(Def, Edge)>> {
+    Partial::of(|gaps| {
+        let calls = calls_within(db, def, into_tests).read(gaps).iter();
+        let linked = links.iter().filter(|link| link.from == def && !def.item(db).kind.is_type());
+        calls.chain(linked).map(|&call| (call.to, call)).collect()
+    })
+}
+
+#[base_db::query(lru = 32_768, kept = Volume::Walks)]
+fn calls_within(db: &dyn Db, def: Def, into_tests: bool) -> Partial<Vec<Edge>> {
     // Constructing a type does not run its methods.
     if def.item(db).kind.is_type() {
         return Partial::default();
     }
     Partial::of(|gaps| {
-        let calls = graph::neighbours_within(db, def, Wanted::CALLS).open(gaps).into_iter();
-        let entered = calls.filter(|call| into_tests || !call.to.item(db).is_test(db));
-        let linked = links.iter().copied().filter(|link| link.from == def);
-        entered.chain(linked).map(|call| (call.to, call)).collect()
+        let mut calls = graph::neighbours_within(db, def, Wanted::CALLS).open(gaps);
+        calls.retain(|call| into_tests || !call.to.item(db).is_test(db));
+        calls
     })
 }
 

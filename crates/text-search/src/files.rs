@@ -5,7 +5,7 @@ use hir_lite::paths;
 use rustc_hash::FxHashMap;
 
 /// Every file that exists, skipped or not, by path.
-#[salsa::tracked]
+#[base_db::query]
 pub fn all_files(db: &dyn Db) -> Vec<File> {
     base_db::by_path(db, [hir_lite::all_files(db), base_db::text_files(db)].concat())
 }
@@ -31,7 +31,7 @@ pub fn text_files_named<'db>(db: &'db dyn Db, name: &str) -> &'db [File] {
     by_name(db).get(&name.to_lowercase()).map_or(&[], Vec::as_slice)
 }
 
-#[salsa::tracked]
+#[base_db::query]
 fn by_name(db: &dyn Db) -> FxHashMap<String, Vec<File>> {
     let mut by_name = FxHashMap::<_, Vec<_>>::default();
     for &file in base_db::text_files(db) {

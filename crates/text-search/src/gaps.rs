@@ -31,7 +31,7 @@ pub fn unsearched_code(db: &dyn Db) -> impl Iterator<Item = Blindspot> {
     code.map(|(path, reason)| Blindspot::new(path, reason))
 }
 
-#[salsa::tracked]
+#[base_db::query]
 fn skipped_paths(db: &dyn Db) -> Vec<(String, SkipReason)> {
     let mut paths = Vec::new();
     for &file in files::all_files(db) {
@@ -86,7 +86,7 @@ pub fn hidden_repositories(db: &dyn Db) -> Vec<Blindspot> {
 }
 
 /// The manifests that do not parse, by path, each with what is wrong.
-#[salsa::tracked]
+#[base_db::query]
 pub fn broken_manifests(db: &dyn Db) -> Vec<(File, Blindspot)> {
     let manifests = hir_lite::all_files(db).iter().filter(|file| file.language(db).is_none());
     manifests.filter_map(|&file| Some((file, syntax_error(db, file).clone()?))).collect()
@@ -104,7 +104,7 @@ pub fn broken_manifests_of(db: &dyn Db, files: &[File]) -> Vec<Blindspot> {
     governing.filter_map(|manifest| syntax_error(db, manifest).clone()).collect()
 }
 
-#[salsa::tracked]
+#[base_db::query]
 fn syntax_error(db: &dyn Db, manifest: File) -> Option<Blindspot> {
     let (path, text) = (manifest.path(db), base_db::file_text(db, manifest));
     let (offset, message) = match Format::of(paths::file_name(path)).name {

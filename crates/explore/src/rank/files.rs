@@ -43,7 +43,7 @@ pub(super) fn by_path(db: &dyn Db, matcher: &Matcher<'_>) -> Scores {
 }
 
 /// The files with each term in their path. If the name has it, with how many words that has.
-#[salsa::tracked]
+#[base_db::query]
 fn path_words(db: &dyn Db) -> FxHashMap<Term, Vec<(File, Option<u16>)>> {
     let mut files = FxHashMap::<Term, Vec<_>>::default();
     let sources = hir_lite::all_files(db).iter().filter(|file| file.language(db).is_some());

@@ -142,7 +142,7 @@ impl<'db> Seeds<'db> {
 
     pub(super) fn add_file(&mut self, db: &'db dyn Db, file: File, lines: Option<Lines>) {
         self.doubts.push(Doubt::MayBeIncomplete(file));
-        if file.content(db).hash().is_none() {
+        if !file.has_text(db) {
             return;
         }
         match lines {

@@ -105,7 +105,7 @@ fn is_controller(class: &Action<'_>) -> bool {
 }
 
 /// The patterns of `MapControllerRoute` and its like, in order.
-#[salsa::tracked]
+#[base_db::query]
 fn conventions(db: &dyn Db) -> Vec<(File, String)> {
     let pattern = |call: Expr<'_>| match call.name() {
         "MapDefaultControllerRoute" | "UseMvcWithDefaultRoute" => Some(DEFAULT_ROUTE.to_owned()),
@@ -124,7 +124,7 @@ fn conventions(db: &dyn Db) -> Vec<(File, String)> {
 }
 
 /// What every controller is asked for.
-#[salsa::tracked]
+#[base_db::query]
 fn global_guards(db: &dyn Db) -> Vec<UrlGuard> {
     let mapping = calls(db, &["MapControllers", "MapDefaultControllerRoute", "MapControllerRoute"])
         .into_iter();

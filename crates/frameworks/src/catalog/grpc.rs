@@ -81,7 +81,7 @@ fn add(scan: &mut Scan<'_>, at: Expr<'_>, path: &str, declared: Def, method: &'s
     scan.route(Router::Def(Def::root(scan.file)), endpoint);
 }
 
-#[salsa::tracked]
+#[base_db::query]
 fn interceptors(db: &dyn Db) -> Vec<Guard> {
     let all = calls(db, &["UnaryInterceptor", "ChainUnaryInterceptor", "WithInterceptors"]);
     guards::all(all.into_iter().flat_map(Expr::args)).into_iter().map(Guard::doubted).collect()

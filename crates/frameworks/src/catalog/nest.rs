@@ -45,7 +45,7 @@ struct Start {
     version: Option<(String, Vec<String>)>,
 }
 
-#[salsa::tracked]
+#[base_db::query]
 fn starts(db: &dyn Db) -> Vec<Start> {
     let mut starts: Vec<Start> = Vec::new();
     for call in calls(db, &["setGlobalPrefix", "enableVersioning"]) {
@@ -93,7 +93,7 @@ fn selectors<'s>(written: impl IntoIterator<Item = Expr<'s>>) -> Vec<String> {
 
 /// The guards of `APP_GUARD` and `useGlobalGuards`, and the modules' middleware, each with the
 /// controller that it is for, if it is for one.
-#[salsa::tracked]
+#[base_db::query]
 fn global_guards(db: &dyn Db) -> Vec<(UrlGuard, Option<Def>)> {
     let mut all = Vec::new();
     for call in calls(db, &["forRoutes"]) {
@@ -128,7 +128,7 @@ fn global_guards(db: &dyn Db) -> Vec<(UrlGuard, Option<Def>)> {
 }
 
 /// The controllers that `RouterModule.register` puts under a path.
-#[salsa::tracked]
+#[base_db::query]
 fn module_paths(db: &dyn Db) -> Vec<(Def, String)> {
     let mut paths = Vec::new();
     let importing = by_path(db, files::with_name(db, "RouterModule"));

@@ -127,7 +127,7 @@ fn fixture_clues(db: &dyn Db, def: Def) -> Vec<Clue> {
     vec![if is_shared { Clue::Any } else { Clue::File(def.file) }]
 }
 
-#[salsa::tracked]
+#[base_db::query]
 fn fixtures_in(db: &dyn Db, file: File) -> Vec<Def> {
     let all = Expr::root(db, file).into_iter().flat_map(Expr::descendants);
     let marks = all.filter(|it| it.is_attribute() && it.name().ends_with("fixture"));

@@ -97,7 +97,7 @@ fn resource(db: &dyn Db, file: File, entry: &Yaml) -> Option<String> {
 }
 
 /// What the imports add to the controllers below each path.
-#[salsa::tracked]
+#[base_db::query]
 fn imports(db: &dyn Db) -> Vec<(String, Vec<Layer>)> {
     let mut imports = Vec::new();
     for &file in base_db::text_files(db).iter().filter(|it| is_route_file(it.path(db))) {
@@ -110,7 +110,7 @@ fn imports(db: &dyn Db) -> Vec<(String, Vec<Layer>)> {
     imports
 }
 
-#[salsa::tracked]
+#[base_db::query]
 fn access_rules(db: &dyn Db) -> Vec<UrlGuard> {
     let mut rules = Vec::new();
     for &file in ["security.yaml", "security.yml"]

@@ -1,14 +1,13 @@
 //! Joins the pieces that files declare into routes with all their prefixes and guards.
 
 mod guards;
-pub(crate) mod kept;
 mod mounts;
-mod rows;
 mod statements;
 
 use base_db::{Db, File};
-use hir_lite::wiring::{Anchor, Route, RouteTable};
-use hir_lite::{Def, TextRange};
+use hir_lite::Def;
+use hir_lite::kept::{self, Premise, Volume};
+use hir_lite::wiring::{Route, RouteTable};
 use rustc_hash::FxHashMap;
 
 use self::mounts::{Mounts, Standing};
@@ -18,18 +17,12 @@ use crate::rule::{self, Phase};
 use crate::{clue, scan};
 
 pub(crate) fn routes(db: &dyn Db) -> &RouteTable {
-    kept::current(db).map_or_else(|| built(db), |kept| &kept.table)
+    Premise::Routes.stands_for(|| built(db))
 }
 
-/// Where a route of the table is registered.
-pub(crate) fn registration(db: &dyn Db, anchor: Anchor) -> TextRange {
-    let kept = kept::current(db).and_then(|kept| kept.registrations.get(&anchor).copied());
-    kept.unwrap_or_else(|| scan::registration(db, anchor))
-}
-
-/// The routes that a definition handles. If it is no handler, no table is built for this.
+/// The routes that a definition handles. If it is no handler, no table is built that is not kept.
 pub(crate) fn handled_by(db: &dyn Db, def: Def) -> Vec<&Route> {
-    if kept::current(db).is_none() && !is_handler(db, def, ()) {
+    if !kept::is_kept(db) && !is_handler(db, def, ()) {
         return Vec::new();
     }
     let handled: Vec<_> = routes(db).handled_by(def).collect();
@@ -43,7 +36,7 @@ fn registering_files(db: &dyn Db, def: Def) -> impl Iterator<Item = File> {
     rule::all(db, Phase::Routes, ()).iter().flat_map(move |&id| clue::admitted_files(db, id, def))
 }
 
-#[salsa::tracked(lru = 4096, returns(copy))]
+#[base_db::query(lru = 4096, returns(copy))]
 fn is_handler(db: &dyn Db, def: Def, _: ()) -> bool {
     let is_its = |piece: &Piece| match &piece.says {
         Says::Route(route) => route.handler.or(route.inline_in) == Some(def),
@@ -53,16 +46,11 @@ fn is_handler(db: &dyn Db, def: Def, _: ()) -> bool {
     registering_files(db, def).any(registers)
 }
 
-#[salsa::tracked]
+#[base_db::query(kept = Volume::RouteTable)]
 fn built(db: &dyn Db) -> RouteTable {
-    RouteTable::new(build(db, || {}))
-}
-
-fn build(db: &dyn Db, before_each_file: impl Fn()) -> Vec<Route> {
     let files = rule::files(db, Phase::Routes, ());
     let warm = |db: &dyn Db, &file: &File| _ = scan::declared(db, file, Phase::Routes);
     let stated_in = |&file: &File| {
-        before_each_file();
         let pieces = scan::declared(db, file, Phase::Routes).pieces.iter().zip(0..);
         pieces.map(move |(piece, position)| Stated { piece, file, position })
     };
@@ -82,7 +70,7 @@ fn build(db: &dyn Db, before_each_file: impl Fn()) -> Vec<Route> {
             claims.extend(completed(endpoint, standing).into_iter().map(|it| (strength, it)));
         }
     }
-    strongest(claims)
+    RouteTable::new(strongest(claims))
 }
 
 /// One for each method.

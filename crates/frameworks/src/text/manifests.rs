@@ -11,7 +11,7 @@ const MANIFESTS: [&str; 8] = [
 ];
 
 /// Those of every `package.json`.
-#[salsa::tracked]
+#[base_db::query]
 pub(crate) fn packages(db: &dyn Db) -> Vec<String> {
     let mut manifests = places::files_named(db, "package.json");
     manifests.retain(|&file| !hir_lite::is_test_file(db, file));
@@ -23,7 +23,7 @@ pub(crate) fn packages(db: &dyn Db) -> Vec<String> {
 }
 
 /// The keys of a `package.json` whose value is a version.
-#[salsa::tracked]
+#[base_db::query]
 pub(crate) fn packages_in(db: &dyn Db, manifest: File) -> Vec<String> {
     static DEPENDENCY: std::sync::LazyLock<regex::Regex> = std::sync::LazyLock::new(|| {
         let pattern = r#""([^"\n]+)" *: *"(?:[\^~>=0-9*]|latest|next|canary|[a-z]+:)"#;
@@ -39,7 +39,7 @@ pub(crate) fn project_of(db: &dyn Db, file: File) -> &str {
     paths::ancestors(file.path(db)).find(has_manifest).unwrap_or_default()
 }
 
-#[salsa::tracked(returns(copy))]
+#[base_db::query(returns(copy))]
 fn is_project(db: &dyn Db, folder: String, _: ()) -> bool {
     let mut manifests = MANIFESTS.iter().filter_map(|name| paths::join(&folder, name));
     let is_project_file = |file: &File| file.path(db).ends_with(".csproj");

@@ -55,7 +55,7 @@ fn comparable(key: &str) -> String {
     key.trim().replace(['-', '_'], "").to_lowercase()
 }
 
-#[salsa::tracked]
+#[base_db::query]
 fn entries(db: &dyn Db, file: File) -> Vec<(String, String)> {
     let mut entries = Vec::new();
     if !file.path(db).ends_with(".properties") {

@@ -170,7 +170,7 @@ impl Access {
 }
 
 /// A site within its file, valid until the file changes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct SiteId(pub(crate) u32);
 
 impl SiteId {

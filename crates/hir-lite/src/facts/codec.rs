@@ -32,6 +32,8 @@ thread_local! {
     /// The latest number of each series. For [`NAME`], how many names have appeared.
     static LATEST: [Cell<u32>; 5] = const { [const { Cell::new(0) }; 5] };
     static PLACES: RefCell<FxHashMap<Name, u32>> = RefCell::default();
+    /// Whether there is no table, so that a name stands for itself.
+    static IS_LOOSE: Cell<bool> = const { Cell::new(false) };
     /// The facts that are being read.
     static READING: RefCell<Option<Arc<[u8]>>> = const { RefCell::new(None) };
 }
@@ -115,6 +117,13 @@ impl EncodedFacts {
     }
 }
 
+/// Lets `code` write or read a value that is no section, and may have names and offsets.
+pub(crate) fn loosely<T>(code: impl FnOnce() -> T) -> T {
+    start_section(0);
+    IS_LOOSE.set(true);
+    code()
+}
+
 fn split_names(bytes: &[u8]) -> Option<(&[[u8; 8]], &[u8])> {
     let (count, rest) = bytes.split_first_chunk()?;
     let (names, parts) = rest.split_at_checked(u32::from_le_bytes(*count) as usize * 8)?;
@@ -122,6 +131,7 @@ fn split_names(bytes: &[u8]) -> Option<(&[[u8; 8]], &[u8])> {
 }
 
 fn start_section(earlier_names: u32) {
+    IS_LOOSE.set(false);
     LATEST.with(|latest| {
         latest.iter().for_each(|number| number.set(0));
         latest[NAME].set(earlier_names);
@@ -157,6 +167,9 @@ impl<const SERIES: Series> Delta<SERIES> {
 /// Zero for a name that is new to the file, which is the next in the table. Else its place, from 1.
 impl Serialize for Name {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        if IS_LOOSE.get() {
+            return self.to_bytes().serialize(to);
+        }
         to.serialize_u32(PLACES.with_borrow_mut(|places| {
             let next = places.len() as u32;
             let place = *places.entry(*self).or_insert(next);
@@ -167,6 +180,9 @@ impl Serialize for Name {
 
 impl<'de> Deserialize<'de> for Name {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Name, D::Error> {
+        if IS_LOOSE.get() {
+            return Deserialize::deserialize(from).map(Name::from_bytes);
+        }
         let place = match u32::deserialize(from)? {
             0 => LATEST.with(|latest| latest[NAME].replace(latest[NAME].get() + 1)),
             stored => stored - 1,

@@ -13,6 +13,7 @@ mod writer;
 
 use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
 
+use base_db::trace::{Read, note};
 use base_db::{Db, File, LanguageTag};
 
 use self::name_list::NameList;
@@ -85,16 +86,9 @@ fn shard_of(table: Table, key: u32) -> usize {
     table as usize * SHARDS_PER_TABLE + key as usize % SHARDS_PER_TABLE
 }
 
-/// A key as a [`base_db::Recorder`] has it.
-pub(crate) fn key_number(table: Table, key: u32) -> u64 {
-    (table as u64) << u32::BITS | u64::from(key)
-}
-
 fn postings(db: &dyn Db, key: Key) -> &[Posting] {
     let (table, key) = key.locate();
-    if let Some(recorder) = db.recorder() {
-        recorder.reads().keys.insert(key_number(table, key));
-    }
+    note(Read::Key { table: table as u8, key });
     Index::get(db).shards(db)[shard_of(table, key)].postings(db).with_key(key)
 }
 
@@ -139,6 +133,7 @@ pub fn source_count(db: &dyn Db) -> usize {
 
 /// The names that each file defines, for fuzzy search. The order depends on the edit history.
 pub fn spellings(db: &dyn Db) -> impl Iterator<Item = (File, &str)> {
+    note(Read::Unknown);
     let stored = Index::get(db).stored(db).as_deref();
     let files = spelled_files(changed_spellings(db), stored, &slots(db), db.workers()).into_iter();
     files.flat_map(|(file, names)| {

@@ -37,7 +37,7 @@ pub fn manifests_in<'db>(db: &'db dyn Db, folder: &str) -> &'db [File] {
     manifests_by_folder(db).get(folder).map_or(&[], Vec::as_slice)
 }
 
-#[salsa::tracked]
+#[base_db::query]
 fn manifests_by_folder(db: &dyn Db) -> FxHashMap<String, Vec<File>> {
     let mut by_folder = FxHashMap::<_, Vec<_>>::default();
     for &file in super::all_files(db).iter().filter(|file| file.language(db).is_none()) {

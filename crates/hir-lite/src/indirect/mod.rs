@@ -32,7 +32,7 @@ pub(crate) struct ValueFlow {
     carriers: Vec<Def>,
 }
 
-#[salsa::tracked(lru = 1024)]
+#[base_db::query(lru = 1024)]
 pub(crate) fn flow_of(db: &dyn Db, function: Def, _: ()) -> Partial<ValueFlow> {
     let item = function.item(db);
     let mut all = ValueFlow { carriers: first_carriers(db, item), ..ValueFlow::default() };
@@ -77,7 +77,7 @@ fn first_carriers(db: &dyn Db, function: ItemRef<'_>) -> Vec<Def> {
 }
 
 /// What one file does with a function that it gets from a carrier.
-#[salsa::tracked(lru = 4096)]
+#[base_db::query(lru = 4096)]
 fn flow_in(db: &dyn Db, file: File, carrier: Def, function: Def) -> ValueFlow {
     let mut flow = ValueFlow::default();
     let Some(mut resolver) = Resolver::new(db, file) else { return flow };

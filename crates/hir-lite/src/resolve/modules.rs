@@ -23,7 +23,7 @@ pub(super) struct ImportKey {
     from: (File, ItemId),
 }
 
-#[salsa::tracked(returns(copy))]
+#[base_db::query(returns(copy))]
 pub(crate) fn imported_module(db: &dyn Db, scope: Def, specifier: SmolStr) -> Option<Module> {
     language_of(db, scope.file)?.resolve_import(db, scope.item(db), &specifier)
 }

@@ -2,6 +2,7 @@
 
 use std::hash::BuildHasher;
 
+use serde::{Deserialize, Serialize};
 use base_db::File;
 use rustc_hash::FxBuildHasher;
 
@@ -22,7 +23,7 @@ pub struct Frame<'db> {
 }
 
 /// The identity of a phrase in its frame. It holds until the file's sketch changes.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Spot {
     pub file: File,
     index: u32,

@@ -24,7 +24,7 @@ struct Nested {
     outer: Option<usize>,
 }
 
-#[salsa::tracked(lru = 96)]
+#[base_db::query(lru = 96)]
 pub(super) fn placed_sketch(db: &dyn Db, file: File) -> Placed {
     let source_map = parse::source_map(db, file);
     let names = source_map.sites.iter().map(|span| span.name);
@@ -38,7 +38,7 @@ pub(super) fn placed_sketch(db: &dyn Db, file: File) -> Placed {
     for position in 0..items.len() {
         items[position].outer = reaching(&items[..position], items[position].range.end);
     }
-    Placed { sketch: parse::encoded(db, file).decode(Section::Sketch), sites, items }
+    Placed { sketch: parse::parse(db, file).decode(Section::Sketch), sites, items }
 }
 
 impl Placed {

@@ -51,6 +51,9 @@ pub trait Wiring: Sync {
 
     fn frameworks(&self, db: &dyn Db) -> Vec<&'static str>;
 
+    /// A hash of those in use, with the ones that have no name.
+    fn digest(&self, db: &dyn Db) -> u64;
+
     /// Those that some admitted source file shows a sign of.
     fn frameworks_in(&self, db: &dyn Db, admits: &dyn Fn(File) -> bool) -> Vec<&'static str>;
 

@@ -2,6 +2,7 @@
 
 use std::sync::OnceLock;
 
+use serde::{Deserialize, Serialize};
 use regex::Regex;
 
 use super::HOLE;
@@ -9,7 +10,7 @@ use super::HOLE;
 const UUID_LENGTHS: [usize; 2] = [32, 36];
 
 /// A regex that a parameter's whole value must match.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Constraint {
     pub parameter: String,
     pub regex: String,

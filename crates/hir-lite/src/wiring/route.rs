@@ -1,5 +1,7 @@
 //! A row of the route table, and a request for one.
 
+use base_db::literal::{self, Literal};
+use serde::{Deserialize, Serialize};
 use base_db::File;
 
 use super::Constraint;
@@ -14,10 +16,11 @@ pub fn method_named(name: &str) -> Option<&'static str> {
 }
 
 /// It has no offsets, so the table survives edits to bodies.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Route {
     /// `None` for any.
-    pub method: Option<&'static str>,
+    #[serde(deserialize_with = "literal::optional")]
+    pub method: Option<Literal>,
     /// With all its prefixes, and parameters as the framework spells them.
     pub pattern: String,
     pub handler: Option<Def>,
@@ -28,7 +31,8 @@ pub struct Route {
     pub guards: Vec<Guard>,
     /// What code calls it to get its URL.
     pub name: Option<String>,
-    pub framework: &'static str,
+    #[serde(deserialize_with = "literal::one")]
+    pub framework: Literal,
     /// What its parameters take, where the pattern does not show it.
     pub constraints: Vec<Constraint>,
     /// Where the first route that fits wins: the statements that lead to it, each by file and position.
@@ -40,7 +44,7 @@ pub struct Route {
 }
 
 /// A place in a file.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Anchor {
     pub file: File,
     /// The file whose reading found it, and its number among that one's.
@@ -48,7 +52,7 @@ pub struct Anchor {
     pub index: u32,
 }
 
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Guard {
     pub text: String,
     pub def: Option<Def>,

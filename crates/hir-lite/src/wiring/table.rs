@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::pattern::{HOLE, Pattern};
 use super::{Request, Route};
@@ -141,5 +142,17 @@ impl std::ops::Deref for RouteTable {
 impl PartialEq for RouteTable {
     fn eq(&self, other: &RouteTable) -> bool {
         self.routes == other.routes
+    }
+}
+
+impl Serialize for RouteTable {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        self.routes.serialize(to)
+    }
+}
+
+impl<'de> Deserialize<'de> for RouteTable {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<RouteTable, D::Error> {
+        Vec::deserialize(from).map(RouteTable::new)
     }
 }

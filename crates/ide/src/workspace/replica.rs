@@ -9,7 +9,7 @@ use std::thread::{self, ThreadId};
 use std::time::{Duration, Instant};
 
 use base_db::{Db, FactCache, Vfs, Workers};
-use hir_lite::{LostIndex, StoredFiles};
+use hir_lite::{LostIndex, StoredFiles, kept};
 use parking_lot::{Mutex, MutexGuard};
 
 use crate::analyzer::LANGUAGES;
@@ -86,6 +86,7 @@ impl Replica {
         if host.db.cache().is_on_disk() {
             saves.extend(vfs.plan_listings().map(|save| Box::new(save) as _));
             saves.extend(host.writer.plan_save(&host.db));
+            saves.extend(kept::plan_saves(&host.db).into_iter().map(|save| Box::new(save) as _));
             saves.extend(
                 text_search::plan_sieves(&host.db, has_news).map(|save| Box::new(save) as _),
             );

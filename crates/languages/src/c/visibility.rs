@@ -103,7 +103,7 @@ fn namesakes(db: &dyn Db, from: File, name: Name) -> impl Iterator<Item = ItemRe
     files.flat_map(move |file| ItemRef::root(db, file).file_items_named(name))
 }
 
-#[salsa::tracked(lru = 4096)]
+#[base_db::query(lru = 4096)]
 fn defining_headers(db: &dyn Db, name: Name, _: ()) -> Vec<File> {
     let is_header = |&file: &File| {
         let ecosystem = hir_lite::language_of(db, file).map(|it| it.spec().ecosystem);
@@ -151,13 +151,13 @@ fn includes(db: &dyn Db, from: File, header: File) -> bool {
         || all_includes(db, from).contains(&header)
 }
 
-#[salsa::tracked]
+#[base_db::query]
 fn direct_includes(db: &dyn Db, file: File) -> Vec<File> {
     let specifiers = hir_lite::specifiers(db, file).into_iter();
     specifiers.filter_map(|path| included_file(db, file, &path)).collect()
 }
 
-#[salsa::tracked(lru = 256)]
+#[base_db::query(lru = 256)]
 fn all_includes(db: &dyn Db, file: File) -> FxHashSet<File> {
     let mut seen = FxHashSet::default();
     let mut unread = vec![file];

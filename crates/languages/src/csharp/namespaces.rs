@@ -52,7 +52,7 @@ fn import(b: &mut Builder<'_>, node: Node<'_>, reach: Reach) {
 }
 
 /// The namespaces that a file's project imports for it, in code and in its project files.
-#[salsa::tracked(lru = 1024)]
+#[base_db::query(lru = 1024)]
 pub(super) fn global_usings(db: &dyn Db, file: File) -> Vec<Module> {
     let project = project_of(db, file);
     let shared = places::file_above(db, file.path(db), SHARED_SETTINGS);
@@ -69,13 +69,13 @@ fn project_of(db: &dyn Db, file: File) -> Option<File> {
     paths::ancestors(file.path(db)).find_map(|folder| project_in(db, folder.to_owned(), ()))
 }
 
-#[salsa::tracked(returns(copy))]
+#[base_db::query(returns(copy))]
 fn project_in(db: &dyn Db, folder: String, _: ()) -> Option<File> {
     places::files_in(db, &folder).into_iter().find(|file| file.path(db).ends_with(".csproj"))
 }
 
 /// The namespaces of `<Using Include="A.B" />`.
-#[salsa::tracked]
+#[base_db::query]
 fn using_items(db: &dyn Db, project: File) -> Vec<Module> {
     let namespace = |item: &str| {
         let (path, rest) = item.split_once('"')?;

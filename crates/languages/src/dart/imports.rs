@@ -69,7 +69,7 @@ fn library_of(db: &dyn Db, part: File) -> Option<File> {
     })
 }
 
-#[salsa::tracked]
+#[base_db::query]
 fn packages(db: &dyn Db) -> Vec<(String, File)> {
     let named = |manifest| {
         let text = base_db::file_text(db, manifest);

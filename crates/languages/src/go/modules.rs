@@ -46,7 +46,7 @@ pub(super) fn package(db: &dyn Db, from: File, import_path: &str) -> Option<Modu
 }
 
 /// A `go.work`, for what it replaces, and the manifests of the modules that it uses.
-#[salsa::tracked]
+#[base_db::query]
 fn used_manifests(db: &dyn Db, workspace: File) -> Vec<File> {
     let folder = paths::folder(workspace.path(db));
     let used = |line: &str| {
@@ -75,7 +75,7 @@ fn without_manifest(db: &dyn Db, import_path: &str) -> Option<Module> {
 }
 
 /// Each module path that a manifest ties to a folder: its own, and those that it replaces.
-#[salsa::tracked]
+#[base_db::query]
 fn module_roots(db: &dyn Db, manifest: File) -> Vec<(String, String)> {
     let folder = paths::folder(manifest.path(db));
     let root = |line: &str| {
@@ -133,7 +133,7 @@ pub(super) fn imported_package_named(
     imported_packages(db, scope.file).iter().find(is_wanted).copied()
 }
 
-#[salsa::tracked]
+#[base_db::query]
 fn imported_packages(db: &dyn Db, file: File) -> Vec<Module> {
     let packages =
         ItemRef::root(db, file).tree.imports.iter().filter_map(|import| match &import.origin {

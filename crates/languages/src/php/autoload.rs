@@ -20,7 +20,7 @@ pub(super) fn loads(db: &dyn Db, item: ItemRef<'_>) -> bool {
 }
 
 /// Each namespace with its folder.
-#[salsa::tracked]
+#[base_db::query]
 fn prefixes(db: &dyn Db, manifest: File) -> Vec<(Name, String)> {
     let json: Value = serde_json::from_str(&base_db::file_text(db, manifest)).unwrap_or_default();
     let maps = ["autoload", "autoload-dev"].map(|section| json[section]["psr-4"].as_object());

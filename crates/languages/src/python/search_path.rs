@@ -67,7 +67,7 @@ pub(super) fn roots(db: &dyn Db, path: &str, top_level: &str) -> Vec<String> {
     roots
 }
 
-#[salsa::tracked]
+#[base_db::query]
 fn project_roots(db: &dyn Db, manifest: File) -> Vec<String> {
     let document = Document::parse(base_db::file_text(db, manifest)).ok();
     let tool = document.as_ref().and_then(|document| document.get("tool"));

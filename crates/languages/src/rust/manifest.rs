@@ -41,7 +41,7 @@ pub(super) fn around(db: &dyn Db, file: File) -> Option<File> {
     places::file_above(db, file.path(db), FILE_NAME)
 }
 
-#[salsa::tracked]
+#[base_db::query]
 pub(super) fn read(db: &dyn Db, file: File) -> Manifest {
     let folder = paths::folder(file.path(db));
     let document = Document::parse(base_db::file_text(db, file)).ok();
@@ -100,7 +100,7 @@ pub(super) fn library_root(db: &dyn Db, manifest: File) -> Option<File> {
 }
 
 /// The packages of the workspace that this one can name, itself included: each with its manifest.
-#[salsa::tracked]
+#[base_db::query]
 pub(super) fn visible_packages(db: &dyn Db, manifest: File) -> Vec<(Name, File)> {
     let own = read(db, manifest);
     let mut packages: Vec<_> = own.library_name.map(|name| (name, manifest)).into_iter().collect();

@@ -108,7 +108,7 @@ fn parent(db: &dyn Db, module: ItemRef<'_>) -> Option<Def> {
 }
 
 /// A file that nothing visibly declares, since a macro does, counts to its package's library.
-#[salsa::tracked(returns(copy))]
+#[base_db::query(returns(copy))]
 fn crate_root(db: &dyn Db, file: File) -> File {
     let upwards = std::iter::successors(Some(file), |&file| Some(declaring_module(db, file)?.file));
     let top = upwards.take(MAX_DEPTH).last().unwrap_or(file);
@@ -136,7 +136,7 @@ fn is_crate_root(db: &dyn Db, file: File) -> bool {
 }
 
 /// The module with the `mod` declaration of a file.
-#[salsa::tracked(returns(copy))]
+#[base_db::query(returns(copy))]
 fn declaring_module(db: &dyn Db, file: File) -> Option<Def> {
     if is_crate_root(db, file) {
         return None;

@@ -18,7 +18,7 @@ pub(crate) fn auto_imports(db: &dyn Db, file: File) -> Vec<Module> {
 }
 
 /// The folders that have auto-imports, the innermost first, each with its modules.
-#[salsa::tracked]
+#[base_db::query]
 fn parts(db: &dyn Db) -> Vec<(String, Vec<Module>)> {
     let mut parts = Vec::new();
     for config in CONFIGS.iter().flat_map(|name| places::files_named(db, name)) {

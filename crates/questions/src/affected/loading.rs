@@ -3,8 +3,9 @@
 
 use base_db::{Db, File, RootDatabase, parallel};
 use graph::{Direction, Wanted};
+use hir_lite::kept::Volume;
 use hir_lite::sketch::{Expr, Form};
-use hir_lite::{Def, Edge, EdgeKind, Gaps, Kind, TextRange, paths, places};
+use hir_lite::{Def, Edge, EdgeKind, Gaps, Kind, Partial, TextRange, paths, places};
 use rustc_hash::FxHashMap;
 
 use super::runners::{FOLDER_HOOKS, PACKAGE_FILE};
@@ -29,7 +30,7 @@ pub(super) fn run(db: &RootDatabase, search: &mut Dependents) {
                 let files = importers.get(&reached.def.file).into_iter().flatten();
                 files.map(|&file| Hop::to(Def::root(file), Link::Uses(UseKind::Import))).collect()
             }
-            _ => callers(db, reached.def, gaps),
+            _ => callers(db, reached.def, ()).read(gaps).clone(),
         });
     }
 }
@@ -72,8 +73,13 @@ pub(super) fn is_folder_hook(db: &dyn Db, def: Def) -> bool {
     item.kind == Kind::Function && FOLDER_HOOKS.contains(&(ecosystem, &item.text))
 }
 
+#[base_db::query(lru = 32_768, kept = Volume::Walks)]
+fn callers(db: &dyn Db, def: Def, _: ()) -> Partial<Vec<Hop>> {
+    Partial::of(|gaps| sure_callers(db, def, gaps))
+}
+
 /// Only calls that are sure to run their target count: a loose chain would tie most code to all tests.
-fn callers(db: &dyn Db, def: Def, gaps: &mut Gaps) -> Vec<Hop> {
+fn sure_callers(db: &dyn Db, def: Def, gaps: &mut Gaps) -> Vec<Hop> {
     if is_folder_hook(db, def) && !hir_lite::is_test_file(db, def.file) {
         return vec![Hop::to(Def::root(def.file), Link::Uses(UseKind::Call))];
     }
@@ -108,17 +114,18 @@ fn runs_on_load(db: &dyn Db, edge: &Edge) -> bool {
 fn importers_by_file(db: &RootDatabase) -> FxHashMap<File, Vec<File>> {
     let mut sources = hir_lite::all_files(db).to_vec();
     sources.retain(|&file| is_source(db, file));
-    let imported_by = |db: &RootDatabase, &file: &File| -> Vec<File> {
-        let mut imported: Vec<_> =
-            hir_lite::imported_files(db, file).iter().map(|it| it.0).collect();
-        imported.extend(package_of(db, file));
-        imported
-    };
+    let imported_by = |db: &RootDatabase, &file: &File| loaded_by(db, file).clone();
     let mut importers = FxHashMap::<_, Vec<_>>::default();
     for (&file, imported) in sources.iter().zip(parallel::map(db, &sources, imported_by)) {
         imported.into_iter().for_each(|it| importers.entry(it).or_default().push(file));
     }
     importers
+}
+
+#[base_db::query(kept = Volume::Walks)]
+fn loaded_by(db: &dyn Db, file: File) -> Vec<File> {
+    let imported = hir_lite::imported_files(db, file).into_iter().map(|(imported, _)| imported);
+    imported.chain(package_of(db, file)).collect()
 }
 
 fn package_of(db: &dyn Db, file: File) -> Option<File> {

@@ -7,9 +7,11 @@
 
 use base_db::{Db, File, Format, RootDatabase};
 use graph::{Direction, Wanted};
+use hir_lite::kept::Volume;
 use hir_lite::sketch::Expr;
 use hir_lite::{Def, Edge, EdgeKind, Gaps, ItemRef, Kind, Partial};
 use rustc_hash::FxHashSet;
+use serde::Serialize;
 
 use super::doubts::Doubts;
 use super::namers::{self, Fit};
@@ -145,7 +147,7 @@ fn run(db: &RootDatabase, search: &mut Dependents, max_distance: usize, test_fil
         let is_form = |hop: &Hop| {
             hop.link == Link::Uses(UseKind::Http) && Format::is_template(hop.def.file.path(db))
         };
-        let mut hops = dependents(db, reached, gaps);
+        let mut hops = dependents(db, reached.def, Arrival::at(reached)).read(gaps).clone();
         hops.retain(|hop| sends_forms || !is_form(hop));
         hops
     });
@@ -215,12 +217,36 @@ fn renderers_by_path(db: &dyn Db, template: File) -> impl Iterator<Item = Hop> {
     })
 }
 
-fn dependents(db: &RootDatabase, reached: &Reached, gaps: &mut Gaps) -> Vec<Hop> {
-    let def = reached.def;
+/// As much of how a walk got to a definition as decides where it goes on.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize)]
+enum Arrival {
+    Start,
+    /// It is top-level code that only names what came before.
+    Naming,
+    Other,
+}
+
+impl Arrival {
+    fn at(reached: &Reached) -> Arrival {
+        match link_of(reached) {
+            Link::Start => Arrival::Start,
+            Link::Uses(UseKind::Callback | UseKind::Reference)
+                if reached.def == Def::root(reached.def.file) => Arrival::Naming,
+            _ => Arrival::Other,
+        }
+    }
+}
+
+#[base_db::query(lru = 32_768, kept = Volume::Walks)]
+fn dependents(db: &dyn Db, def: Def, arrival: Arrival) -> Partial<Vec<Hop>> {
+    Partial::of(|gaps| hops_from(db, def, arrival, gaps))
+}
+
+fn hops_from(db: &dyn Db, def: Def, arrival: Arrival, gaps: &mut Gaps) -> Vec<Hop> {
     let item = def.item(db);
     let Some(parent) = item.parent() else {
         // Top-level code that only names a function does not run it when the file is loaded.
-        let runs = !matches!(link_of(reached), Link::Uses(UseKind::Callback | UseKind::Reference));
+        let runs = arrival != Arrival::Naming;
         let edges = real_uses(db, def, gaps).into_iter().filter(|edge| runs || edge.kind.runs());
         return edges.map(|edge| Hop::along(db, &edge)).collect();
     };
@@ -233,7 +259,7 @@ fn dependents(db: &RootDatabase, reached: &Reached, gaps: &mut Gaps) -> Vec<Hop>
     let holder = match hir_lite::container(db, def) {
         Some(ty) if ty.item(db).kind.is_type() && !item.kind.is_type() => {
             let runs_unseen = direct.is_empty()
-                || !matches!(item.kind, Kind::Method | Kind::Property)
+                || !is_member(item)
                 || item.text.starts_with(SPECIAL_METHOD)
                 || !hir_lite::overridden(db, def).is_empty()
                 || !hir_lite::unresolved_calls(db, item.name).is_empty();
@@ -253,7 +279,7 @@ fn dependents(db: &RootDatabase, reached: &Reached, gaps: &mut Gaps) -> Vec<Hop>
     }
     hops.extend(requests::of_twin_routes(db, def, gaps));
     hops.extend(requests::of_spelled_urls(db, def));
-    if is_changed_member(db, reached) {
+    if arrival == Arrival::Start && is_member(item) {
         hops.extend(leads::of_unknown_receivers(db, item).open(gaps));
     }
     hops
@@ -261,7 +287,7 @@ fn dependents(db: &RootDatabase, reached: &Reached, gaps: &mut Gaps) -> Vec<Hop>
 
 /// Whether something other than the type's own code may make an instance. An import does not, nor
 /// does the use of a static member.
-fn is_used_outside(db: &RootDatabase, ty: Def, gaps: &mut Gaps) -> bool {
+fn is_used_outside(db: &dyn Db, ty: Def, gaps: &mut Gaps) -> bool {
     let is_inside = |from: Def| from == ty || from.item(db).ancestors().any(|it| it.def() == ty);
     let takes_member = |edge: &Edge| {
         let offset = edge.span(db).name.start;
@@ -276,18 +302,22 @@ fn is_used_outside(db: &RootDatabase, ty: Def, gaps: &mut Gaps) -> bool {
     real_uses(db, ty, gaps).iter().any(|edge| !is_inside(edge.from) && may_make(edge))
 }
 
-fn is_changed_member(db: &dyn Db, reached: &Reached) -> bool {
-    link_of(reached) == Link::Start
-        && matches!(reached.def.item(db).kind, Kind::Method | Kind::Property)
+fn is_member(item: ItemRef<'_>) -> bool {
+    matches!(item.kind, Kind::Method | Kind::Property)
 }
 
 /// An unused member does lead to its type, and a fixture to the fixtures that take it, but the
 /// tests that name them may use neither.
-fn is_followed_by_name(db: &RootDatabase, reached: &Reached, gaps: &mut Gaps) -> bool {
-    let def = reached.def;
-    leads::may_be_fixture(db, def.item(db))
-        && real_uses(db, def, gaps).iter().all(|edge| edge.kind == EdgeKind::Implied)
-        || is_changed_member(db, reached) && real_uses(db, def, gaps).is_empty()
+fn is_followed_by_name(db: &dyn Db, reached: &Reached, gaps: &mut Gaps) -> bool {
+    let (def, item) = (reached.def, reached.def.item(db));
+    let is_changed_member = link_of(reached) == Link::Start && is_member(item);
+    leads::may_be_fixture(db, item) && *is_only_implied(db, def, ()).read(gaps)
+        || is_changed_member && real_uses(db, def, gaps).is_empty()
+}
+
+#[base_db::query(lru = 32_768, kept = Volume::Walks)]
+fn is_only_implied(db: &dyn Db, def: Def, _: ()) -> Partial<bool> {
+    Partial::of(|gaps| real_uses(db, def, gaps).iter().all(|edge| edge.kind == EdgeKind::Implied))
 }
 
 /// An import only passes a name on, unless a test does it: that test fails with the name. A link

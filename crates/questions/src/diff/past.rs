@@ -110,7 +110,7 @@ fn role_of(db: &dyn Db, file: File) -> Option<Role> {
 }
 
 fn readable(db: &dyn Db, path: &str) -> Option<File> {
-    text_search::file_at(db, path).filter(|file| file.content(db).hash().is_some())
+    text_search::file_at(db, path).filter(|file| file.has_text(db))
 }
 
 fn counterpart<'db>(db: &'db dyn Db, file: File, item: ItemRef<'_>) -> Option<ItemRef<'db>> {

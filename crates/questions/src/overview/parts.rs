@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use base_db::{Db, File, with_prefetch};
 use graph::lookup::is_below;
+use hir_lite::kept::Volume;
 use hir_lite::{Def, ItemRef, paths, wiring};
 
 use super::{LeftOut, Part, customs, most_common, roles, start_of};
@@ -158,7 +159,7 @@ fn files_used(db: &dyn Db, files: &[File]) -> Vec<File> {
     with_prefetch(db, &sample, |db, &file| _ = files_used_by(db, file), all)
 }
 
-#[salsa::tracked]
+#[base_db::query(kept = Volume::Overview)]
 fn files_used_by(db: &dyn Db, file: File) -> Vec<File> {
     let mut edges = hir_lite::references(db, Def::root(file)).to_vec();
     // Some languages import whole packages, or nothing.

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use base_db::{Db, File, with_prefetch};
+use hir_lite::kept::Volume;
 use hir_lite::{Def, FileKind, Flags, ItemRef, Kind, Name, paths};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -30,9 +31,9 @@ pub(super) fn by_use<'db>(db: &'db dyn Db, product: &[File]) -> Vec<ItemRef<'db>
     names.sort_by_cached_key(|&name| (Reverse(hir_lite::mention_count(db, Name::new(name))), name));
     let names: Vec<_> = names.into_iter().take(MAX_NAMES_CHECKED).map(Name::new).collect();
 
-    let all = || names.iter().flat_map(|&name| users_of_types(db, name)).collect();
+    let all = || names.iter().flat_map(|&name| users_of_types(db, name, ())).copied().collect();
     let mut types: Vec<_> =
-        with_prefetch(db, &names, |db, &name| _ = users_of_types(db, name), all);
+        with_prefetch(db, &names, |db, &name| _ = users_of_types(db, name, ()), all);
     types.retain(|(def, _)| homes.contains(&def.file));
     types.sort_by_key(|&(def, users)| (Reverse(users), def.file.path(db), def.item(db).ordinal()));
     let mut seen = FxHashSet::default();
@@ -46,13 +47,14 @@ fn is_spelled_as_type(name: &str) -> bool {
 }
 
 /// Product code, without its tools and its migrations.
-#[salsa::tracked(returns(copy))]
+#[base_db::query(returns(copy))]
 fn is_lasting(db: &dyn Db, file: File) -> bool {
     FileKind::of(db, file) == FileKind::Code && !customs::is_aside(file.path(db))
 }
 
 /// The types of one name, each with an estimate of how many other files use it. In no order.
-fn users_of_types(db: &dyn Db, name: Name) -> Vec<(Def, usize)> {
+#[base_db::query(kept = Volume::Overview)]
+fn users_of_types(db: &dyn Db, name: Name, _: ()) -> Vec<(Def, usize)> {
     let mut types = hir_lite::definitions(db, name).to_vec();
     types.retain(|def| is_own_type(db, def.item(db)));
     if types.is_empty() {

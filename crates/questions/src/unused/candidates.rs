@@ -1,6 +1,7 @@
 //! The definitions that are judged at all: the plainly named functions and types of product code.
 
 use base_db::{Db, File, with_prefetch};
+use hir_lite::kept::Volume;
 use hir_lite::{Def, FileKind, ItemRef, Kind, wiring};
 use rustc_hash::FxHashSet;
 
@@ -31,12 +32,12 @@ pub(super) fn entry_points(db: &dyn Db, candidates: &[Def]) -> Vec<Def> {
 }
 
 /// Whether a file is source that the project runs.
-#[salsa::tracked(returns(copy))]
+#[base_db::query(returns(copy))]
 pub(super) fn is_product_source(db: &dyn Db, file: File) -> bool {
     source::is_source(db, file) && FileKind::of(db, file).is_product()
 }
 
-#[salsa::tracked]
+#[base_db::query(kept = Volume::Unused)]
 fn candidates_in(db: &dyn Db, file: File) -> Vec<Def> {
     let Some(rules) = Rules::of(db, file) else { return Vec::new() };
     if !is_product_source(db, file)

@@ -5,7 +5,9 @@
 
 use std::cell::{OnceCell, RefCell};
 
+use serde::{Deserialize, Serialize};
 use base_db::{Db, File, with_prefetch};
+use hir_lite::kept::Volume;
 use hir_lite::facts::{Import, Origin, Reach};
 use hir_lite::{Flags, ItemRef, Kind, Name, TextRange, paths, wiring};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -108,7 +110,7 @@ struct Imports {
     forwarders: FxHashMap<File, Vec<File>>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 enum Taken {
     Nothing,
     Names,
@@ -151,7 +153,7 @@ impl Imports {
     }
 }
 
-#[salsa::tracked]
+#[base_db::query(kept = Volume::Unused)]
 fn taken_by(db: &dyn Db, file: File) -> Vec<(File, Taken)> {
     let mut by_specifier = FxHashMap::<&str, Vec<&Import>>::default();
     for import in &ItemRef::root(db, file).tree.imports {

@@ -19,7 +19,7 @@ pub(super) fn may_paste(db: &dyn Db, item: ItemRef<'_>) -> bool {
 }
 
 /// What macros are given outside functions, where they declare things. They may be a library's.
-#[salsa::tracked]
+#[base_db::query]
 fn declaring_words(db: &dyn Db, file: File) -> FxHashSet<String> {
     let text = base_db::file_text(db, file);
     let functions = ItemRef::root(db, file).file_items().filter(|item| item.kind.is_callable());
@@ -35,7 +35,7 @@ fn declaring_words(db: &dyn Db, file: File) -> FxHashSet<String> {
 }
 
 /// Whether a file uses a macro that pastes words together, itself or through other macros.
-#[salsa::tracked]
+#[base_db::query]
 fn pastes_names(db: &dyn Db, file: File) -> bool {
     let is_macro = |def: &Def| def.item(db).kind == Kind::Macro;
     let own = ItemRef::root(db, file).file_items().map(ItemRef::def);

@@ -94,7 +94,7 @@ pub(crate) fn unused_in(db: &dyn Db, is_wanted: impl Fn(&str) -> bool) -> Result
     })
 }
 
-#[salsa::tracked]
+#[base_db::query]
 fn all_unused(db: &dyn Db) -> Verdicts {
     let candidates = candidates::all(db);
     let mut names = Names::read(db, &candidates);

@@ -1,6 +1,8 @@
 //! The modules that a string or a setting names, and so may have something load.
 
+use serde::{Deserialize, Serialize};
 use base_db::{Db, File, with_prefetch};
+use hir_lite::kept::Volume;
 use hir_lite::facts::{Import, Origin, Reach};
 use hir_lite::sketch::Expr;
 use hir_lite::wiring::HOLE;
@@ -22,7 +24,7 @@ pub(super) fn module_path(path: &str) -> &str {
 
 pub(super) struct NamedPaths(FxHashSet<NamedPath>);
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 enum NamedPath {
     /// The last two segments of a longer path.
     Ending(Name, Name),
@@ -49,7 +51,7 @@ impl NamedPaths {
     }
 }
 
-#[salsa::tracked]
+#[base_db::query(kept = Volume::Unused)]
 fn named_in(db: &dyn Db, file: File) -> FxHashSet<NamedPath> {
     let folder = Name::new(paths::folder(file.path(db)));
     let mut named = FxHashSet::default();

@@ -154,7 +154,7 @@ fn is_part_of_more(db: &dyn Db, item: ItemRef<'_>) -> bool {
 }
 
 /// Where the name of each item of a file starts, in order.
-#[salsa::tracked(lru = 64)]
+#[base_db::query(lru = 64)]
 fn name_starts(db: &dyn Db, file: File) -> Vec<(u32, ItemId)> {
     let items = ItemRef::root(db, file).file_items();
     let mut starts: Vec<_> = items.map(|item| (item.span(db).name.start, item.id)).collect();

@@ -2,7 +2,9 @@
 
 use std::cell::OnceCell;
 
+use serde::{Deserialize, Serialize};
 use base_db::{Db, File, with_prefetch};
+use hir_lite::kept::Volume;
 use hir_lite::sketch::{Expr, Form, files};
 use hir_lite::wiring::HOLE;
 use hir_lite::{Def, ItemRef, Name};
@@ -21,7 +23,7 @@ pub(super) struct Reflection<'db> {
 }
 
 /// What a file looks up by a name that it does not spell.
-#[derive(Default, PartialEq, Eq)]
+#[derive(Default, PartialEq, Eq, Serialize, Deserialize)]
 struct Lookups {
     patterns: Vec<Pattern>,
     any_member: bool,
@@ -29,7 +31,7 @@ struct Lookups {
 }
 
 /// What is known of a name.
-#[derive(PartialEq, Eq)]
+#[derive(PartialEq, Eq, Serialize, Deserialize)]
 struct Pattern {
     start: String,
     end: String,
@@ -65,7 +67,7 @@ impl<'db> Reflection<'db> {
     }
 }
 
-#[salsa::tracked]
+#[base_db::query(kept = Volume::Unused)]
 fn lookups(db: &dyn Db, file: File) -> Lookups {
     let mut lookups = Lookups::default();
     let Some(rules) = Rules::of(db, file) else { return lookups };

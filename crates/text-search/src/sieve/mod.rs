@@ -8,7 +8,7 @@ mod bank;
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use base_db::{Db, Extent, File};
+use base_db::{Db, File};
 
 pub use self::bank::plan_sieves;
 use self::bank::{Bank, Row};
@@ -108,7 +108,7 @@ pub fn may_have(db: &dyn Db, file: File, words: &[&str]) -> Vec<bool> {
     let sieve = sieve(db, stored_bank(db), file);
     let sieve = sieve.as_ref();
     let passes = |word: &str| {
-        sieve.is_some_and(|it| grams(&with_ascii_letters(word)).all(|gram| it.may_have(gram)))
+        sieve.is_some_and(|it| Gram::all_in(word).into_iter().all(|gram| it.may_have(gram)))
     };
     words.iter().map(|word| passes(word)).collect()
 }
@@ -140,7 +140,7 @@ pub(crate) fn sieves(db: &dyn Db) -> impl Iterator<Item = &(File, Sieve)> {
 }
 
 /// It must count as changed when any of its texts has.
-#[salsa::tracked(no_eq)]
+#[base_db::query(no_eq)]
 fn sieves_of_run(db: &dyn Db, run: usize, _: ()) -> Vec<(File, Sieve)> {
     let (mut runs, bank) = (files::all_files(db).chunks(FILES_PER_RUN), stored_bank(db));
     let files = runs.nth(run).unwrap_or_default().iter();
@@ -148,18 +148,17 @@ fn sieves_of_run(db: &dyn Db, run: usize, _: ()) -> Vec<(File, Sieve)> {
 }
 
 fn sieve(db: &dyn Db, bank: &Bank, file: File) -> Option<Sieve> {
-    base_db::note_read(db, file, Extent::Whole);
     bank.row(file.content(db)).cloned().map(Sieve::Stored).or_else(|| new_sieve(db, file).clone())
 }
 
-#[salsa::tracked(no_eq)]
+#[base_db::query(no_eq)]
 fn new_sieve(db: &dyn Db, file: File) -> Option<Sieve> {
     file.content(db).hash()?;
     Some(Sieve::of(&base_db::file_text(db, file)))
 }
 
 /// It is read once. A sieve only spares reading, so no answer depends on which bank that was.
-#[salsa::tracked(no_eq)]
+#[base_db::query(no_eq)]
 fn stored_bank(db: &dyn Db) -> Bank {
     bank::shelf(db).map(|shelf| Bank::load(&shelf)).unwrap_or_default()
 }

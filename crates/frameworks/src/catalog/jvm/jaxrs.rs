@@ -54,7 +54,7 @@ fn complete(action: &Action<'_>, mut endpoint: Endpoint) -> Vec<Endpoint> {
 }
 
 /// What each `@ApplicationPath` and each `web.xml` says.
-#[salsa::tracked]
+#[base_db::query]
 fn prefixes(db: &dyn Db) -> Vec<(File, String)> {
     let stated = |it: Expr<'_>| Some((it.file(), it.entries().first()?.value.text_or_hole()));
     let mapped = |&file: &File| Some((file, manifests::servlet_path(db, file, &SERVLETS)?));
@@ -64,7 +64,7 @@ fn prefixes(db: &dyn Db) -> Vec<(File, String)> {
 
 /// A filter may be bound to some resources by code, so none is certain. One that is bound by an
 /// attribute shows as that attribute.
-#[salsa::tracked]
+#[base_db::query]
 fn filters(db: &dyn Db) -> Vec<UrlGuard> {
     const FILTER: &str = "ContainerRequestFilter";
     let files = base_db::by_path(db, files::with_name(db, FILTER)).into_iter();

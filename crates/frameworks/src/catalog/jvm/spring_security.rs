@@ -55,7 +55,7 @@ pub(super) fn guards_of(db: &dyn Db, file: File, endpoint: &Endpoint) -> Vec<Gua
     guards
 }
 
-#[salsa::tracked]
+#[base_db::query]
 fn chains(db: &dyn Db) -> Vec<Chain> {
     let mut chains: Vec<Chain> = Vec::new();
     for matcher in security_calls(db, &MATCHERS).filter(|&it| !is_ignored(it)) {
@@ -70,7 +70,7 @@ fn chains(db: &dyn Db) -> Vec<Chain> {
 }
 
 /// The URLs that no chain sees.
-#[salsa::tracked]
+#[base_db::query]
 fn ignored(db: &dyn Db) -> Vec<UrlGuard> {
     let matchers = security_calls(db, &MATCHERS).filter(|&it| is_ignored(it));
     matchers.map(|it| selecting(it.file(), it.args(), Vec::new())).collect()
@@ -141,7 +141,7 @@ fn selecting(file: File, args: Vec<Expr<'_>>, guards: Vec<Guard>) -> UrlGuard {
     rule
 }
 
-#[salsa::tracked]
+#[base_db::query]
 fn interceptors(db: &dyn Db) -> Vec<UrlGuard> {
     let rule = |call: Expr<'_>| {
         let patterns = |name| {

@@ -108,7 +108,7 @@ impl Filter {
     }
 }
 
-#[salsa::tracked]
+#[base_db::query]
 fn filters_in(db: &dyn Db, file: File) -> Vec<Filter> {
     let mut filters = Vec::new();
     for call in Expr::root(db, file).into_iter().flat_map(Expr::descendants) {

@@ -19,7 +19,7 @@ const BUNDLER_CONFIGS: [&str; 6] = [
 ];
 
 /// Those that the configurations in a folder set up.
-#[salsa::tracked]
+#[base_db::query]
 pub(crate) fn in_folder(db: &dyn Db, folder: String, _: ()) -> Vec<Mapping> {
     let named =
         |stem: &&str| places::files_with_stem(db, places::folder_name(&folder), Name::new(stem));

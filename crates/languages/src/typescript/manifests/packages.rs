@@ -68,7 +68,7 @@ pub(crate) fn named(db: &dyn Db, from: &str, name: &str) -> Option<File> {
 }
 
 /// The packages that the workspace at `root` lists; none if it is no workspace.
-#[salsa::tracked]
+#[base_db::query]
 fn members(db: &dyn Db, root: String, _: ()) -> Vec<File> {
     let files =
         MANIFESTS.iter().chain(&WORKSPACE_FILES).filter_map(|name| file_in(db, &root, name));
@@ -112,13 +112,13 @@ fn yaml_list(text: &str, key: &str) -> Vec<String> {
     items.filter(|item| !item.is_empty()).map(str::to_owned).collect()
 }
 
-#[salsa::tracked]
+#[base_db::query]
 fn all_named(db: &dyn Db) -> Vec<(String, File)> {
     let manifests = MANIFESTS.iter().flat_map(|name| places::files_named(db, name));
     manifests.filter_map(|manifest| Some((package(db, manifest).name.clone()?, manifest))).collect()
 }
 
-#[salsa::tracked]
+#[base_db::query]
 pub(crate) fn package(db: &dyn Db, manifest: File) -> Package {
     let (json, folder) = (read(db, manifest), paths::folder(manifest.path(db)));
     let subpaths = ["exports", "imports"].into_iter().flat_map(|key| entries(&json[key]));

@@ -58,7 +58,7 @@ pub(crate) fn of_package<'db>(
 }
 
 /// Takes each setting from the first file that has it: the configuration, then those that it extends.
-#[salsa::tracked]
+#[base_db::query]
 fn config(db: &dyn Db, file: File) -> Config {
     let chain = extended(db, file);
     let own_folder = paths::folder(file.path(db));

@@ -1,0 +1,94 @@
+//! Which steps of a volume no longer hold.
+
+use std::collections::BTreeSet;
+
+use base_db::{ContentHash, Db, File};
+use rustc_hash::FxHashSet;
+
+use super::steps::StoredRead;
+use super::stored::text_hash;
+use super::{Volume, numbering, premise};
+use crate::extract::{self, Summary};
+use crate::facts::{EncodedFacts, ItemTree, Section};
+use crate::{index, parse};
+
+/// Each takes a millisecond or two to compare, and after so many changes little would still hold.
+const MAX_CHANGED_FILES: usize = 128;
+
+#[derive(PartialEq, Eq)]
+pub(super) struct Changes {
+    pub(super) file_count: usize,
+    /// For each step. It is empty if no file has changed.
+    outdated: Vec<bool>,
+}
+
+/// How a source file differs from an earlier text of it.
+#[derive(PartialEq, Eq)]
+struct Difference {
+    has_same_items: bool,
+    /// Those that only one of the two has.
+    keys: Vec<(u8, u32)>,
+}
+
+impl Changes {
+    pub(super) fn reach(&self, step: u32) -> bool {
+        self.outdated.get(step as usize) == Some(&true)
+    }
+}
+
+/// `None` if nothing of the volume holds.
+#[base_db::query]
+pub(super) fn since(db: &dyn Db, volume: Volume, _: ()) -> Option<Changes> {
+    let stored = volume.stored(db)?;
+    if premise::digest(db, volume.premise(), ())? != stored.digest {
+        return None;
+    }
+    let files = numbering(db).files().iter().copied().zip(stored.text_hashes()).zip(0..);
+    let changed: Vec<_> = files.filter(|&((file, then), _)| text_hash(db, file) != then).collect();
+    if changed.len() > MAX_CHANGED_FILES {
+        return None;
+    }
+    let mut differing = FxHashSet::default();
+    for &((file, then), number) in &changed {
+        differing.insert(StoredRead::whole(number));
+        if file.language(db).is_some() {
+            let Difference { has_same_items, keys } = difference(db, file, then).as_ref()?;
+            differing.extend((!has_same_items).then(|| StoredRead::items(number)));
+            differing.extend(keys.iter().map(|&(table, key)| StoredRead::key(table, key)));
+        }
+    }
+    let mut outdated = Vec::new();
+    if !differing.is_empty() {
+        stored.steps.for_each(|reads| {
+            let is_outdated = reads.iter().any(|read| match read.as_step() {
+                Some(step) => outdated.get(step as usize) != Some(&false),
+                None => differing.contains(read),
+            });
+            outdated.push(is_outdated);
+        });
+    }
+    Some(Changes { file_count: changed.len(), outdated })
+}
+
+/// `None` if the facts of the earlier text have left the cache.
+#[base_db::query(lru = 128)]
+fn difference(db: &dyn Db, file: File, then: ContentHash) -> Option<Difference> {
+    let (items, old) = earlier(db, file, then).as_ref()?;
+    let new = entries(&index::summary_of(db, file));
+    let keys = old.symmetric_difference(&new).map(|&(table, key, _)| (table, key)).collect();
+    Some(Difference { has_same_items: items == parse::item_tree(db, file), keys })
+}
+
+/// The keys of a text, each with its table and its weight.
+type Entries = BTreeSet<(u8, u32, u8)>;
+
+#[base_db::query(lru = 4)]
+fn earlier(db: &dyn Db, file: File, then: ContentHash) -> Option<(ItemTree, Entries)> {
+    let extractor = parse::extractor_of(db, file)?;
+    let facts = EncodedFacts(db.cache().get(extract::cache_key("facts", extractor, then))?);
+    Some((facts.decode(Section::Items), entries(&Summary::cached(db.cache(), extractor, then)?)))
+}
+
+fn entries(summary: &Summary) -> Entries {
+    summary.entries().map(|(table, key, weight)| (table as u8, key, weight)).collect()
+}

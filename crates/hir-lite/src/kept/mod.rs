@@ -1,0 +1,136 @@
+//! The results of queries, kept in the disk cache for later processes.
+//!
+//! A volume has the results of one kind of question, and the [trace](base_db::trace) of what each
+//! was made from. A later process compares the files with those of then, and takes the results
+//! that read nothing which differs. So an edit costs it what the edit would cost a server.
+
+mod changes;
+mod premise;
+mod saving;
+mod steps;
+mod stored;
+
+use std::sync::{Arc, OnceLock};
+
+use base_db::trace::{Read, note, unnoted};
+use base_db::{Db, Numbering, Traced};
+use parking_lot::Mutex;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+pub use self::premise::Premise;
+pub use self::saving::plan_saves;
+use self::stored::{Row, Stored};
+use crate::facts::loosely;
+use crate::index;
+
+/// Each is loaded whole, when one of its results is first needed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Volume {
+    /// Nearly every question needs it, so it is alone.
+    RouteTable,
+    /// What each file says of routes and listeners.
+    Declarations,
+    /// The steps of walks along the graph.
+    Walks,
+    Overview,
+    Unused,
+}
+
+/// What one database has of each volume.
+#[salsa::input(singleton)]
+struct Shelves {
+    all: Arc<[Shelf; Volume::ALL.len()]>,
+}
+
+#[derive(Default)]
+struct Shelf {
+    stored: OnceLock<Option<Stored>>,
+    new: Mutex<Vec<NewRow>>,
+}
+
+struct NewRow {
+    key: u64,
+    value: Vec<u8>,
+    source: Option<Read>,
+}
+
+pub fn install(db: &dyn Db) {
+    _ = Shelves::builder(Arc::default()).durability(salsa::Durability::HIGH).new(db);
+}
+
+impl Volume {
+    const ALL: [Volume; 5] =
+        [Volume::RouteTable, Volume::Declarations, Volume::Walks, Volume::Overview, Volume::Unused];
+
+    /// The last of those that its results may read. If one changes, the whole volume is void.
+    fn premise(self) -> Premise {
+        match self {
+            Volume::Walks | Volume::Overview | Volume::Unused => Premise::Routes,
+            Volume::RouteTable | Volume::Declarations => Premise::Frameworks,
+        }
+    }
+
+    /// For [`base_db::query`]. `key` is the name of the query and its arguments.
+    pub fn recall_or<T: Serialize + DeserializeOwned>(
+        self,
+        db: &dyn Db,
+        key: impl Serialize,
+        compute: impl FnOnce() -> T,
+    ) -> T {
+        let Some(shelves) = shelves(db) else { return compute() };
+        let Some(key) = encode(db, &key).map(base_db::hash_of) else { return compute() };
+        let shelf = &shelves[self as usize];
+        let stored = shelf.stored.get_or_init(|| Stored::load(db, self));
+        if let Some(value) = stored.as_ref().and_then(|stored| self.recall(db, stored, key)) {
+            return value;
+        }
+        let traced = Traced::of(db, compute);
+        let (source, value) = (traced.source, traced.into_read());
+        if db.tracer().is_some() && let Some(value) = encode(db, &value) {
+            shelf.new.lock().push(NewRow { key, value, source });
+        }
+        value
+    }
+
+    fn recall<T: DeserializeOwned>(self, db: &dyn Db, stored: &Stored, key: u64) -> Option<T> {
+        let (&Row { step, .. }, bytes) = stored.row(key)?;
+        // Whether it is recalled makes no difference to a result, so that is no part of a trace.
+        if !unnoted(|| holds(db, self, step)) {
+            return None;
+        }
+        let value = numbering(db).with(|| loosely(|| postcard::from_bytes(bytes))).ok()?;
+        note(Read::Premise(self.premise() as u8));
+        note(Read::KeptStep { volume: self as u8, step });
+        Some(value)
+    }
+
+    fn stored(self, db: &dyn Db) -> Option<&Stored> {
+        shelves(db)?[self as usize].stored.get()?.as_ref()
+    }
+}
+
+/// Whether a result of this process may be of use to another.
+pub fn is_kept(db: &dyn Db) -> bool {
+    shelves(db).is_some()
+}
+
+fn shelves(db: &dyn Db) -> Option<&Arc<[Shelf; Volume::ALL.len()]>> {
+    Some(Shelves::try_get(db).filter(|_| db.cache().is_on_disk())?.all(db))
+}
+
+/// A query of its own, so that an edit has only those results looked at again that it outdates.
+#[base_db::query(returns(copy))]
+fn holds(db: &dyn Db, volume: Volume, step: u32) -> bool {
+    changes::since(db, volume, ()).as_ref().is_some_and(|changes| !changes.reach(step))
+}
+
+#[base_db::query]
+fn numbering(db: &dyn Db) -> Arc<Numbering> {
+    Arc::new(Numbering::new([index::all_files(db), base_db::text_files(db)].concat()))
+}
+
+/// `None` if it names a file outside the workspace.
+fn encode(db: &dyn Db, value: &impl Serialize) -> Option<Vec<u8>> {
+    numbering(db).with(|| loosely(|| postcard::to_stdvec(value))).ok()
+}
