@@ -4,6 +4,7 @@ use base_db::{Db, File};
 use hir_lite::Def;
 use hir_lite::sketch::{files, string_words};
 use rustc_hash::FxHashSet;
+use text_search::Sieves;
 
 use crate::lineage;
 use crate::rule::{self, RuleId};
@@ -37,15 +38,19 @@ impl Clue {
             _ => sources(db, self.clone(), ()).contains(&file),
         }
     }
+}
 
-    fn may_fit_template(&self, db: &dyn Db, file: File) -> bool {
-        let word = match self {
-            Clue::Any | Clue::File(_) => return true,
-            Clue::Def(def) => &def.item(db).data().text[..],
-            Clue::Name(word) | Clue::Word(word) => word,
-        };
-        markup::has_word(db, file, word)
-    }
+/// Those of the files that a rule claims which have a word.
+#[base_db::query(lru = 1024)]
+fn templates_with(db: &dyn Db, id: RuleId, word: String) -> Vec<File> {
+    let mut files = template_sieves(db, id, ()).may_have([&*word]);
+    files.retain(|&file| markup::has_word(db, file, &word));
+    files
+}
+
+#[base_db::query(no_eq)]
+fn template_sieves(db: &dyn Db, id: RuleId, _: ()) -> Sieves {
+    Sieves::of(db, rule::claimed_files(db, id, ()))
 }
 
 #[base_db::query(lru = 1024)]
@@ -90,7 +95,10 @@ pub(crate) fn admitted_files(db: &dyn Db, id: RuleId, def: Def) -> Vec<File> {
         }
         match clue {
             Clue::File(own) => files.extend(claimed.iter().filter(|&file| file == own)),
-            _ => files.extend(claimed.iter().filter(|&&it| clue.may_fit_template(db, it))),
+                        Clue::Any => files.extend(claimed),
+            _ if claimed.is_empty() => {}
+            Clue::Def(def) => files.extend(templates_with(db, id, def.item(db).text.to_string())),
+            Clue::Name(word) | Clue::Word(word) => files.extend(templates_with(db, id, word.clone())),
         }
     }
     files

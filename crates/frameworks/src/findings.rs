@@ -151,7 +151,7 @@ pub(crate) struct Listener {
 }
 
 /// What a place in code or in a template asks for.
-#[derive(PartialEq, Eq)]
+#[derive(PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Target {
     Def(EdgeKind, Def),
     Field(Def, Access),

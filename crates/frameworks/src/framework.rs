@@ -1,8 +1,8 @@
 //! What a framework is, and which of them a workspace uses.
 
 use base_db::{Content, Db, File, LanguageTag};
+use hir_lite::kept::{Premise, Volume};
 use hir_lite::LanguageSet;
-use hir_lite::kept::Premise;
 use rustc_hash::FxHashMap;
 
 use crate::rule::{Phase, Rule};
@@ -78,7 +78,7 @@ pub(crate) fn in_use(db: &dyn Db) -> &[usize] {
     Premise::Frameworks.stands_for(|| shown(db))
 }
 
-#[base_db::query]
+#[base_db::query(kept = Volume::Frameworks)]
 fn shown(db: &dyn Db) -> Vec<usize> {
     let all = Installed::get(db).frameworks(db);
     let mut used: Vec<usize> = (0..all.len()).filter(|&index| is_shown(db, index, ())).collect();

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use base_db::{Db, File};
+use hir_lite::kept::Volume;
 use hir_lite::Def;
 use hir_lite::sketch::Expr;
 use rustc_hash::FxHashSet;
@@ -62,7 +63,7 @@ impl Phase {
 }
 
 /// A rule of a framework that is in use.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct RuleId {
     framework: usize,
     position: usize,
@@ -112,7 +113,7 @@ pub(crate) fn signed_files(db: &dyn Db, id: RuleId, _: ()) -> FxHashSet<File> {
     files
 }
 
-#[base_db::query]
+#[base_db::query(kept = Volume::RouteTable)]
 pub(crate) fn claimed_files(db: &dyn Db, id: RuleId, _: ()) -> Vec<File> {
     let rule = id.rule(db);
     if !rule.signs().is_empty() {

@@ -3,6 +3,7 @@
 //! A wire is only ever made forwards, by [`resolve`]. Backwards, clues say which files to ask.
 
 use base_db::{Db, File};
+use hir_lite::kept::Volume;
 use hir_lite::wiring::{Route, Wire};
 use hir_lite::{Def, EdgeKind};
 
@@ -35,7 +36,7 @@ pub(crate) fn to_def(db: &dyn Db, file: File, def: Def) -> Vec<&Wire> {
     in_order(wires)
 }
 
-#[base_db::query(lru = 1024)]
+#[base_db::query(lru = 1024, kept = Volume::Walks.if_loaded())]
 pub(crate) fn files_reaching(db: &dyn Db, def: Def, _: ()) -> Vec<File> {
     let mut files = Vec::new();
     for &id in Phase::ASKING.into_iter().flat_map(|it| rule::all(db, it, ())) {

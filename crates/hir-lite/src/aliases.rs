@@ -3,6 +3,7 @@
 use base_db::{Db, File};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::kept::Volume;
 use crate::containers::container;
 use crate::facts::{Want, words};
 use crate::index::{self, Key};
@@ -77,7 +78,7 @@ fn renames_of(db: &dyn Db, name: Name, want: Want) -> FxHashMap<Def, Vec<Name>> 
     renames
 }
 
-#[base_db::query(lru = 8192)]
+#[base_db::query(lru = 8192, kept = Volume::Walks.if_loaded())]
 fn renames_in(db: &dyn Db, file: File, name: Name, want: Want) -> Vec<(Def, Name)> {
     Resolver::new(db, file).map(|mut resolver| resolver.renames(name, want)).unwrap_or_default()
 }

@@ -137,7 +137,7 @@ impl Edge {
 }
 
 /// The edges of some sites, in the order of the sites.
-#[derive(Debug, Default, PartialEq, Eq)]
+#[derive(Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct ResolvedSites {
     pub(crate) edges: Vec<Edge>,
     /// Calls that might go to the workspace, but to no definition that is known.

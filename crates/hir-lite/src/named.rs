@@ -4,6 +4,7 @@ use base_db::{Db, File};
 use rustc_hash::FxHashMap;
 use tracing::debug_span;
 
+use crate::kept::Volume;
 use crate::aliases::names_of;
 use crate::containers::container;
 use crate::edge::ResolvedSites;
@@ -44,7 +45,7 @@ fn files_by_target(db: &dyn Db, name: Name, _: ()) -> FxHashMap<Def, Vec<File>> 
     by_target
 }
 
-#[base_db::query(lru = 4096)]
+#[base_db::query(lru = 4096, kept = Volume::Walks.if_loaded())]
 pub(crate) fn uses_named(db: &dyn Db, file: File, name: Name) -> ResolvedSites {
     resolve(db, file, sites_spelling(db, file, name).into_iter())
 }

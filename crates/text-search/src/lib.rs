@@ -19,5 +19,5 @@ pub use crate::listing::{FileLines, FoundLine, Listing, line_around};
 pub use crate::pattern::{Pattern, PatternError, PatternOptions};
 pub use crate::search::{FileHits, Hit, scan, search, search_in};
 pub use crate::sections::{Section, Sections};
-pub use crate::sieve::{files_that_may_have, load_sieves, may_have, plan_sieves};
-pub use crate::words::{best_files, find_words};
+pub use crate::sieve::{Sieves, load_sieves, plan_sieves};
+pub use crate::words::{best_files, for_each_word};

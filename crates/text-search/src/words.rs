@@ -2,78 +2,81 @@
 
 use std::cmp::Ordering;
 
-use base_db::{Db, File, parallel};
-use hir_lite::{SiteSpan, TextRange};
+use base_db::{Db, File};
 
-use crate::sieve;
+use crate::sieve::{Gram, Sieve};
 
-/// The words of some files for which `key_of` has a key, by line. Words that hyphens join count
-/// one by one, and then as a whole. One that follows `\n` counts with and without that letter.
-pub fn find_words<'a, K: Send + 'a>(
-    db: &'a dyn Db,
-    files: &'a [File],
-    key_of: impl Fn(&str) -> Option<K> + Sync + 'a,
-) -> impl Iterator<Item = (File, K, SiteSpan)> + 'a {
-    let found = parallel::map(db, files, move |db, &file| {
-        let text = base_db::file_text(db, file);
-        let mut found = Vec::new();
-        for (text_of_line, line) in text.lines().zip(1..) {
-            for_each_word(text_of_line.trim_ascii_start(), |word| {
-                let Some(key) = key_of(word) else { return };
-                let start = (word.as_ptr().addr() - text.as_ptr().addr()) as u32;
-                let name = TextRange { start, end: start + word.len() as u32 };
-                found.push((file, key, SiteSpan { name, line }));
-            });
+/// The edges of so many bytes' words stay in the processor's first cache.
+const CHUNK_BYTES: usize = 2048;
+
+/// What a byte is to a word.
+const PART: u8 = 1;
+/// A hyphen, or a byte of a character that may be no letter.
+const DOUBTFUL: u8 = 2;
+static CLASSES: [u8; 256] = {
+    let (mut table, mut byte) = ([PART | DOUBTFUL; 256], 0_u8);
+    while byte.is_ascii() {
+        if byte != b'-' {
+            table[byte as usize] = (byte.is_ascii_alphanumeric() || byte == b'_') as u8;
         }
-        found
-    });
-    found.flatten()
-}
+        byte += 1;
+    }
+    table
+};
 
-fn for_each_word<'t>(line: &'t str, mut visit: impl FnMut(&'t str)) {
+/// Visits the words of a text with their offsets. Words that hyphens join count one by one, and
+/// then as a whole. One that follows `\n` counts with and without that letter.
+pub fn for_each_word<'t>(text: &'t str, mut visit: impl FnMut(u32, &'t str)) {
     let mut visit = |word: &'t str| {
         if !word.is_empty() {
-            visit(word);
+            visit((word.as_ptr().addr() - text.as_ptr().addr()) as u32, word);
         }
     };
-    let (mut run_start, mut word_start, mut has_escape) = (0, 0, false);
-    while word_start <= line.len() {
-        let end = word_start + letters_at_start(&line[word_start..]);
-        visit(&line[word_start..end]);
-        let separator = line[end..].chars().next().unwrap_or(' ');
-        let next = end + separator.len_utf8();
-        if separator != '-' {
-            if run_start < word_start {
-                visit(&line[run_start..end]);
+    for_each_run(text.as_bytes(), |start, end, is_doubtful| {
+        let run = &text[start..end];
+        if is_doubtful {
+            for joined in run.split(|it: char| !is_letter(it) && it != '-') {
+                joined.split('-').for_each(&mut visit);
+                joined.contains('-').then(|| visit(joined));
             }
-            run_start = next;
+        } else {
+            visit(run);
         }
-        word_start = next;
-        has_escape |= separator == '\\';
-    }
-    if has_escape {
-        for rest in line.split('\\').skip(1).filter_map(|it| it.strip_prefix(['n', 'r', 't'])) {
-            visit(&rest[..letters_at_start(rest)]);
+        if text.as_bytes()[..start].ends_with(b"\\") {
+            let escaped = run.strip_prefix(['n', 'r', 't']).unwrap_or_default();
+            escaped.split(|it| !is_letter(it)).take(1).for_each(&mut visit);
         }
-    }
+    });
 }
 
-/// In bytes. Nearly all are ASCII, and a table tells those without a branch for each kind.
-fn letters_at_start(text: &str) -> usize {
-    static IS_ASCII_LETTER: [bool; 256] = {
-        let (mut table, mut byte) = ([false; 256], 0_u8);
-        while byte.is_ascii() {
-            table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_';
-            byte += 1;
+fn is_letter(it: char) -> bool {
+    it.is_alphanumeric() || it == '_'
+}
+
+/// Visits each run of [`PART`]s, with whether any is [`DOUBTFUL`]. It finds their edges without a
+/// branch, since the processor cannot guess where a word ends.
+fn for_each_run(bytes: &[u8], mut visit: impl FnMut(usize, usize, bool)) {
+    // Each with the number of doubtful bytes before it.
+    let mut edges = [(0, 0); CHUNK_BYTES];
+    let (mut previous, mut doubtful, mut start) = (0, 0_u32, None);
+    for (chunk, first) in bytes.chunks(CHUNK_BYTES).zip((0_u32..).step_by(CHUNK_BYTES)) {
+        let mut count = 0;
+        for (&byte, offset) in chunk.iter().zip(first..) {
+            let class = CLASSES[usize::from(byte)];
+            edges[count % CHUNK_BYTES] = (offset, doubtful);
+            count += usize::from((class ^ previous) & PART);
+            doubtful += u32::from(class / DOUBTFUL);
+            previous = class;
         }
-        table
-    };
-    let ascii = text.bytes().take_while(|&byte| IS_ASCII_LETTER[usize::from(byte)]).count();
-    match text.as_bytes().get(ascii) {
-        Some(byte) if !byte.is_ascii() => {
-            text.find(|it: char| !it.is_alphanumeric() && it != '_').unwrap_or(text.len())
+        for &(offset, doubtful) in &edges[..count] {
+            match start.take() {
+                Some((start, before)) => visit(start as usize, offset as usize, doubtful > before),
+                None => start = Some((offset, doubtful)),
+            }
         }
-        _ => ascii,
+    }
+    if let Some((start, before)) = start {
+        visit(start as usize, bytes.len(), doubtful > before);
     }
 }
 
@@ -94,7 +97,12 @@ pub fn best_files(
     let order = |a: &(File, f32), b: &(File, f32)| -> Ordering {
         b.1.total_cmp(&a.1).then_with(|| a.0.path(db).cmp(b.0.path(db)))
     };
-    let at_most = |(file, own)| ((file, own + weigh(sieve::may_have(db, file, &words))), own);
+    let grams: Vec<_> = words.iter().map(|word| Gram::all_in(word)).collect();
+    let at_most = |(file, own)| {
+        let sieve = Sieve::of_file(db, file);
+        let passes = grams.iter().map(|word| sieve.as_ref().is_some_and(|it| it.may_have_all(word)));
+        ((file, own + weigh(passes.collect())), own)
+    };
     let mut bounds: Vec<_> = files.map(at_most).collect();
     bounds.sort_unstable_by(|a, b| order(&a.0, &b.0));
 

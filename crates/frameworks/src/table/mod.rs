@@ -4,6 +4,8 @@ mod guards;
 mod mounts;
 mod statements;
 
+use std::sync::LazyLock;
+
 use base_db::{Db, File};
 use hir_lite::Def;
 use hir_lite::kept::{self, Premise, Volume};
@@ -17,6 +19,10 @@ use crate::rule::{self, Phase};
 use crate::{clue, scan};
 
 pub(crate) fn routes(db: &dyn Db) -> &RouteTable {
+    static EMPTY: LazyLock<RouteTable> = LazyLock::new(RouteTable::default);
+    if rule::all(db, Phase::Routes, ()).is_empty() {
+        return &EMPTY;
+    }
     Premise::Routes.stands_for(|| built(db))
 }
 

@@ -49,8 +49,7 @@ fn compile(pattern: &str) -> Regex {
 /// In any letter case. Templates are not in the index, but their sieves rule most of them out. What
 /// a sieve lets through depends on the cache, so the text decides.
 pub(crate) fn has_word(db: &dyn Db, file: File, word: &str) -> bool {
-    text_search::may_have(db, file, &[word]).contains(&true)
-        && base_db::file_text(db, file).to_ascii_lowercase().contains(&word.to_ascii_lowercase())
+    base_db::file_text(db, file).to_ascii_lowercase().contains(&word.to_ascii_lowercase())
 }
 
 /// A name in the code of a template.

@@ -88,7 +88,10 @@ fn shard_of(table: Table, key: u32) -> usize {
 
 fn postings(db: &dyn Db, key: Key) -> &[Posting] {
     let (table, key) = key.locate();
-    note(Read::Key { table: table as u8, key });
+    // A trace takes the paths of the files for granted.
+    if table != Table::Places {
+        note(Read::Key { table: table as u8, key });
+    }
     Index::get(db).shards(db)[shard_of(table, key)].postings(db).with_key(key)
 }
 

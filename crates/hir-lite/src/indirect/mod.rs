@@ -9,10 +9,12 @@ mod links;
 
 use std::collections::BTreeSet;
 
+use serde::{Deserialize, Serialize};
 use base_db::{Db, File};
 use rustc_hash::FxHashSet;
 
 use self::derived::Derived;
+use crate::kept::Volume;
 use crate::aliases::names_of;
 use crate::containers::container;
 use crate::facts::SiteRole;
@@ -24,7 +26,7 @@ use crate::{Def, Edge, Gaps, ItemRef, Kind, Limit, Partial, hierarchy, parse};
 const CARRYING_FILES: Limit = Limit { most: 2_000, counts: "files that may pass on" };
 
 /// Where a function's value goes.
-#[derive(Default, PartialEq, Eq)]
+#[derive(Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct ValueFlow {
     pub(crate) calls: Vec<Edge>,
     /// Those that it is stored in.
@@ -77,7 +79,7 @@ fn first_carriers(db: &dyn Db, function: ItemRef<'_>) -> Vec<Def> {
 }
 
 /// What one file does with a function that it gets from a carrier.
-#[base_db::query(lru = 4096)]
+#[base_db::query(lru = 4096, kept = Volume::Walks.if_loaded())]
 fn flow_in(db: &dyn Db, file: File, carrier: Def, function: Def) -> ValueFlow {
     let mut flow = ValueFlow::default();
     let Some(mut resolver) = Resolver::new(db, file) else { return flow };

@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use base_db::{ContentHash, Db, File};
 use rustc_hash::FxHashSet;
 
+use super::files::{census, numbering};
 use super::steps::StoredRead;
-use super::stored::text_hash;
-use super::{Volume, numbering, premise};
+use super::{Volume, premise};
 use crate::extract::{self, Summary};
 use crate::facts::{EncodedFacts, ItemTree, Section};
 use crate::{index, parse};
@@ -15,7 +15,7 @@ use crate::{index, parse};
 /// Each takes a millisecond or two to compare, and after so many changes little would still hold.
 const MAX_CHANGED_FILES: usize = 128;
 
-#[derive(PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 pub(super) struct Changes {
     pub(super) file_count: usize,
     /// For each step. It is empty if no file has changed.
@@ -40,16 +40,18 @@ impl Changes {
 #[base_db::query]
 pub(super) fn since(db: &dyn Db, volume: Volume, _: ()) -> Option<Changes> {
     let stored = volume.stored(db)?;
-    if premise::digest(db, volume.premise(), ())? != stored.digest {
+    if premise::digest(db, volume.premise(), ())? != stored.head.digest {
         return None;
     }
-    let files = numbering(db).files().iter().copied().zip(stored.text_hashes()).zip(0..);
-    let changed: Vec<_> = files.filter(|&((file, then), _)| text_hash(db, file) != then).collect();
+    let hashes = stored.head.hashes.as_chunks().0.iter().zip(&census(db).hashes);
+    let changed: Vec<_> = hashes.zip(0..).filter(|((then, now), _)| then != now).collect();
     if changed.len() > MAX_CHANGED_FILES {
         return None;
     }
     let mut differing = FxHashSet::default();
-    for &((file, then), number) in &changed {
+    for &((&then, _), number) in &changed {
+        let file = numbering(db).files()[number as usize];
+        let then = ContentHash(u128::from_le_bytes(then));
         differing.insert(StoredRead::whole(number));
         if file.language(db).is_some() {
             let Difference { has_same_items, keys } = difference(db, file, then).as_ref()?;
@@ -59,7 +61,7 @@ pub(super) fn since(db: &dyn Db, volume: Volume, _: ()) -> Option<Changes> {
     }
     let mut outdated = Vec::new();
     if !differing.is_empty() {
-        stored.steps.for_each(|reads| {
+        stored.steps()?.for_each(|reads| {
             let is_outdated = reads.iter().any(|read| match read.as_step() {
                 Some(step) => outdated.get(step as usize) != Some(&false),
                 None => differing.contains(read),

@@ -5,28 +5,32 @@
 //! that read nothing which differs. So an edit costs it what the edit would cost a server.
 
 mod changes;
+mod files;
 mod premise;
 mod saving;
 mod steps;
 mod stored;
+mod writer;
 
 use std::sync::{Arc, OnceLock};
 
 use base_db::trace::{Read, note, unnoted};
-use base_db::{Db, Numbering, Traced};
+use base_db::{Db, Traced};
 use parking_lot::Mutex;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use self::files::numbering;
 pub use self::premise::Premise;
 pub use self::saving::plan_saves;
-use self::stored::{Row, Stored};
+use self::stored::Stored;
 use crate::facts::loosely;
-use crate::index;
 
 /// Each is loaded whole, when one of its results is first needed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Volume {
+    /// Which frameworks are in use.
+    Frameworks,
     /// Nearly every question needs it, so it is alone.
     RouteTable,
     /// What each file says of routes and listeners.
@@ -36,6 +40,9 @@ pub enum Volume {
     Overview,
     Unused,
 }
+
+/// See [`Volume::if_loaded`].
+pub struct IfLoaded(Volume);
 
 /// What one database has of each volume.
 #[salsa::input(singleton)]
@@ -60,15 +67,27 @@ pub fn install(db: &dyn Db) {
 }
 
 impl Volume {
-    const ALL: [Volume; 5] =
-        [Volume::RouteTable, Volume::Declarations, Volume::Walks, Volume::Overview, Volume::Unused];
+    const ALL: [Volume; 6] = [
+        Volume::Frameworks,
+        Volume::RouteTable,
+        Volume::Declarations,
+        Volume::Walks,
+        Volume::Overview,
+        Volume::Unused,
+    ];
 
     /// The last of those that its results may read. If one changes, the whole volume is void.
     fn premise(self) -> Premise {
         match self {
+            Volume::Frameworks => Premise::Files,
             Volume::Walks | Volume::Overview | Volume::Unused => Premise::Routes,
             Volume::RouteTable | Volume::Declarations => Premise::Frameworks,
         }
+    }
+
+    /// For a query that small questions run too, which it would not pay to load the volume for.
+    pub fn if_loaded(self) -> IfLoaded {
+        IfLoaded(self)
     }
 
     /// For [`base_db::query`]. `key` is the name of the query and its arguments.
@@ -94,7 +113,8 @@ impl Volume {
     }
 
     fn recall<T: DeserializeOwned>(self, db: &dyn Db, stored: &Stored, key: u64) -> Option<T> {
-        let (&Row { step, .. }, bytes) = stored.row(key)?;
+        let row = stored.row(key)?;
+        let (step, bytes) = (row.step, stored.value_of(row));
         // Whether it is recalled makes no difference to a result, so that is no part of a trace.
         if !unnoted(|| holds(db, self, step)) {
             return None;
@@ -106,7 +126,25 @@ impl Volume {
     }
 
     fn stored(self, db: &dyn Db) -> Option<&Stored> {
-        shelves(db)?[self as usize].stored.get()?.as_ref()
+        shelves(db)?[self as usize].stored()
+    }
+}
+
+impl Shelf {
+    fn stored(&self) -> Option<&Stored> {
+        self.stored.get()?.as_ref()
+    }
+}
+
+impl IfLoaded {
+    pub fn recall_or<T: Serialize + DeserializeOwned>(
+        self,
+        db: &dyn Db,
+        key: impl Serialize,
+        compute: impl FnOnce() -> T,
+    ) -> T {
+        let is_loaded = shelves(db).is_some_and(|it| it[self.0 as usize].stored.get().is_some());
+        if is_loaded { self.0.recall_or(db, key, compute) } else { compute() }
     }
 }
 
@@ -123,11 +161,6 @@ fn shelves(db: &dyn Db) -> Option<&Arc<[Shelf; Volume::ALL.len()]>> {
 #[base_db::query(returns(copy))]
 fn holds(db: &dyn Db, volume: Volume, step: u32) -> bool {
     changes::since(db, volume, ()).as_ref().is_some_and(|changes| !changes.reach(step))
-}
-
-#[base_db::query]
-fn numbering(db: &dyn Db) -> Arc<Numbering> {
-    Arc::new(Numbering::new([index::all_files(db), base_db::text_files(db)].concat()))
 }
 
 /// `None` if it names a file outside the workspace.

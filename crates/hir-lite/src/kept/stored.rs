@@ -1,63 +1,83 @@
-//! A volume as the disk cache has it.
+//! A volume as the disk cache has it. Its steps lie apart, since only a change makes them needed.
 
-use base_db::{CacheKey, ContentHash, Db, File};
+use std::ops::Range;
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
+
+use base_db::{Db, PagedTable, Shelf, hash_of};
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3;
 
 use super::Volume;
 use super::steps::StoredSteps;
 
-#[derive(Default, Serialize, Deserialize)]
+const STEPS_PAGE: &[usize] = &[0];
+
 pub(super) struct Stored {
+    pub(super) head: Head,
+    /// The head, and then the values.
+    bytes: Arc<[u8]>,
+    values_start: usize,
+    table: PagedTable,
+    steps: OnceLock<Option<StoredSteps>>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Head {
     /// That of the volume's premise.
     pub(super) digest: u64,
-    /// The [`text_hash`] of each file, by its number.
+    /// Those of the census.
     #[serde(with = "serde_bytes")]
     pub(super) hashes: Vec<u8>,
     /// Sorted by key.
     pub(super) rows: Vec<Row>,
-    #[serde(with = "serde_bytes")]
-    pub(super) values: Vec<u8>,
-    pub(super) steps: StoredSteps,
+    /// How many its steps have in all.
+    pub(super) read_count: usize,
 }
 
 /// One result.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Row {
     /// A hash of the query and its arguments.
+    #[serde(with = "postcard::fixint::le")]
     pub(super) key: u64,
-    pub(super) value: std::ops::Range<usize>,
+    pub(super) value: Range<u32>,
     /// What it was made from.
     pub(super) step: u32,
 }
 
 impl Stored {
     pub(super) fn load(db: &dyn Db, volume: Volume) -> Option<Stored> {
-        postcard::from_bytes(&db.cache().get(cache_key(db, volume)?)?).ok()
+        let (table, bytes) = shelf(db, volume)?.load()?;
+        let (head, values) = postcard::take_from_bytes(&bytes).ok()?;
+        let values_start = bytes.len() - values.len();
+        Some(Stored { head, bytes, values_start, table, steps: OnceLock::new() })
     }
 
-    pub(super) fn row(&self, key: u64) -> Option<(&Row, &[u8])> {
-        let row = &self.rows[self.rows.binary_search_by_key(&key, |row| row.key).ok()?];
-        Some((row, self.value_of(row)))
+    pub(super) fn save(shelf: &Shelf, head: &Head, values: &[u8], steps: &StoredSteps) {
+        let Ok(mut bytes) = postcard::to_stdvec(head) else { return };
+        bytes.extend(values);
+        shelf.save(bytes, |table| table.write(STEPS_PAGE, steps.bytes()));
     }
 
-    pub(super) fn value_of(&self, row: &Row) -> &[u8] {
-        self.values.get(row.value.clone()).unwrap_or_default()
+    pub(super) fn row(&self, key: u64) -> Option<&Row> {
+        let rows = &self.head.rows;
+        rows.get(rows.binary_search_by_key(&key, |row| row.key).ok()?)
     }
 
-    pub(super) fn text_hashes(&self) -> impl Iterator<Item = ContentHash> {
-        self.hashes.as_chunks().0.iter().map(|&bytes| ContentHash(u128::from_le_bytes(bytes)))
+    pub(super) fn value_of(&self, Row { value, .. }: &Row) -> &[u8] {
+        let values = &self.bytes[self.values_start..];
+        values.get(value.start as usize..value.end as usize).unwrap_or_default()
     }
-}
 
-/// Zero for a file that is skipped.
-pub(super) fn text_hash(db: &dyn Db, file: File) -> ContentHash {
-    file.content(db).hash().unwrap_or(ContentHash(0))
+    /// `None` if another process has replaced them.
+    pub(super) fn steps(&self) -> Option<&StoredSteps> {
+        let read = || Some(StoredSteps::from_bytes(self.table.read(STEPS_PAGE)?.bytes()));
+        self.steps.get_or_init(read).as_ref()
+    }
 }
 
 /// All of the program shapes a result.
-pub(super) fn cache_key(db: &dyn Db, volume: Volume) -> Option<CacheKey> {
-    let root = db.root().map_or(&[][..], |root| root.as_os_str().as_encoded_bytes());
-    let seed = base_db::hash_of((base_db::program_stamp()?, volume));
-    Some(CacheKey(xxh3::xxh3_128_with_seed(root, seed)))
+pub(super) fn shelf(db: &dyn Db, volume: Volume) -> Option<Shelf> {
+    let format = hash_of((base_db::program_stamp()?, volume));
+    Some(Shelf::new(Arc::clone(db.cache()), db.root().unwrap_or(Path::new("")), format))
 }

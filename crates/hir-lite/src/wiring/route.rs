@@ -127,10 +127,11 @@ impl Route {
 }
 
 /// A URL, in which a [`HOLE`] stands for any value.
-#[derive(PartialEq, Eq)]
+#[derive(PartialEq, Eq, Serialize, Deserialize)]
 pub struct Request {
     /// `None` if it is not known.
-    pub method: Option<&'static str>,
+    #[serde(deserialize_with = "literal::optional")]
+    pub method: Option<Literal>,
     pub path: String,
 }
 

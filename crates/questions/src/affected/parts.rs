@@ -1,6 +1,7 @@
 //! Which files of this project have a [`Part`] in its tests, by convention or by a setting.
 
 use base_db::{Db, File};
+use hir_lite::kept::Volume;
 use hir_lite::paths;
 use hir_lite::sketch::{Expr, Form};
 
@@ -24,12 +25,10 @@ pub(super) struct Parts<'db> {
 impl<'db> Parts<'db> {
     pub(super) fn new(db: &'db dyn Db) -> Parts<'db> {
         let mut named = Vec::new();
-        for &file in text_search::all_files(db) {
-            let path = file.path(db);
-            for naming in NAMINGS.iter().filter(|it| start_of(it.paths, path).is_some()) {
-                let values = values(db, file, naming.keys).into_iter();
-                named.extend(values.map(|value| (naming, paths::folder(path), value)));
-            }
+        for &(file, position) in naming_files(db) {
+            let (naming, folder) = (&NAMINGS[position], paths::folder(file.path(db)));
+            let values = values(db, file, naming.keys).into_iter();
+            named.extend(values.map(|value| (naming, folder, value)));
         }
         Parts { db, named }
     }
@@ -45,6 +44,17 @@ impl<'db> Parts<'db> {
         }
         duties
     }
+}
+
+/// Each with the position of its row among the [`NAMINGS`].
+#[base_db::query(kept = Volume::Walks)]
+fn naming_files(db: &dyn Db) -> Vec<(File, usize)> {
+    let mut files = Vec::new();
+    for &file in text_search::all_files(db) {
+        let fits = |&position: &usize| start_of(NAMINGS[position].paths, file.path(db)).is_some();
+        files.extend((0..NAMINGS.len()).filter(fits).map(|position| (file, position)));
+    }
+    files
 }
 
 pub(super) fn by_convention<'a>(db: &dyn Db, path: &'a str) -> Option<Duty<'a>> {

@@ -1,12 +1,15 @@
 //! The files of tests: which of them can be run, and which of them mention a name.
 
 use std::cell::OnceCell;
+use std::mem;
 
-use base_db::{Db, File, LanguageTag, Role, RootDatabase};
+use base_db::{Db, File, LanguageTag, Role, RootDatabase, parallel};
 use graph::lookup::is_below;
+use hir_lite::kept::Volume;
 use hir_lite::facts::Origin;
-use hir_lite::{Flags, ItemRef, LanguageSet, SiteSpan, paths, sketch};
+use hir_lite::{Flags, ItemRef, LanguageSet, SiteSpan, TextRange, paths, sketch};
 use rustc_hash::{FxHashMap, FxHashSet};
+use text_search::Sieves;
 
 use super::runners::{
     self, BROWSER_MODULES, BROWSER_RUNNER, BROWSER_RUNNER_TESTS, BROWSER_TESTS, INLINE_TESTS, Part,
@@ -95,14 +98,19 @@ impl TestFiles {
         if !hir_lite::is_test_file(db, item.file) {
             return item.flags.contains(Flags::TEST);
         }
-        let Some(language) = item.file.language(db) else { return false };
-        if self.support.contains(&item.file) {
+        self.is_runnable(db, item.file)
+    }
+
+    /// For a test file.
+    fn is_runnable(&self, db: &dyn Db, file: File) -> bool {
+        let Some(language) = file.language(db) else { return false };
+        if self.support.contains(&file) {
             return false;
         }
-        is_named_as_test(item.file.path(db))
+        is_named_as_test(file.path(db))
             || !self.named_by_convention.contains(&language)
-            || self.declaring.contains(&item.file)
-            || item.file_items().any(|item| item.flags.contains(Flags::TEST))
+            || self.declaring.contains(&file)
+            || has_tests(db, file)
     }
 
     /// For each name, the test files that have it as a word, by path, with its first place there.
@@ -112,13 +120,26 @@ impl TestFiles {
         names: &FxHashSet<&'a str>,
     ) -> FxHashMap<&'a str, Vec<(File, SiteSpan)>> {
         let files = if names.is_empty() { &[] } else { &self.files[..] };
-        let files = &text_search::files_that_may_have(db, files, names.iter().copied());
-        let mut mentions: FxHashMap<_, Vec<(File, SiteSpan)>> = FxHashMap::default();
-        for (file, &name, place) in text_search::find_words(db, files, |word| names.get(word)) {
-            let places = mentions.entry(name).or_default();
-            if places.last().is_none_or(|&(last, _)| last != file) {
-                places.push((file, place));
-            }
+        let files = Sieves::of(db, files).may_have(names.iter().copied());
+        let first_places = |db: &RootDatabase, &file: &File| {
+            let (text, mut starts) = (base_db::file_text(db, file), FxHashMap::default());
+            text_search::for_each_word(&text, |start, word| {
+                names.get(word).inspect(|&&name| _ = starts.entry(name).or_insert(start));
+            });
+            let mut starts = Vec::from_iter(starts);
+            starts.sort_by_key(|&(_, start)| start);
+            let (mut counted, mut line) = (0, 1);
+            let place = |(name, start): (&'a str, u32)| {
+                let before = TextRange { start: mem::replace(&mut counted, start), end: start };
+                line += before.slice(&text).bytes().filter(|&byte| byte == b'\n').count() as u32;
+                let end = start + name.len() as u32;
+                (name, file, SiteSpan { name: TextRange { start, end }, line })
+            };
+            starts.into_iter().map(place).collect::<Vec<_>>()
+        };
+        let mut mentions = FxHashMap::<_, Vec<_>>::default();
+        for (name, file, place) in parallel::map(db, &files, first_places).flatten() {
+            mentions.entry(name).or_default().push((file, place));
         }
         mentions
     }
@@ -157,15 +178,12 @@ impl TestFiles {
     ) -> impl Iterator<Item = File> {
         let runnable = self.runnable.get_or_init(|| {
             let is_runnable = |&file: &File| {
-                let root = || ItemRef::root(db, file);
                 if hir_lite::is_test_file(db, file) {
-                    return self.runs(db, root());
+                    return self.is_runnable(db, file);
                 }
-                INLINE_TESTS.contains(&ecosystem(db, file))
-                    && root().file_items().any(|item| item.flags.contains(Flags::TEST))
+                INLINE_TESTS.contains(&ecosystem(db, file)) && has_tests(db, file)
             };
-            let all = || hir_lite::all_files(db).iter().copied().filter(is_runnable).collect();
-            base_db::with_prefetch(db, &self.files, |db, &file| _ = ItemRef::root(db, file), all)
+            hir_lite::all_files(db).iter().copied().filter(is_runnable).collect()
         });
         let from = &runnable[runnable.partition_point(|file| file.path(db) < folder)..];
         let alike = from.iter().copied().take_while(move |it| it.path(db).starts_with(folder));
@@ -210,6 +228,11 @@ impl TestFiles {
         let nearest = paths::ancestors(path).find(|&it| self.folders_with_tests.contains(it));
         nearest.unwrap_or(paths::folder(path))
     }
+}
+
+#[base_db::query(returns(copy), kept = Volume::Walks)]
+fn has_tests(db: &dyn Db, file: File) -> bool {
+    ItemRef::root(db, file).file_items().any(|item| item.flags.contains(Flags::TEST))
 }
 
 /// Empty for a file that is not source.

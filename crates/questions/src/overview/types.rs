@@ -21,21 +21,29 @@ const SAMPLE: usize = 6;
 /// The index counts the files that mention a name. A sample of those is resolved, since a name may
 /// mean a namesake, or a type of a library.
 pub(super) fn by_use<'db>(db: &'db dyn Db, product: &[File]) -> Vec<ItemRef<'db>> {
-    let homes: FxHashSet<_> = product.iter().filter(|&&file| is_lasting(db, file)).collect();
+    let lasting = lasting_files(db);
+    let homes: FxHashSet<_> = product.iter().filter(|file| lasting.contains(file)).collect();
     let spellings = hir_lite::spellings(db);
     let spellings =
         spellings.filter(|(file, name)| is_spelled_as_type(name) && homes.contains(file));
     let names: FxHashSet<_> = spellings.map(|(_, name)| name).collect();
-    let mut names = Vec::from_iter(names);
-    names.retain(|name| hir_lite::defining_file_count(db, Name::new(name)) <= MAX_NAMESAKES);
-    names.sort_by_cached_key(|&name| (Reverse(hir_lite::mention_count(db, Name::new(name))), name));
-    let names: Vec<_> = names.into_iter().take(MAX_NAMES_CHECKED).map(Name::new).collect();
+    let names = Vec::from_iter(names);
+    let mentions = |db: &dyn Db, name: &&str| hir_lite::mention_count(db, Name::new(name));
+    let counted = || names.iter().map(|name| (Reverse(mentions(db, name)), *name)).collect();
+    let warm = |db: &dyn Db, name: &&str| _ = mentions(db, name);
+    let mut counted: Vec<_> = with_prefetch(db, &names, warm, counted);
+    counted.sort_unstable();
+    let names = counted.into_iter().map(|(_, name)| Name::new(name));
+    let names = names.filter(|&name| hir_lite::defining_file_count(db, name) <= MAX_NAMESAKES);
+    let names: Vec<_> = names.take(MAX_NAMES_CHECKED).collect();
 
     let all = || names.iter().flat_map(|&name| users_of_types(db, name, ())).copied().collect();
     let mut types: Vec<_> =
         with_prefetch(db, &names, |db, &name| _ = users_of_types(db, name, ()), all);
     types.retain(|(def, _)| homes.contains(&def.file));
-    types.sort_by_key(|&(def, users)| (Reverse(users), def.file.path(db), def.item(db).ordinal()));
+    let files: Vec<_> = types.iter().map(|(def, _)| def.file).collect();
+    let place = |&(def, users): &(Def, usize)| (Reverse(users), def.file.path(db), def.item(db).ordinal());
+    with_prefetch(db, &files, |db, &file| _ = ItemRef::root(db, file), || types.sort_by_cached_key(place));
     let mut seen = FxHashSet::default();
     let items = types.into_iter().map(|(def, _)| def.item(db));
     items.filter(|item| seen.insert(item.name)).collect()
@@ -47,9 +55,12 @@ fn is_spelled_as_type(name: &str) -> bool {
 }
 
 /// Product code, without its tools and its migrations.
-#[base_db::query(returns(copy))]
-fn is_lasting(db: &dyn Db, file: File) -> bool {
-    FileKind::of(db, file) == FileKind::Code && !customs::is_aside(file.path(db))
+#[base_db::query(kept = Volume::Overview)]
+fn lasting_files(db: &dyn Db) -> FxHashSet<File> {
+    let is_lasting = |&file: &File| {
+        FileKind::of(db, file) == FileKind::Code && !customs::is_aside(file.path(db))
+    };
+    hir_lite::all_files(db).iter().copied().filter(is_lasting).collect()
 }
 
 /// The types of one name, each with an estimate of how many other files use it. In no order.
@@ -61,7 +72,8 @@ fn users_of_types(db: &dyn Db, name: Name, _: ()) -> Vec<(Def, usize)> {
         return Vec::new();
     }
     let mut files = hir_lite::files_mentioning(db, name);
-    files.retain(|&file| types.iter().all(|it| it.file != file) && is_lasting(db, file));
+    let lasting = lasting_files(db);
+    files.retain(|file| types.iter().all(|it| it.file != *file) && lasting.contains(file));
     let sample: Vec<_> = files.iter().step_by(files.len().div_ceil(SAMPLE).max(1)).collect();
     let mut users = FxHashMap::<Def, usize>::default();
     for &&file in &sample {

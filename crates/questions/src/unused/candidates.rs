@@ -2,17 +2,30 @@
 
 use base_db::{Db, File, with_prefetch};
 use hir_lite::kept::Volume;
-use hir_lite::{Def, FileKind, ItemRef, Kind, wiring};
+use hir_lite::{Def, FileKind, ItemRef, Kind, TextRange, wiring};
 use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
 
+use super::names::spelling;
 use super::rules::Rules;
 use crate::{source, uses};
 
-/// By path, and then in source order.
-pub(super) fn all(db: &dyn Db) -> Vec<Def> {
+/// A candidate or an inline test.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct Place {
+    pub(super) def: Def,
+    /// The [`spelling`] of a candidate.
+    pub(super) spelling: Option<u64>,
+    /// With its comment.
+    pub(super) range: TextRange,
+}
+
+/// Each with its [`spelling`]. By path, and then in source order.
+pub(super) fn all(db: &dyn Db) -> Vec<(Def, u64)> {
     let files = hir_lite::all_files(db);
-    let all = || files.iter().flat_map(|&file| candidates_in(db, file)).copied().collect();
-    with_prefetch(db, files, |db, &file| _ = candidates_in(db, file), all)
+    let places = files.iter().flat_map(|&file| places_in(db, file));
+    let all = || places.filter_map(|it| Some((it.def, it.spelling?))).collect();
+    with_prefetch(db, files, |db, &file| _ = places_in(db, file), all)
 }
 
 /// Those that a route, a queue or `codegraph.json` says are called.
@@ -37,14 +50,33 @@ pub(super) fn is_product_source(db: &dyn Db, file: File) -> bool {
     source::is_source(db, file) && FileKind::of(db, file).is_product()
 }
 
+/// In source order.
 #[base_db::query(kept = Volume::Unused)]
-fn candidates_in(db: &dyn Db, file: File) -> Vec<Def> {
-    let Some(rules) = Rules::of(db, file) else { return Vec::new() };
+pub(super) fn places_in(db: &dyn Db, file: File) -> Vec<Place> {
+    if hir_lite::is_test_file(db, file) || !source::is_source(db, file) {
+        return Vec::new();
+    }
+    let candidates = candidates_in(db, file);
+    let place = |item: ItemRef<'_>| {
+        let spelling = candidates.contains(&item.def()).then(|| spelling(&item.text));
+        if spelling.is_none() && !item.flags.contains(hir_lite::Flags::TEST) {
+            return None;
+        }
+        let span = item.span(db);
+        let has_comment = span.doc.start < span.doc.end;
+        let range = if has_comment { span.range.cover(span.doc) } else { span.range };
+        Some(Place { def: item.def(), spelling, range })
+    };
+    ItemRef::root(db, file).file_items().filter_map(place).collect()
+}
+
+fn candidates_in(db: &dyn Db, file: File) -> FxHashSet<Def> {
+    let Some(rules) = Rules::of(db, file) else { return FxHashSet::default() };
     if !is_product_source(db, file)
         || hir_lite::problem(db, file).is_some()
         || file.path(db).ends_with(".d.ts")
     {
-        return Vec::new();
+        return FxHashSet::default();
     }
     let text = base_db::file_text(db, file);
     let is_candidate = |item: &ItemRef<'_>| {

@@ -2,6 +2,7 @@
 //! that it is given.
 
 use base_db::Db;
+use hir_lite::kept::Volume;
 use hir_lite::{Def, EdgeKind, Flags, ItemRef, Kind, Name, TextRange, Visibility, paths};
 use rustc_hash::FxHashSet;
 
@@ -118,9 +119,13 @@ fn is_of_a_toolbox<'db>(
         Exports::Loaded => ty.visibility > rules.hidden_types && modules.may_export(ty, rules),
         _ => !modules.is_in_application(ty.file, rules),
     };
-    if is_exposed {
-        return false;
-    }
+    !is_exposed && only_qualifies(db, ty.def(), ())
+}
+
+/// Whether a type is named only before its members, and so by some other file of the product.
+#[base_db::query(returns(copy), kept = Volume::Unused)]
+fn only_qualifies(db: &dyn Db, ty: Def, _: ()) -> bool {
+    let ty = ty.item(db);
     let mut is_used = false;
     for file in hir_lite::mentioning_files(db, ty.def()) {
         let text = base_db::file_text(db, file);

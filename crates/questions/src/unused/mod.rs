@@ -98,6 +98,7 @@ pub(crate) fn unused_in(db: &dyn Db, is_wanted: impl Fn(&str) -> bool) -> Result
 fn all_unused(db: &dyn Db) -> Verdicts {
     let candidates = candidates::all(db);
     let mut names = Names::read(db, &candidates);
+    let candidates: Vec<_> = candidates.into_iter().map(|(def, _)| def).collect();
     let entry_points = candidates::entry_points(db, &candidates);
     entry_points.into_iter().for_each(|def| names.keep(def));
 
@@ -105,16 +106,20 @@ fn all_unused(db: &dyn Db) -> Verdicts {
     unreached.retain(|&def| names.life(def) != Life::Live);
     let outside = Outside::new(db);
     let mut held_back = Vec::new();
-    for &def in &unreached {
-        // What an earlier one has kept needs no verdict of its own, unless it is counted.
-        let is_counted = !names.stands_elsewhere(def);
-        if (is_counted || names.life(def) != Life::Live) && outside.may_reach(def.item(db)) {
-            names.keep(def);
-            if is_counted {
-                held_back.push(def);
+    let counted: Vec<_> = unreached.iter().copied().filter(|&it| !names.stands_elsewhere(it)).collect();
+    let judge_all = || {
+        for &def in &unreached {
+            // What an earlier one has kept needs no verdict of its own, unless it is counted.
+            let is_counted = !names.stands_elsewhere(def);
+            if (is_counted || names.life(def) != Life::Live) && outside.may_reach(def) {
+                names.keep(def);
+                if is_counted {
+                    held_back.push(def);
+                }
             }
         }
-    }
+    };
+    base_db::with_prefetch(db, &counted, |db, &def| _ = def.item(db), judge_all);
 
     // A type is listed for its members, and a function for its prototype.
     let with_life = |life: Life| -> FxHashSet<Def> {

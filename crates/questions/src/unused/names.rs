@@ -1,11 +1,13 @@
 //! Which names live code leads to. A word counts as a use wherever it stands and however it is
 //! spelled, so nothing here depends on a call being resolved. Namesakes live and die together.
 
-use base_db::{Db, File};
-use hir_lite::{Def, Flags, ItemRef, Name, TextRange};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use base_db::{Db, File, RootDatabase, parallel};
+use hir_lite::{Def, TextRange};
 use rustc_hash::FxHashMap;
 
-use crate::source;
+use super::candidates::{self, Place};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Life {
@@ -41,26 +43,39 @@ enum Holder {
 }
 
 impl Names {
-    pub(super) fn read(db: &dyn Db, candidates: &[Def]) -> Names {
+    /// Each candidate comes with its [`spelling`].
+    pub(super) fn read(db: &dyn Db, candidates: &[(Def, u64)]) -> Names {
         let mut by_spelling = FxHashMap::default();
         let mut ids = FxHashMap::default();
-        for &def in candidates {
+        for &(def, spelling) in candidates {
             let next = by_spelling.len();
-            ids.insert(def, *by_spelling.entry(folded_name(&def.item(db).text)).or_insert(next));
+            ids.insert(def, *by_spelling.entry(spelling).or_insert(next));
         }
         let mut names = Names { ids, entries: vec![Entry::default(); by_spelling.len()] };
 
-        let files = text_search::all_files(db);
+        let files = text_search::all_files(db).iter();
+        let layouts: Vec<_> = files.map(|&file| Layout::of(db, file, &by_spelling)).collect();
         // Other threads read the texts, which would leave this query with no dependency on them.
-        files.iter().for_each(|file| _ = file.content(db));
-        let id_of = |word: &str| by_spelling.get(&folded_name(word)).copied();
+        layouts.iter().for_each(|layout| _ = layout.file.content(db));
+        // Most words are of names that are known to live, and where else those stand says nothing.
+        let is_live: Vec<_> = names.entries.iter().map(|_| AtomicBool::new(false)).collect();
+        let uses_in = |db: &RootDatabase, layout: &Layout| {
+            let mut uses = Vec::new();
+            text_search::for_each_word(&base_db::file_text(db, layout.file), |offset, word| {
+                let Some(&id) = by_spelling.get(&spelling(word)) else { return };
+                if !is_live[id].load(Relaxed) {
+                    let holder = layout.holder_at(offset);
+                                        if let Holder::Other = holder {
+                        is_live[id].store(true, Relaxed);
+                    }
+                    uses.push((holder, id));
+                }
+            });
+            uses
+        };
         let mut roots = vec![Life::Dead; names.entries.len()];
-        let mut layout = Layout::default();
-        for (file, id, word) in text_search::find_words(db, files, id_of) {
-            if layout.file != Some(file) {
-                layout = Layout::of(db, file, &names.ids);
-            }
-            match layout.holder_at(word.name.start) {
+        for (holder, id) in parallel::map(db, &layouts, uses_in).flatten() {
+            match holder {
                 Holder::Candidate(holder) if holder == id => continue,
                 Holder::Candidate(holder) => names.entries[holder].leads_to.push(id),
                 Holder::Test => roots[id] = roots[id].max(Life::Tested),
@@ -101,9 +116,8 @@ impl Names {
 }
 
 /// Where the candidates and the inline tests of one file are.
-#[derive(Default)]
 struct Layout {
-    file: Option<File>,
+    file: File,
     is_test: bool,
     /// By start, so an inner one follows those around it.
     stretches: Vec<Stretch>,
@@ -117,29 +131,20 @@ struct Stretch {
 }
 
 impl Layout {
-    fn of(db: &dyn Db, file: File, ids: &FxHashMap<Def, NameId>) -> Layout {
-        let is_test = hir_lite::is_test_file(db, file);
-        let mut stretches = Vec::new();
-        if !is_test && source::is_source(db, file) {
-            for item in ItemRef::root(db, file).file_items() {
-                let holder = match ids.get(&item.def()) {
-                    Some(&id) => Holder::Candidate(id),
-                    None if item.flags.contains(Flags::TEST) => Holder::Test,
-                    None => continue,
-                };
-                let span = item.span(db);
-                let has_comment = span.doc.start < span.doc.end;
-                let range = if has_comment { span.range.cover(span.doc) } else { span.range };
-                stretches.push(Stretch { range, holder, reach: 0 });
-            }
-        }
+    fn of(db: &dyn Db, file: File, ids: &FxHashMap<u64, NameId>) -> Layout {
+        let stretch = |&Place { spelling, range, .. }| {
+            let holder = spelling.map_or(Holder::Test, |it| Holder::Candidate(ids[&it]));
+            Stretch { range, holder, reach: 0 }
+        };
+        let places = file.language(db).map(|_| candidates::places_in(db, file));
+        let mut stretches: Vec<_> = places.into_iter().flatten().map(stretch).collect();
         stretches.sort_by_key(|stretch| stretch.range.start);
         let mut reach = 0;
         for stretch in &mut stretches {
             reach = reach.max(stretch.range.end);
             stretch.reach = reach;
         }
-        Layout { file: Some(file), is_test, stretches }
+        Layout { file, is_test: hir_lite::is_test_file(db, file), stretches }
     }
 
     fn holder_at(&self, offset: u32) -> Holder {
@@ -158,16 +163,20 @@ pub(super) fn folded(name: &str) -> String {
     name.chars().filter(|it| it.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
-/// The hash of [`folded`]. Every word of the project comes here, so the usual one allocates nothing.
-fn folded_name(name: &str) -> Name {
-    let mut letters = [0; 64];
-    if !name.is_ascii() || name.len() > letters.len() {
-        return Name::new(&folded(name));
-    }
-    let mut length = 0;
+/// The FNV-1a hash of [`folded`]. Every word of the project comes here, and nearly all are ASCII.
+pub(super) fn spelling(name: &str) -> u64 {
+    const START: u64 = 0xcbf2_9ce4_8422_2325;
+    const PRIME: u64 = 0x100_0000_01b3;
+    /// It makes a capital small, and is set in every digit.
+    const CASE_BIT: u8 = 0x20;
+    let add = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(PRIME);
+    let mut hash = START;
     for byte in name.bytes() {
-        letters[length] = byte.to_ascii_lowercase();
-        length += usize::from(byte.is_ascii_alphanumeric());
+        if byte.is_ascii_alphanumeric() {
+            hash = add(hash, byte | CASE_BIT);
+        } else if !byte.is_ascii() {
+            return folded(name).bytes().fold(START, add);
+        }
     }
-    Name::of_bytes(&letters[..length])
+    hash
 }

@@ -1,9 +1,10 @@
 //! Whether something outside the project could reach a definition that nothing in it names.
 
 use base_db::{Db, File};
+use hir_lite::kept::Volume;
 use hir_lite::facts::ItemId;
 use hir_lite::sketch::{Expr, Form};
-use hir_lite::{Flags, ItemRef, Kind, TextRange, Visibility};
+use hir_lite::{Def, Flags, ItemRef, Kind, TextRange, Visibility};
 
 use super::exports::Modules;
 use super::members;
@@ -33,13 +34,13 @@ impl<'db> Outside<'db> {
     }
 
     /// `false` only where that can be shown.
-    pub(super) fn may_reach(&self, item: ItemRef<'db>) -> bool {
+    pub(super) fn may_reach(&self, def: Def) -> bool {
         let db = self.db;
-        let Some(rules) = Rules::of(db, item.file) else { return true };
-        is_announced(db, item, rules)
-            || self.is_in_sight(item, rules)
-            || is_part_of_more(db, item)
-            || self.reflection.may_find(item, rules)
+        let Some(rules) = Rules::of(db, def.file) else { return true };
+        is_announced(db, def, ())
+            || self.is_in_sight(def.item(db), rules)
+            || is_part_of_more(db, def, ())
+            || self.reflection.may_find(def.item(db), rules)
     }
 
     fn is_in_sight(&self, item: ItemRef<'db>, rules: &Rules) -> bool {
@@ -84,14 +85,17 @@ impl<'db> Outside<'db> {
 }
 
 /// Whether it has an attribute or a keyword that speaks to someone else, or its block has.
-fn is_announced(db: &dyn Db, item: ItemRef<'_>, rules: &Rules) -> bool {
+#[base_db::query(returns(copy), kept = Volume::Unused)]
+fn is_announced(db: &dyn Db, def: Def, _: ()) -> bool {
+    let item = def.item(db);
+    let has = |oddity| Rules::of(db, def.file).is_some_and(|rules| rules.has(oddity));
     let is_marked_block = |outer: ItemRef<'_>| {
         !outer.kind.is_type() && outer.flags.intersects(Flags::ATTRIBUTED | Flags::EXTERN)
     };
     item.flags.intersects(ANNOUNCED)
         || item.ancestors().skip(1).any(is_marked_block)
-        || (rules.has(Oddity::CommentDirectives) && has_directive(db, item))
-        || (rules.has(Oddity::CommentAnnotations) && has_annotation(db, item))
+        || (has(Oddity::CommentDirectives) && has_directive(db, item))
+        || (has(Oddity::CommentAnnotations) && has_annotation(db, item))
         || has_marked_parameter(db, item)
 }
 
@@ -131,7 +135,9 @@ fn is_offered(db: &dyn Db, item: ItemRef<'_>) -> bool {
 
 /// Whether it is more than a declaration: an argument, a member given to an object, or one of
 /// several in a statement.
-fn is_part_of_more(db: &dyn Db, item: ItemRef<'_>) -> bool {
+#[base_db::query(returns(copy), kept = Volume::Unused)]
+fn is_part_of_more(db: &dyn Db, def: Def, _: ()) -> bool {
+    let item = def.item(db);
     let (span, lines) = (item.span(db), base_db::line_index(db, item.file));
     let is_attached =
         TextRange { start: 0, end: span.name.start }.slice(lines.text()).ends_with('.');

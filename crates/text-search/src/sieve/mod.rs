@@ -69,6 +69,14 @@ impl Sieve {
         Sieve::InMemory(bits_of(text).into())
     }
 
+    pub(crate) fn of_file(db: &dyn Db, file: File) -> Option<Sieve> {
+        sieve(db, stored_bank(db), file)
+    }
+
+    pub(crate) fn may_have_all(&self, grams: &[Gram]) -> bool {
+        grams.iter().all(|&gram| self.may_have(gram))
+    }
+
     pub(crate) fn may_have(&self, gram: Gram) -> bool {
         match self {
             Sieve::InMemory(bits) => {
@@ -102,27 +110,23 @@ fn density(bits: &[u8]) -> f32 {
     bits.iter().map(|byte| byte.count_ones()).sum::<u32>() as f32 / (8 * bits.len()) as f32
 }
 
-/// For each of some words, whether a file may have it, in any case. A yes depends on what the cache
-/// holds, so the file must then be read.
-pub fn may_have(db: &dyn Db, file: File, words: &[&str]) -> Vec<bool> {
-    let sieve = sieve(db, stored_bank(db), file);
-    let sieve = sieve.as_ref();
-    let passes = |word: &str| {
-        sieve.is_some_and(|it| Gram::all_in(word).into_iter().all(|gram| it.may_have(gram)))
-    };
-    words.iter().map(|word| passes(word)).collect()
-}
+/// Those of some files, to be asked about many words. A yes depends on what the cache holds, so the
+/// file must then be read.
+pub struct Sieves(Vec<(File, Sieve)>);
 
-/// Those of some files that may have any of some words.
-pub fn files_that_may_have<'w>(
-    db: &dyn Db,
-    files: &[File],
-    words: impl Iterator<Item = &'w str>,
-) -> Vec<File> {
-    let (words, bank): (Vec<_>, _) = (words.map(Gram::all_in).collect(), stored_bank(db));
-    let passes =
-        |sieve: Sieve| words.iter().any(|grams| grams.iter().all(|&it| sieve.may_have(it)));
-    files.iter().copied().filter(|&file| sieve(db, bank, file).is_some_and(passes)).collect()
+impl Sieves {
+    /// A file without text is left out.
+    pub fn of(db: &dyn Db, files: &[File]) -> Sieves {
+        let bank = stored_bank(db);
+        Sieves(files.iter().filter_map(|&file| Some((file, sieve(db, bank, file)?))).collect())
+    }
+
+    /// The files that may have any of some words, in any case.
+    pub fn may_have<'w>(&self, words: impl IntoIterator<Item = &'w str>) -> Vec<File> {
+        let words: Vec<_> = words.into_iter().map(Gram::all_in).collect();
+        let passing = self.0.iter().filter(|(_, it)| words.iter().any(|word| it.may_have_all(word)));
+        passing.map(|&(file, _)| file).collect()
+    }
 }
 
 /// Does ahead of time what the first search would have to.
@@ -142,9 +146,8 @@ pub(crate) fn sieves(db: &dyn Db) -> impl Iterator<Item = &(File, Sieve)> {
 /// It must count as changed when any of its texts has.
 #[base_db::query(no_eq)]
 fn sieves_of_run(db: &dyn Db, run: usize, _: ()) -> Vec<(File, Sieve)> {
-    let (mut runs, bank) = (files::all_files(db).chunks(FILES_PER_RUN), stored_bank(db));
-    let files = runs.nth(run).unwrap_or_default().iter();
-    files.filter_map(|&file| Some((file, sieve(db, bank, file)?))).collect()
+    let mut runs = files::all_files(db).chunks(FILES_PER_RUN);
+    Sieves::of(db, runs.nth(run).unwrap_or_default()).0
 }
 
 fn sieve(db: &dyn Db, bank: &Bank, file: File) -> Option<Sieve> {
