@@ -31,6 +31,8 @@ pub(crate) fn create_list(db: &RootDatabase) {
 #[derive(Default)]
 pub struct TextWriter {
     files: FxHashMap<Box<str>, File>,
+    /// The latest, while they come in the order of their paths. Most processes look none of them up.
+    unmapped: Vec<File>,
 }
 
 impl TextWriter {
@@ -44,6 +46,9 @@ impl TextWriter {
         for (path, state) in changes {
             let content = if state.role == Role::Text { &state.content } else { &Content::Absent };
             let exists = *content != Content::Absent;
+            if self.unmapped.last().is_some_and(|last| path <= last.path(db)) {
+                self.files.extend(self.unmapped.drain(..).map(|it| (it.path(db).into(), it)));
+            }
             match self.files.get(path) {
                 Some(&file) => {
                     match (*file.content(db) != Content::Absent, exists) {
@@ -68,7 +73,7 @@ impl TextWriter {
                     let file =
                         File::builder(path.into(), None, content.clone(), state.deprioritized);
                     let file = file.lookalike(state.lookalike).is_large(state.is_large).new(db);
-                    self.files.insert(path.into(), file);
+                    self.unmapped.push(file);
                     appeared.push(file);
                 }
                 None => {}

@@ -5,10 +5,11 @@
 //! deadlock, and an idle server keeps no threads.
 
 use std::cmp::Reverse;
+use std::iter::Flatten;
 use std::num::NonZeroUsize;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::{iter, panic, thread};
+use std::{iter, panic, thread, vec};
 
 use parking_lot::Mutex;
 
@@ -59,7 +60,7 @@ impl Workers {
         items: &[T],
         weight: impl Fn(&T) -> u64,
         work: impl Fn(&T) -> R + Sync,
-    ) -> impl Iterator<Item = R> {
+    ) -> Flatten<vec::IntoIter<Option<R>>> {
         let mut results: Vec<Option<R>> = iter::repeat_with(|| None).take(items.len()).collect();
         let mut tasks: Vec<_> = items.iter().zip(&mut results).collect();
         tasks.sort_by_key(|(item, _)| Reverse(weight(item)));

@@ -15,7 +15,7 @@ const MAX_KEPT_TREES: usize = 8;
 /// A larger file that changes on disk was written by a generator, which leaves little to reuse.
 const MAX_KEPT_SAVED_BYTES: usize = 512 << 10;
 /// A summary takes about a third of its text. All but the largest projects are indexed in one round.
-const MAX_PENDING_BYTES: usize = 64 << 20;
+const MAX_PENDING_BYTES: usize = 48 << 20;
 
 pub(crate) const LANGUAGES: Languages = Languages {
     classify: |path, first_line| languages::ALL.classify(path, first_line),

@@ -42,7 +42,6 @@ impl Host {
         workers: Workers,
     ) -> Host {
         let db = RootDatabase::new(root, Arc::clone(&cache), workers);
-        let db = if cache.is_on_disk() { db.tracing() } else { db };
         hir_lite::kept::install(&db);
         languages::ALL.install(&db);
         LANGUAGES.install(&db);

@@ -31,9 +31,11 @@ pub(super) struct Entry<'a> {
     pub(super) name: Cow<'a, str>,
     pub(super) is_printable: bool,
     pub(super) kind: EntryKind,
-    /// For a regular file whose path alone decides.
+    /// For a regular file that may be read.
     #[serde(borrow)]
     pub(super) judgement: Option<Judgement<'a>>,
+    /// That of the file, if its first line had a say in the judgement.
+    pub(super) judged_at: Option<Stamp>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -81,7 +83,8 @@ impl Entry<'_> {
         let real = entry.file_name();
         let name = printable(&real.to_string_lossy()).into_owned();
         let kind = EntryKind::of(entry.file_type().ok()?);
-        Some(Entry { is_printable: *real == *name, name: name.into(), kind, judgement: None })
+        let is_printable = *real == *name;
+        Some(Entry { is_printable, name: name.into(), kind, judgement: None, judged_at: None })
     }
 }
 

@@ -248,10 +248,11 @@ impl Load<'_> {
         let accept = |Decoded { text, doubt }| Ok((role.accept(text)?, doubt));
         let (stamp, read) = match open(&root.join(path)) {
             Ok((file, metadata)) => {
-                let stamp = Stamp::new(path, *role, &Marks::from(&metadata));
+                let marks = Marks::from(&metadata);
+                let stamp = Stamp::new(path, *role, &marks);
                 let read = read_open(file, &metadata).and_then(accept);
                 let has_failed = matches!(read, Err(SkipReason::Unreadable(_)));
-                let is_reliable = !has_failed && Stamp::is_reliable(&metadata, read_at);
+                let is_reliable = !has_failed && Stamp::is_reliable(&marks, read_at);
                 (is_reliable.then_some(stamp), read)
             }
             Err(error) if is_missing(&error) => {

@@ -174,7 +174,7 @@ impl Vfs {
         };
         let mut changes = self.load(sightings, &written, &saved, analyzer, proceed);
         changes.extend(removals);
-        changes.sort_by(|a, b| a.path.cmp(&b.path));
+        changes.sort_unstable_by(|a, b| a.path.cmp(&b.path));
         Ok(Refresh { changes, left_out: folders_changed.then(|| self.left_out()) })
     }
 
@@ -280,12 +280,12 @@ impl Vfs {
         let mut files = found.files;
         for (path, text) in paths.iter().flat_map(|path| subtree(&self.overlays, path)) {
             let on_disk = files.iter().position(|file| file.path == *path);
-            let disk = on_disk.map_or(OnDisk::Missing, |index| files.swap_remove(index).disk);
+            let disk = on_disk.map_or(OnDisk::Missing, |index| files.remove(index).disk);
             let disk = policy::skip_by_file_name(path).map_or(disk, OnDisk::Refused);
             let role = self.overlay_role(path, text);
             files.extend(role.map(|role| Sighting { path: path.clone(), role, disk }));
         }
-        files.sort_by(|a, b| a.path.cmp(&b.path));
+        files.sort_unstable_by(|a, b| a.path.cmp(&b.path));
         (files, folders_changed)
     }
 
@@ -327,26 +327,28 @@ impl Vfs {
         analyzer: &A,
         proceed: &(dyn Fn(usize) -> bool + Sync),
     ) -> Vec<FileChange<A::Summary>> {
-        let plan = |sighting| self.plan(sighting, written, saved);
-        let mut due = Vec::from_iter(&sightings);
+        let mut due = sightings;
         if !self.files.is_empty() {
-            due.retain(|sighting| !plan(sighting).is_idle());
+            due.retain(|sighting| !self.plan(sighting, written, saved).is_idle());
         }
-        let (mut entries, mut changes) =
-            (Vec::with_capacity(due.len()), Vec::with_capacity(due.len()));
+        let total = due.len();
+        let (mut entries, mut changes) = (Vec::with_capacity(total), Vec::with_capacity(total));
         let (mut put_off, mut news) = (Vec::new(), 0);
-        for batch in due.chunks(FILES_PER_BATCH) {
-            let loads: Vec<_> = batch.iter().copied().map(plan).collect();
-            let run = |load: &Load<'_>| proceed(due.len()).then(|| load.run(&self.root, analyzer));
-            for (load, result) in
-                loads.iter().zip(self.workers.map_heaviest_first(&loads, Load::weight, run))
-            {
-                let path = load.sighting.path.clone();
-                let Some((entry, change)) = result else {
+        for batch in due.chunks_mut(FILES_PER_BATCH) {
+            let loads: Vec<_> = batch.iter().map(|it| self.plan(it, written, saved)).collect();
+            let run = |load: &Load<'_>| {
+                let (entry, change) = proceed(total).then(|| load.run(&self.root, analyzer))?;
+                let is_news = load.known.is_none() && entry.disk.content.hash().is_some();
+                Some((entry, change, is_news))
+            };
+            let results = self.workers.map_heaviest_first(&loads, Load::weight, run);
+            for (sighting, result) in batch.iter_mut().zip(results) {
+                let path = mem::take(&mut sighting.path);
+                let Some((entry, change, is_news)) = result else {
                     put_off.push(path);
                     continue;
                 };
-                news += usize::from(load.known.is_none() && entry.disk.content.hash().is_some());
+                news += usize::from(is_news);
                 entries.push((path, entry));
                 changes.extend(change);
             }

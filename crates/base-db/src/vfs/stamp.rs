@@ -58,8 +58,8 @@ impl Stamp {
 
     /// Whether a write after `read_at` is sure to change the stamp. One in the same tick of the
     /// clock as the last write is not, so a file that young is read again next time.
-    pub(super) fn is_reliable(metadata: &Metadata, read_at: SystemTime) -> bool {
-        let (changed, _) = change_time_and_inode(metadata);
+    pub(super) fn is_reliable(marks: &Marks, read_at: SystemTime) -> bool {
+        let changed = Duration::from_nanos(marks.changed);
         let tick = if changed.subsec_nanos() == 0 { COARSE_TICK } else { FINE_TICK };
         changed.saturating_add(tick) < since_epoch(Some(read_at))
     }
@@ -217,7 +217,7 @@ mod tests {
     fn a_file_read_in_the_tick_of_its_last_write_has_no_reliable_stamp() {
         let metadata = tempfile::tempfile().unwrap().metadata().unwrap();
         let written = metadata.modified().unwrap();
-        assert!(!Stamp::is_reliable(&metadata, written + Duration::from_millis(4)));
-        assert!(Stamp::is_reliable(&metadata, written + Duration::from_secs(3)));
+        assert!(!Stamp::is_reliable(&(&metadata).into(), written + Duration::from_millis(4)));
+        assert!(Stamp::is_reliable(&(&metadata).into(), written + Duration::from_secs(3)));
     }
 }

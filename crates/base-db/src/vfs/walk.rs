@@ -3,9 +3,10 @@
 use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::fs::{self, DirEntry};
-use std::io;
+use std::iter::{self, Peekable};
 use std::path::Path;
 use std::time::SystemTime;
+use std::{io, mem, vec};
 
 use super::listing::{Entry, EntryKind, Judgement, Listing, SavedListings, StampedListing};
 use super::local::OpenFolder;
@@ -80,15 +81,18 @@ impl FolderWalk<'_> {
                 self.visit(scope, path.to_owned(), kind, |_| Ok(Marks::from(&metadata)), &mut all);
             }
         }
+        let mut by_folder = Vec::new();
         while !all.unlisted.is_empty() {
-            let level = std::mem::take(&mut all.unlisted);
+            let level = mem::take(&mut all.unlisted);
             for found in workers.map(level, |(path, scope)| self.enter(path, scope)) {
-                all.files.extend(found.files);
+                by_folder.push(found.files);
                 all.folders.extend(found.folders);
                 all.unlisted.extend(found.unlisted);
                 all.new_listings += found.new_listings;
             }
         }
+        let named = mem::replace(&mut all.files, merged(by_folder));
+        all.files.extend(named);
         all
     }
 
@@ -121,6 +125,7 @@ impl FolderWalk<'_> {
         let scope = self.policy.judge_listing(scope, self.root, path, &names)?;
         let rules = self.policy.rules_in(&scope);
         let is_judged = kept.is_some() && listing.rules == rules;
+        let mut has_news = false;
         found.files.reserve(listing.entries.len());
         for (position, entry) in listing.entries.iter_mut().enumerate() {
             let path = join(path, &entry.name);
@@ -132,16 +137,23 @@ impl FolderWalk<'_> {
             };
             match entry.judgement {
                 Some(Judgement::Ignored) if is_judged => {}
-                Some(judgement) if is_judged && let Some(role) = self.policy.role_by(judgement) => {
-                    found.sight(path, role, marks);
+                Some(judgement)
+                    if is_judged
+                        && let Some(role) = self.policy.role_by(judgement)
+                        && let disk = on_disk_by(&path, role, marks(&path))
+                        && entry.judged_at.is_none_or(|it| disk.stamp() == Some(it)) =>
+                {
+                    found.sight(path, role, disk);
                 }
                 _ if entry.is_printable => {
-                    entry.judgement = self.visit(&scope, path, entry.kind, marks, found);
+                    let judged = self.visit(&scope, path, entry.kind, marks, found);
+                    has_news |= judged.is_some();
+                    (entry.judgement, entry.judged_at) = (judged.map(|it| it.0), judged.and_then(|it| it.1));
                 }
                 _ => self.refuse(&scope, path, entry.kind, SkipReason::UnprintableName, found),
             }
         }
-        if is_judged {
+        if is_judged && !has_news {
             return Ok((scope, kept.cloned()));
         }
         found.new_listings += usize::from(stamp.is_some());
@@ -154,7 +166,8 @@ impl FolderWalk<'_> {
     fn open_with_stamp(&self, path: &str, absolute: &Path) -> Option<(OpenFolder, Stamp)> {
         let (device, now) = (self.local_device?, SystemTime::now());
         let (folder, metadata) = OpenFolder::new(absolute)?;
-        let is_reliable = identity_of(&metadata).0 == device && Stamp::is_reliable(&metadata, now);
+        let is_reliable =
+            identity_of(&metadata).0 == device && Stamp::is_reliable(&(&metadata).into(), now);
         is_reliable.then(|| (folder, Stamp::of_folder(path, &metadata)))
     }
 
@@ -163,7 +176,7 @@ impl FolderWalk<'_> {
         own.filter(|listing| listing.stamp == stamp).or_else(|| self.saved.get(stamp))
     }
 
-    /// Returns what became of a regular file, if its path alone decided that and it may be read.
+    /// Returns what became of a regular file that may be read, with its stamp if its text had a say.
     fn visit(
         &self,
         scope: &Scope,
@@ -171,7 +184,7 @@ impl FolderWalk<'_> {
         kind: EntryKind,
         marks: impl FnOnce(&str) -> io::Result<Marks>,
         found: &mut Findings,
-    ) -> Option<Judgement<'static>> {
+    ) -> Option<(Judgement<'static>, Option<Stamp>)> {
         match kind {
             EntryKind::File => return self.visit_file(scope, path, marks, found),
             EntryKind::Folder => match self.policy.judge_path(scope, &path) {
@@ -195,25 +208,31 @@ impl FolderWalk<'_> {
         path: String,
         marks: impl FnOnce(&str) -> io::Result<Marks>,
         found: &mut Findings,
-    ) -> Option<Judgement<'static>> {
-        let was_read = Cell::new(false);
+    ) -> Option<(Judgement<'static>, Option<Stamp>)> {
+        let read_at = Cell::new(None);
         let start = || {
-            was_read.set(true);
+            read_at.set(Some(SystemTime::now()));
             read_start(&self.root.join(&path))
         };
         let Some(role) = self.policy.judge_file(scope, &path, start) else {
-            return Some(Judgement::Ignored);
+            return Some((Judgement::Ignored, None));
         };
         if let Some(reason) = skip_by_file_name(&path) {
-            found.files.push(Sighting { path, role, disk: OnDisk::Refused(reason) });
+            found.sight(path, role, OnDisk::Refused(reason));
             return None;
         }
-        found.sight(path, role, marks);
-        (!was_read.get()).then_some(match role {
+        let marks = marks(&path);
+        let is_reliable = |at| marks.as_ref().is_ok_and(|marks| Stamp::is_reliable(marks, at));
+        let is_lasting = read_at.get().is_none_or(is_reliable);
+        let disk = on_disk_by(&path, role, marks);
+        let judged_at = read_at.get().and(disk.stamp());
+        found.sight(path, role, disk);
+        let judgement = match role {
             Role::Source(language) => Judgement::Source(language.0),
             Role::Manifest => Judgement::Manifest,
             Role::Text => Judgement::Text,
-        })
+        };
+        is_lasting.then_some((judgement, judged_at))
     }
 
     /// Records an entry that is never opened, if it would otherwise have been indexed.
@@ -245,14 +264,45 @@ fn read_listing(folder: &Path) -> io::Result<(Listing<'static>, Vec<DirEntry>)> 
     Ok((Listing { rules: 0, entries }, on_disk))
 }
 
+fn on_disk_by(path: &str, role: Role, marks: io::Result<Marks>) -> OnDisk {
+    match marks {
+        Ok(it) => OnDisk::Regular { stamp: Stamp::new(path, role, &it), size: it.size },
+        Err(error) if is_missing(&error) => OnDisk::Missing,
+        Err(error) => OnDisk::Refused(error.into()),
+    }
+}
+
+/// The files of some folders by path, each folder's being in order. Sorting would cost far more.
+fn merged(mut lists: Vec<Vec<Sighting>>) -> Vec<Sighting> {
+    lists.retain(|files| !files.is_empty());
+    lists.sort_unstable_by(|a, b| a[0].path.cmp(&b[0].path));
+    let mut all = Vec::with_capacity(lists.iter().map(Vec::len).sum());
+    // What is left of the folders around the latest, the innermost last.
+    let mut open = Vec::<Peekable<vec::IntoIter<Sighting>>>::new();
+    for files in lists {
+        while let Some(innermost) = open.last_mut() {
+            all.extend(iter::from_fn(|| innermost.next_if(|it| it.path < files[0].path)));
+            if open.pop_if(|rest| rest.peek().is_none()).is_none() {
+                break;
+            }
+        }
+        open.push(files.into_iter().peekable());
+    }
+    all.extend(open.into_iter().rev().flatten());
+    all
+}
+
+impl OnDisk {
+    fn stamp(&self) -> Option<Stamp> {
+        if let OnDisk::Regular { stamp, .. } = self { Some(*stamp) } else { None }
+    }
+}
+
 impl Findings {
-    fn sight(&mut self, path: String, role: Role, marks: impl FnOnce(&str) -> io::Result<Marks>) {
-        let disk = match marks(&path) {
-            Ok(it) => OnDisk::Regular { stamp: Stamp::new(&path, role, &it), size: it.size },
-            Err(error) if is_missing(&error) => return,
-            Err(error) => OnDisk::Refused(error.into()),
-        };
-        self.files.push(Sighting { path, role, disk });
+    fn sight(&mut self, path: String, role: Role, disk: OnDisk) {
+        if !matches!(disk, OnDisk::Missing) {
+            self.files.push(Sighting { path, role, disk });
+        }
     }
 
     fn skip_folder(&mut self, path: String, reason: SkipReason) {

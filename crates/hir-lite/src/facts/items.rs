@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
+use thin_vec::ThinVec;
 
 use super::codec::ItemDelta;
 use crate::Name;
@@ -65,14 +66,14 @@ pub struct Item {
     pub key: Name,
     /// The qualified name of the namespace that the children belong to, if other files can add to it.
     pub namespace: Option<Name>,
-    pub generics: Vec<Generic>,
+    pub generics: ThinVec<Generic>,
     /// Without the receiver: no `self`.
-    pub params: Vec<Param>,
+    pub params: ThinVec<Param>,
     /// A callable's result, a value's type, an alias's target, or the type whose body a struct shares.
     pub ty: TypeRef,
     /// The type that an extension adds members to, or that a method defined outside it belongs to.
-    pub receiver: Option<Receiver>,
-    pub supertypes: Vec<TypeRef>,
+    pub receiver: Option<Box<Receiver>>,
+    pub supertypes: ThinVec<TypeRef>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -290,11 +291,11 @@ impl Item {
             parent,
             key: Name::default(),
             namespace: None,
-            generics: Vec::new(),
-            params: Vec::new(),
+            generics: ThinVec::new(),
+            params: ThinVec::new(),
             ty: TypeRef::Unknown,
             receiver: None,
-            supertypes: Vec::new(),
+            supertypes: ThinVec::new(),
         }
     }
 

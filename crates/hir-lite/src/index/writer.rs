@@ -1,6 +1,6 @@
 //! The single door through which files change, so that the index cannot drift from them.
 
-use std::sync::{Arc, PoisonError};
+use std::sync::{Arc, PoisonError, RwLockWriteGuard};
 
 use always_assert::never;
 use base_db::{Content, Db, File, LanguageTag, RootDatabase, Shelf, Workers};
@@ -35,6 +35,9 @@ pub struct FileUpdate {
 pub struct IndexWriter {
     index: Index,
     files: FxHashMap<Box<str>, Indexed>,
+    /// Those that the stored index has, with their slots. They join `files` when anything changes,
+    /// which in most processes nothing does.
+    unmapped: Vec<(File, u32)>,
     /// How many summaries have come since the index was last saved, or was loaded.
     unstored: usize,
     /// The files whose summaries the cache has in neither form.
@@ -119,6 +122,7 @@ impl IndexWriter {
         IndexWriter {
             index,
             files: FxHashMap::default(),
+            unmapped: Vec::new(),
             unstored: 0,
             unkept: FxHashSet::default(),
             relies_on_cache: false,
@@ -132,17 +136,12 @@ impl IndexWriter {
             .iter()
             .filter_map(|it| it.summary.stored_slot)
             .for_each(|slot| is_live[slot as usize] = true);
-        self.index
-            .slots(db)
-            .write()
-            .unwrap_or_else(PoisonError::into_inner)
-            .resize(files.len(), None);
+        self.slots(db).resize(files.len(), None);
         let stored = Arc::new(Stored::new(files, is_live));
         // Each input that is set starts a revision, so new ones cost less.
         let postings = |number| Postings::stored(Arc::clone(&stored), number, ShardEdit::default());
         let shards = (0..SHARDS).map(|number| Shard::new(db, postings(number))).collect();
         self.index.set_shards(db).to(shards);
-        self.files.reserve(first.len());
         self.index.set_stored(db).to(Some(stored));
     }
 
@@ -150,7 +149,7 @@ impl IndexWriter {
     /// the summaries that the stored index lacks. The database may change while it runs.
     pub fn plan_save(&mut self, db: &dyn Db) -> Option<Box<dyn FnOnce()>> {
         let unkept = std::mem::take(&mut self.unkept);
-        if Shelf::is_behind(self.unstored, self.files.len(), MIN_UNSTORED_FILES) {
+        if Shelf::is_behind(self.unstored, self.file_count(), MIN_UNSTORED_FILES) {
             self.unstored = 0;
             return Some(Box::new(super::saving::plan(db)?));
         }
@@ -177,9 +176,14 @@ impl IndexWriter {
     /// Sets only the inputs that differ. Of several updates to one path, the last counts.
     pub fn apply(&mut self, db: &mut RootDatabase, mut updates: Vec<FileUpdate>) {
         let _span = tracing::debug_span!("index", files = updates.len()).entered();
-        updates.reverse();
-        updates.sort_by(|a, b| a.path.cmp(&b.path));
-        updates.dedup_by(|a, b| a.path == b.path);
+        if !updates.is_sorted_by(|a, b| a.path < b.path) {
+            updates.reverse();
+            updates.sort_by(|a, b| a.path.cmp(&b.path));
+            updates.dedup_by(|a, b| a.path == b.path);
+        }
+        self.files.extend(std::mem::take(&mut self.unmapped).into_iter().map(|(file, slot)| {
+            (file.path(db).into(), Indexed { file, slot, summary: Summary::stored_at(slot) })
+        }));
         let summaries = updates.iter().filter(|it| it.summary.is_worth_keeping).count();
         let files = self.files.len() + updates.len();
         // The index will be saved as a whole, so nothing needs these once they are postings.
@@ -194,7 +198,10 @@ impl IndexWriter {
             lets_go,
         };
         for update in updates {
-            self.update_file(db, update, &mut batch);
+            match update.summary.stored_slot {
+                Some(slot) => self.add_stored(db, update, slot, &mut batch),
+                None => self.update_file(db, update, &mut batch),
+            }
         }
         self.write_shards(db, batch.shards);
         self.write_spellings(db, batch.spellings);
@@ -206,13 +213,31 @@ impl IndexWriter {
         }
     }
 
+    fn file_count(&self) -> usize {
+        self.files.len() + self.unmapped.len()
+    }
+
+    /// For one of the first updates, whose postings the stored index has.
+    fn add_stored(&mut self, db: &RootDatabase, update: FileUpdate, slot: u32, batch: &mut Batch) {
+        let FileUpdate { path, language, content, deprioritized, .. } = update;
+        let file = File::new(db, path.into(), language, content, deprioritized);
+        self.slots(db)[slot as usize] = Some(file);
+        self.unmapped.push((file, slot));
+        batch.appeared.push(file);
+        batch.source_count += 1;
+    }
+
+    fn slots<'db>(&self, db: &'db RootDatabase) -> RwLockWriteGuard<'db, Vec<Option<File>>> {
+        self.index.slots(db).write().unwrap_or_else(PoisonError::into_inner)
+    }
+
     fn update_file(&mut self, db: &mut RootDatabase, update: FileUpdate, batch: &mut Batch) {
         let FileUpdate { path, language, content, deprioritized, summary } = update;
         let exists = content != Content::Absent;
         let is_source = language.is_some() && content.hash().is_some();
         let lets_go =
             batch.lets_go && summary.is_worth_keeping && matches!(content, Content::OnDisk(_));
-        let is_full = self.files.len() == Posting::SLOTS;
+        let is_full = self.file_count() == Posting::SLOTS;
         let mut existed = false;
         let indexed = match self.files.get_mut(path.as_str()) {
             Some(indexed) => {
@@ -238,25 +263,19 @@ impl IndexWriter {
             None if never!(is_full, "no room in the index for {}", path) => return,
             None => {
                 let file = File::new(db, path.as_str().into(), language, content, deprioritized);
-                let mut slots =
-                    self.index.slots(db).write().unwrap_or_else(PoisonError::into_inner);
-                let slot = summary.stored_slot.unwrap_or_else(|| {
-                    slots.push(None);
-                    slots.len() as u32 - 1
-                });
-                slots[slot as usize] = Some(file);
+                let mut slots = self.slots(db);
+                let slot = slots.len() as u32;
+                slots.push(Some(file));
                 let indexed = Indexed { file, slot, summary: Summary::default() };
                 self.files.entry(path.as_str().into()).or_insert(indexed)
             }
         };
         batch.source_count += usize::from(is_source);
-        self.unstored += usize::from(is_source && summary.stored_slot.is_none());
+        self.unstored += usize::from(is_source);
         if summary.is_worth_keeping {
             self.unkept.insert(indexed.file);
         }
-        if summary.stored_slot.is_some() && !existed {
-            batch.appeared.push(indexed.file);
-        } else if exists != existed {
+        if exists != existed {
             batch.move_file(indexed, &path, exists);
         }
         batch.replace_summary(indexed, summary);

@@ -29,6 +29,8 @@ use crate::facts::loosely;
 /// Each is loaded whole, when one of its results is first needed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Volume {
+    /// Where the includes of each file lead. One name may be looked for through thousands.
+    Includes,
     /// Which frameworks are in use.
     Frameworks,
     /// Nearly every question needs it, so it is alone.
@@ -67,7 +69,8 @@ pub fn install(db: &dyn Db) {
 }
 
 impl Volume {
-    const ALL: [Volume; 6] = [
+    const ALL: [Volume; 7] = [
+        Volume::Includes,
         Volume::Frameworks,
         Volume::RouteTable,
         Volume::Declarations,
@@ -79,7 +82,7 @@ impl Volume {
     /// The last of those that its results may read. If one changes, the whole volume is void.
     fn premise(self) -> Premise {
         match self {
-            Volume::Frameworks => Premise::Files,
+            Volume::Includes | Volume::Frameworks => Premise::Files,
             Volume::Walks | Volume::Overview | Volume::Unused => Premise::Routes,
             Volume::RouteTable | Volume::Declarations => Premise::Frameworks,
         }

@@ -170,7 +170,7 @@ impl Builder<'_> {
 
     /// Attaches the current extension or callable to a type, whose bare name is `text`.
     pub fn receiver(&mut self, ty: TypeRef, text: &str) {
-        self.item().receiver = Some(Receiver { ty, text: text.into() });
+        self.item().receiver = Some(Box::new(Receiver { ty, text: text.into() }));
     }
 
     /// Adds to what `item` is initialised with, is assigned or returns. The first known type wins.

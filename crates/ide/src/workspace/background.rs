@@ -49,6 +49,8 @@ fn run(engine: &Engine, options: &RequestOptions, requests: &Receiver<()>) {
             Ok(()) if !options.cancellation.is_cancelled() => {
                 thread::park_timeout(SAVE_DELAY);
                 engine.save(MIN_NEW_STAMPS);
+                // A trace grows with every question, and this process has its results in memory.
+                engine.stop_tracing();
             }
             Err(RecvTimeoutError::Disconnected) => break,
             _ => {}

@@ -47,8 +47,8 @@ impl Engine {
         Engine {
             sources: Sources { root, cache, workers, overlays: Mutex::default() },
             options: options.clone(),
-            live: Replica::new(options.watch),
-            aside: Replica::new(false),
+            live: Replica::saved(options.watch),
+            aside: Replica::default(),
             running: Arc::default(),
             saving: Mutex::default(),
         }
@@ -139,6 +139,10 @@ impl Engine {
             self.live.forget_stored_index();
         }
         self.sources.cache.flush();
+    }
+
+    pub(super) fn stop_tracing(&self) {
+        self.live.stop_tracing();
     }
 
     pub(super) fn free_idle_memory(&self) {

@@ -34,6 +34,8 @@ pub(super) struct Sources {
 #[derive(Default)]
 pub(super) struct Replica {
     watches: bool,
+    /// Whether what it works out is left in the cache.
+    is_saved: bool,
     slot: Mutex<Slot>,
     files_started: AtomicUsize,
     files_total: AtomicUsize,
@@ -61,8 +63,8 @@ pub(super) struct Locked<'a> {
 }
 
 impl Replica {
-    pub(super) fn new(watches: bool) -> Replica {
-        Replica { watches, ..Replica::default() }
+    pub(super) fn saved(watches: bool) -> Replica {
+        Replica { watches, is_saved: true, ..Replica::default() }
     }
 
     pub(super) fn lock(&self, waiter: &Waiter<'_>) -> Result<Locked<'_>, Error> {
@@ -94,6 +96,11 @@ impl Replica {
         saves
     }
 
+    pub(super) fn stop_tracing(&self) {
+        let slot = self.slot.lock();
+        slot.state.as_ref().and_then(|state| state.host.db.tracer()).inspect(|it| it.stop());
+    }
+
     pub(super) fn forget_stored_index(&self) {
         self.slot.lock().forget_stored_index();
     }
@@ -111,6 +118,9 @@ impl Replica {
         let Sources { root, cache, workers, .. } = sources;
         let vfs = Vfs::new(root.clone(), cache.clone(), LANGUAGES, workers.clone(), self.watches);
         let mut host = Host::with_root(Some(root.clone()), cache.clone(), workers.clone());
+        if self.is_saved && cache.is_on_disk() {
+            host.db = host.db.tracing();
+        }
         if uses_stored_index {
             host.analyzer.stored = StoredFiles::load(cache.clone(), root);
             host.writer.relies_on_cache = cache.is_on_disk();

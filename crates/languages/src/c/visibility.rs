@@ -1,6 +1,7 @@
 //! Who sees a definition: includes stand in for the compiler's search path and for the linker.
 
 use base_db::{Db, File};
+use hir_lite::kept::Volume;
 use hir_lite::facts::{Flags, Kind};
 use hir_lite::index::places;
 use hir_lite::{ItemRef, Name, paths};
@@ -151,7 +152,7 @@ fn includes(db: &dyn Db, from: File, header: File) -> bool {
         || all_includes(db, from).contains(&header)
 }
 
-#[base_db::query]
+#[base_db::query(kept = Volume::Includes)]
 fn direct_includes(db: &dyn Db, file: File) -> Vec<File> {
     let specifiers = hir_lite::specifiers(db, file).into_iter();
     specifiers.filter_map(|path| included_file(db, file, &path)).collect()

@@ -1,7 +1,7 @@
 //! Whether outside code could call a method: through a base that is not seen, or on an instance
 //! that it is given.
 
-use base_db::Db;
+use base_db::{Db, File};
 use hir_lite::kept::Volume;
 use hir_lite::{Def, EdgeKind, Flags, ItemRef, Kind, Name, TextRange, Visibility, paths};
 use rustc_hash::FxHashSet;
@@ -35,7 +35,14 @@ pub(super) fn may_be_called<'db>(
         && (visibility > Visibility::File || rules.has(Oddity::PryingAttributes));
     matches!(ty.kind, Kind::Object | Kind::Interface)
         || is_announced
-        || relatives(db, ty.def()).into_iter().any(|it| has_unseen_code(db, it.item(db), rules))
+        || has_unseen_relative(db, ty.def(), method.file)
+}
+
+/// By the rules for the file of a method.
+#[base_db::query(returns(copy), kept = Volume::Unused)]
+fn has_unseen_relative(db: &dyn Db, ty: Def, file: File) -> bool {
+    let Some(rules) = Rules::of(db, file) else { return true };
+    relatives(db, ty).into_iter().any(|it| has_unseen_code(db, it.item(db), rules))
 }
 
 /// A type, its subtypes, and the supertypes of all those: what an instance may have code from.
