@@ -63,6 +63,15 @@ fn frameworks_read_facts_and_no_syntax_or_source_text() {
 }
 
 #[test]
+fn every_query_is_traced() {
+    let crates = source_folder("query").join("../..");
+    let mut files = rust_files(&crates);
+    files.retain(|file| code(file).contains("#[salsa::tracked"));
+    let names: Vec<_> = files.iter().map(|file| file.strip_prefix(&crates).unwrap()).collect();
+    assert_eq!(names, [Path::new("query/src/lib.rs")], "use `base_db::query`");
+}
+
+#[test]
 fn an_import_is_seen_however_it_is_spelled() {
     let folder = tempfile::tempdir().unwrap();
     fs::create_dir(folder.path().join("a")).unwrap();

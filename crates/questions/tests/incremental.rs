@@ -46,7 +46,7 @@ fn a_repeated_question_runs_nothing() {
 #[test]
 fn a_body_edit_looks_at_one_file_again() {
     let mut project = shop();
-    let queries = ["candidates_in", "files_used_by", "all_routes"];
+    let queries = ["places_in", "files_used_by", "all_routes"];
     assert_eq!(runs(&project, queries), [2, 2, 1]);
     project.write("web/app.py", &APP.replace("pay(): total()", "pay(): total(total())"));
     // Its imports are the same, and they say which files it uses.

@@ -1,8 +1,10 @@
 //! Counts the work of a few questions on a generated application, so that none grows unnoticed.
 
+use std::collections::HashSet;
 use std::fmt::Write;
 
-use base_db::{Db, RootDatabase};
+use base_db::trace::Read;
+use base_db::{Db, RootDatabase, Traced};
 use codegraph_questions as questions;
 use codegraph_questions::SymbolQuery;
 use expect_test::expect;
@@ -33,7 +35,7 @@ fn application() -> Fixture {
     // A workspace has these in its cache, and making them reads every file.
     text_search::load_sieves(&project.db);
     project.executed();
-    project.db = project.db.clone().recording();
+    project.db = project.db.clone().tracing();
     project
 }
 
@@ -50,10 +52,10 @@ fn a_question_loads_only_the_files_that_it_needs() {
     let mut table = format!("{COUNTED:?}\n");
     for (title, ask) in questions {
         let project = application();
-        assert!(ask(&project.db), "{title}");
+        let answered = Traced::of(&project.db, || assert!(ask(&project.db), "{title}"));
         let executed = project.executed();
         let counts = COUNTED.map(|name| executed.iter().filter(|it| *it == name).count());
-        let (queries, bytes) = (executed.len(), bytes_read(&project.db));
+        let (queries, bytes) = (executed.len(), bytes_read(&project.db, answered.source));
         writeln!(table, "{title}: {counts:?} of {queries} queries, on {bytes} bytes").unwrap();
     }
     expect![[r#"
@@ -72,8 +74,18 @@ fn callers(db: &RootDatabase, name: &str) -> bool {
 }
 
 /// The size of the files whose facts were decoded, or whose text was read.
-fn bytes_read(db: &RootDatabase) -> usize {
-    let files: Vec<_> = db.recorder().unwrap().reads().files.keys().copied().collect();
+fn bytes_read(db: &RootDatabase, source: Option<Read>) -> usize {
+    let (mut pending, mut seen) = (Vec::from_iter(source), HashSet::new());
+    let mut files = HashSet::new();
+    while let Some(read) = pending.pop() {
+        match read {
+            Read::Items(file) | Read::Whole(file) => _ = files.insert(file),
+            Read::Step(step) if seen.insert(step) => {
+                pending.extend(db.tracer().unwrap().steps().unwrap().reads_of(step));
+            }
+            _ => {}
+        }
+    }
     let own = files.into_iter().filter(|file| !file.path(db).is_empty());
     own.map(|file| base_db::file_text(db, file).len()).sum()
 }

@@ -2,13 +2,13 @@
 
 mod concurrency;
 mod history;
+mod kept;
 mod misread;
 mod oracle;
 mod properties;
 mod requests;
 mod soak;
 mod stored_index;
-mod stored_routes;
 
 use std::fs;
 use std::path::PathBuf;

@@ -78,12 +78,12 @@ impl TranslationUnit<'_> {
             let params = self.parameters(b, declarator.function);
             b.item().params = match body {
                 // C has no overloads, so arguments must not choose among functions of one name.
-                _ if !self.is_cpp => vec![Param { variadic: true, ..Param::default() }],
+                _ if !self.is_cpp => [Param { variadic: true, ..Param::default() }].into(),
                 // Default arguments may be written on a prototype elsewhere.
                 Some(_) if !is_in_class => {
                     params.into_iter().map(|param| Param { optional: true, ..param }).collect()
                 }
-                _ => params,
+                _ => params.into(),
             };
             let Some(body) = body else { return };
             b.body_opens(body);
