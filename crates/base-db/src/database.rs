@@ -8,8 +8,7 @@ use salsa::Setter;
 
 use crate::trace::{Read, Tracer, note};
 use crate::{
-    ConfigProblem, Dependencies, EntryPoints, FactCache, LeftOut, SkipReason, Workers,
-    text_files,
+    ConfigProblem, Dependencies, EntryPoints, FactCache, LeftOut, SkipReason, Workers, text_files,
 };
 
 /// What queries may ask of the database beyond their inputs.
@@ -51,8 +50,7 @@ impl RootDatabase {
         cache: Arc<FactCache>,
         workers: Workers,
     ) -> RootDatabase {
-        let db =
-            RootDatabase { storage, root: root.map(Arc::from), cache, workers, tracer: None };
+        let db = RootDatabase { storage, root: root.map(Arc::from), cache, workers, tracer: None };
         Survey::new(
             &db,
             Vec::new(),

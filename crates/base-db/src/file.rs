@@ -238,7 +238,7 @@ pub fn shown_text(db: &dyn Db, file: File) -> Arc<str> {
 }
 
 /// The lines of [`shown_text`]. It holds the text, so few are kept.
-#[base_db::query(returns(clone), lru = 64)]
+#[base_db::query(returns(clone), capacity = 64)]
 pub fn line_index(db: &dyn Db, file: File) -> Arc<LineIndex> {
     Arc::new(LineIndex::new(shown_text(db, file)))
 }

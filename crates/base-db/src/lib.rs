@@ -45,12 +45,12 @@ pub use crate::file::{
 pub use crate::format::{Format, Genre, Layout};
 pub use crate::lines::{ColumnUnit, LineCol, LineIndex};
 pub use crate::lookalike::Lookalike;
-pub use crate::prefetch::with_prefetch;
 pub use crate::numbering::Numbering;
-pub use crate::trace::Traced;
+pub use crate::prefetch::with_prefetch;
 pub use crate::secrets::{MASKING_VERSION, is_copy, masked_source, may_touch_mask};
 pub use crate::text::{MAX_FILE_BYTES, fence_for, printable};
 pub use crate::text_files::{TextWriter, text_file_at, text_files};
+pub use crate::trace::Traced;
 pub use crate::verbatim::Verbatim;
 pub use crate::vfs::{
     Analyzer, FileChange, FileState, HistoryPolicy, Languages, LeftOut, Refresh, RootError, Vfs,

@@ -2,6 +2,7 @@
 
 use base_db::{Db, File};
 use hir_lite::Def;
+use hir_lite::kept::Volume;
 use hir_lite::sketch::{files, string_words};
 use rustc_hash::FxHashSet;
 use text_search::Sieves;
@@ -41,7 +42,7 @@ impl Clue {
 }
 
 /// Those of the files that a rule claims which have a word.
-#[base_db::query(lru = 1024)]
+#[base_db::query(capacity = 1024)]
 fn templates_with(db: &dyn Db, id: RuleId, word: String) -> Vec<File> {
     let mut files = template_sieves(db, id, ()).may_have([&*word]);
     files.retain(|&file| markup::has_word(db, file, &word));
@@ -53,23 +54,29 @@ fn template_sieves(db: &dyn Db, id: RuleId, _: ()) -> Sieves {
     Sieves::of(db, rule::claimed_files(db, id, ()))
 }
 
-#[base_db::query(lru = 1024)]
+#[base_db::query(capacity = 1024)]
 fn quoting(db: &dyn Db, word: String, _: ()) -> FxHashSet<File> {
     files::quoting(db, &word).into_iter().collect()
 }
 
-#[base_db::query(lru = 1024)]
+#[base_db::query(capacity = 1024)]
 fn sources(db: &dyn Db, clue: Clue, _: ()) -> FxHashSet<File> {
     match clue {
         Clue::Any => hir_lite::all_files(db).iter().copied().collect(),
         Clue::File(file) => FxHashSet::from_iter([file]),
         Clue::Def(def) => files::naming(db, def).into_iter().collect(),
         Clue::Name(name) => files::with_name(db, &name).into_iter().collect(),
-        Clue::Word(word) => files::reading(db, &word),
+        Clue::Word(word) => reading(db, word, ()).clone(),
     }
 }
 
-#[base_db::query(lru = 4096)]
+/// It evaluates constants, and most words that come here are segments of a route.
+#[base_db::query(capacity = 1024, kept = Volume::Declarations)]
+fn reading(db: &dyn Db, word: String, _: ()) -> FxHashSet<File> {
+    files::reading(db, &word)
+}
+
+#[base_db::query(capacity = 4096)]
 fn clues(db: &dyn Db, id: RuleId, def: Def) -> Vec<Clue> {
     id.rule(db).clues(db, def)
 }
@@ -95,10 +102,12 @@ pub(crate) fn admitted_files(db: &dyn Db, id: RuleId, def: Def) -> Vec<File> {
         }
         match clue {
             Clue::File(own) => files.extend(claimed.iter().filter(|&file| file == own)),
-                        Clue::Any => files.extend(claimed),
+            Clue::Any => files.extend(claimed),
             _ if claimed.is_empty() => {}
             Clue::Def(def) => files.extend(templates_with(db, id, def.item(db).text.to_string())),
-            Clue::Name(word) | Clue::Word(word) => files.extend(templates_with(db, id, word.clone())),
+            Clue::Name(word) | Clue::Word(word) => {
+                files.extend(templates_with(db, id, word.clone()))
+            }
         }
     }
     files

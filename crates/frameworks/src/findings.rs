@@ -1,10 +1,10 @@
 //! What rules find in a file: what it provides, and what it asks for.
 
 use base_db::literal::{self, Literal};
-use serde::{Deserialize, Serialize};
 use hir_lite::sketch::Spot;
 use hir_lite::wiring::{Anchor, Constraint, Guard, Request};
 use hir_lite::{Access, Def, EdgeKind};
+use serde::{Deserialize, Serialize};
 
 /// What routes are added to.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]

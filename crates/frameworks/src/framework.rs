@@ -1,8 +1,8 @@
 //! What a framework is, and which of them a workspace uses.
 
 use base_db::{Content, Db, File, LanguageTag};
-use hir_lite::kept::{Premise, Volume};
 use hir_lite::LanguageSet;
+use hir_lite::kept::{Premise, Volume};
 use rustc_hash::FxHashMap;
 
 use crate::rule::{Phase, Rule};
@@ -35,7 +35,8 @@ impl Framework {
 
     /// Whether a file is in its ecosystem. One without a language reads all source.
     pub(crate) fn reads(&self, db: &dyn Db, file: File) -> bool {
-        self.reader(db)(file)
+        let ecosystem = hir_lite::language_of(db, file).map(|language| language.spec().ecosystem);
+        ecosystem.is_some() && (self.language.is_empty() || ecosystem == self.ecosystem(db))
     }
 
     /// [`Self::reads`], for many files.

@@ -1,11 +1,11 @@
 //! What a rule is, and which files each rule in use reads.
 
-use serde::{Deserialize, Serialize};
 use base_db::{Db, File};
-use hir_lite::kept::Volume;
 use hir_lite::Def;
+use hir_lite::kept::Volume;
 use hir_lite::sketch::Expr;
 use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
 
 use crate::clue::{self, Clue};
 use crate::framework::{self, Framework};
@@ -95,8 +95,9 @@ pub(crate) fn all(db: &dyn Db, phase: Phase, _: ()) -> Vec<RuleId> {
 /// A query of its own, so that a sign in one file has no other scanned again.
 #[base_db::query]
 pub(crate) fn reading(db: &dyn Db, file: File, phase: Phase) -> Vec<RuleId> {
-    let reads =
-        |&id: &RuleId| claims(db, id.rule(db), file) || signed_files(db, id, ()).contains(&file);
+    let is_signed =
+        |id: RuleId| id.framework(db).reads(db, file) && signed_files(db, id, ()).contains(&file);
+    let reads = |&id: &RuleId| claims(db, id.rule(db), file) || is_signed(id);
     all(db, phase, ()).iter().copied().filter(reads).collect()
 }
 

@@ -180,7 +180,7 @@ pub(crate) fn registrations(db: &dyn Db, file: File) -> &[(File, TextRange)] {
 }
 
 /// What one rule finds that a file asks for, with the definition and the offset that ask.
-#[base_db::query(lru = 4096, kept = Volume::Walks.if_loaded())]
+#[base_db::query(capacity = 4096, kept = Volume::Walks.if_loaded())]
 pub(crate) fn asked(db: &dyn Db, file: File, id: RuleId) -> Vec<(Def, u32, Target)> {
     Scan::run(db, file, &[id]).targets
 }

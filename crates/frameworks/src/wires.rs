@@ -16,7 +16,7 @@ pub(crate) fn in_file(db: &dyn Db, file: File) -> Vec<&Wire> {
     in_order(rules.flat_map(|&id| by_rule(db, file, id)).collect())
 }
 
-#[base_db::query(lru = 4096)]
+#[base_db::query(capacity = 4096)]
 pub(crate) fn from_def(db: &dyn Db, def: Def, phase: Phase) -> Vec<Wire> {
     let mut wires = Vec::new();
     for &id in rule::reading(db, def.file, phase) {
@@ -36,7 +36,7 @@ pub(crate) fn to_def(db: &dyn Db, file: File, def: Def) -> Vec<&Wire> {
     in_order(wires)
 }
 
-#[base_db::query(lru = 1024, kept = Volume::Walks.if_loaded())]
+#[base_db::query(capacity = 1024, kept = Volume::Walks.if_loaded())]
 pub(crate) fn files_reaching(db: &dyn Db, def: Def, _: ()) -> Vec<File> {
     let mut files = Vec::new();
     for &id in Phase::ASKING.into_iter().flat_map(|it| rule::all(db, it, ())) {
@@ -49,7 +49,7 @@ pub(crate) fn files_reaching(db: &dyn Db, def: Def, _: ()) -> Vec<File> {
     base_db::by_path(db, files)
 }
 
-#[base_db::query(lru = 4096)]
+#[base_db::query(capacity = 4096)]
 fn by_rule(db: &dyn Db, file: File, id: RuleId) -> Vec<Wire> {
     scan::asked(db, file, id).iter().flat_map(|asked| resolve(db, id, asked)).collect()
 }

@@ -3,10 +3,10 @@
 use base_db::{Db, File};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::kept::Volume;
 use crate::containers::container;
 use crate::facts::{Want, words};
 use crate::index::{self, Key};
+use crate::kept::Volume;
 use crate::resolve::Resolver;
 use crate::spec::LetterCase;
 use crate::{Def, Flags, ItemRef, Kind, Name, language_of, parse, paths};
@@ -18,7 +18,7 @@ const MAX_FILES_WITH_COPIES: usize = 6;
 
 /// The names that a use of a definition may spell: its own, its type's for a constructor, and
 /// whatever imports and aliases rename those to.
-#[base_db::query(lru = 1024)]
+#[base_db::query(capacity = 1024)]
 pub(crate) fn names_of(db: &dyn Db, def: Def, _: ()) -> Vec<Name> {
     let item = def.item(db);
     let _span = tracing::debug_span!("names", of = ?item).entered();
@@ -65,7 +65,7 @@ pub(crate) fn names_of(db: &dyn Db, def: Def, _: ()) -> Vec<Name> {
 }
 
 /// The new names of each definition of a name. Every import of a default export renames the same one.
-#[base_db::query(lru = 256)]
+#[base_db::query(capacity = 256)]
 fn renames_of(db: &dyn Db, name: Name, want: Want) -> FxHashMap<Def, Vec<Name>> {
     let files = index::files_with(db, Key::Renames(name));
     let mut renames = FxHashMap::<_, Vec<_>>::default();
@@ -78,7 +78,7 @@ fn renames_of(db: &dyn Db, name: Name, want: Want) -> FxHashMap<Def, Vec<Name>> 
     renames
 }
 
-#[base_db::query(lru = 8192, kept = Volume::Walks.if_loaded())]
+#[base_db::query(capacity = 8192, kept = Volume::Walks.if_loaded())]
 fn renames_in(db: &dyn Db, file: File, name: Name, want: Want) -> Vec<(Def, Name)> {
     Resolver::new(db, file).map(|mut resolver| resolver.renames(name, want)).unwrap_or_default()
 }

@@ -29,7 +29,7 @@ pub fn members(db: &dyn Db, ty: Def) -> &[Def] {
     members_of(db, ty, ())
 }
 
-#[base_db::query(lru = 1024)]
+#[base_db::query(capacity = 1024)]
 fn members_of(db: &dyn Db, ty: Def, _: ()) -> Vec<Def> {
     let members =
         Resolver::new(db, ty.file).map(|mut resolver| resolver.declared_members(ty.item(db)));

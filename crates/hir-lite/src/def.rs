@@ -1,8 +1,8 @@
 //! Definitions: their identity, and finding them by name or place.
 
-use serde::{Deserialize, Serialize};
 use always_assert::never;
 use base_db::{Db, File};
+use serde::{Deserialize, Serialize};
 
 use crate::facts::{Item, ItemId, ItemSpan, ItemTree, Kind, Problem};
 use crate::index::{self, Key};
@@ -151,7 +151,7 @@ pub fn definitions(db: &dyn Db, name: Name) -> &[Def] {
     if defining_file_count(db, name) == 0 { &[] } else { definitions_of(db, name, ()) }
 }
 
-#[base_db::query(lru = 4096)]
+#[base_db::query(capacity = 4096)]
 fn definitions_of(db: &dyn Db, name: Name, _: ()) -> Vec<Def> {
     let items = defining_files(db, name)
         .into_iter()

@@ -1,7 +1,7 @@
 //! A use of one definition by another, and how it is known.
 
-use serde::{Deserialize, Serialize};
 use base_db::{Db, File};
+use serde::{Deserialize, Serialize};
 
 use crate::facts::{Access, SiteId, SiteSpan, TextRange};
 use crate::{Def, parse};

@@ -31,7 +31,7 @@ enum Outgoing {
     References,
 }
 
-#[base_db::query(lru = 4096)]
+#[base_db::query(capacity = 4096)]
 fn outgoing(db: &dyn Db, def: Def, wanted: Outgoing) -> Vec<Edge> {
     let _span = debug_span!("outgoing", of = ?def.item(db), ?wanted).entered();
     let is_call = wanted == Outgoing::Calls;
@@ -152,12 +152,12 @@ pub fn indirect_uses(db: &dyn Db, def: Def) -> Partial<Vec<Edge>> {
             uses.extend(calls.iter().filter_map(|call| leading_to(db, call, def)));
         }
         for &field in &flow.fields {
-            for file in calling_files(db, field) {
-                let calls = uses_in(db, file, field).into_iter();
-                let calls =
-                    calls.filter(|it| it.through.is_none() && stores::calls_a_field(db, it));
-                uses.extend(calls.map(|call| stores::edge_to(&call, def)));
-            }
+            let files = calling_files(db, field);
+            let all = || files.iter().flat_map(|&file| uses_in(db, file, field)).collect();
+            let warm = |db: &dyn Db, &file: &File| _ = uses_in(db, file, field);
+            let mut calls: Vec<_> = base_db::with_prefetch(db, &files, warm, all);
+            calls.retain(|it| it.through.is_none() && stores::calls_a_field(db, it));
+            uses.extend(calls.iter().map(|call| stores::edge_to(call, def)));
         }
         let mut seen = FxHashSet::default();
         uses.retain(|&edge| seen.insert(edge));
@@ -287,7 +287,7 @@ pub fn unbound_uses(db: &dyn Db, name: Name) -> Vec<(Def, SiteSpan)> {
     uses
 }
 
-#[base_db::query(lru = 256)]
+#[base_db::query(capacity = 256)]
 fn all_uses(db: &dyn Db, file: File) -> ResolvedSites {
     resolve(db, file, parse::bodies(db, file).site_ids())
 }

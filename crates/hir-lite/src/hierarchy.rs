@@ -36,7 +36,7 @@ pub fn supertypes(db: &dyn Db, ty: Def) -> &[Def] {
     supertypes_of(db, ty, ())
 }
 
-#[base_db::query(lru = 8192)]
+#[base_db::query(capacity = 8192)]
 fn supertypes_of(db: &dyn Db, ty: Def, _: ()) -> Vec<Def> {
     let _span = debug_span!("supertypes", of = ?ty.item(db)).entered();
     let item = ty.item(db);
@@ -63,7 +63,7 @@ fn supertypes_of(db: &dyn Db, ty: Def, _: ()) -> Vec<Def> {
 }
 
 /// The interfaces with a method of this name, which a type implements without saying so.
-#[base_db::query(lru = 4096)]
+#[base_db::query(capacity = 4096)]
 fn interfaces_declaring(db: &dyn Db, method: Name, _: ()) -> Vec<Def> {
     let namesakes = definitions(db, method).iter().filter(|def| is_structural(db, **def));
     let holders = namesakes.filter_map(|def| def.item(db).parent());
@@ -81,7 +81,7 @@ pub fn implementing_file_count(db: &dyn Db, ty: Def) -> usize {
     index::count_files(db, Key::Inherits(ty.item(db).name))
 }
 
-#[base_db::query(lru = 8192)]
+#[base_db::query(capacity = 8192)]
 fn implementers_of(db: &dyn Db, ty: Def, _: ()) -> Vec<Def> {
     let _span = debug_span!("implementers", of = ?ty.item(db)).entered();
     let target = ty.item(db);
@@ -153,7 +153,7 @@ pub(crate) fn overrides_below<'db>(
     }
 }
 
-#[base_db::query(lru = 4096)]
+#[base_db::query(capacity = 4096)]
 fn overrides_of(db: &dyn Db, receiver: Def, method: Def) -> Partial<Vec<Def>> {
     let _span = debug_span!("overrides", of = ?method.item(db)).entered();
     let Some(mut resolver) = Resolver::new(db, method.file) else { return Partial::default() };
@@ -251,7 +251,7 @@ pub fn overridden(db: &dyn Db, method: Def) -> &[Def] {
     if is_only_one_of_its_name(db, method) { &[] } else { overridden_by(db, method, ()) }
 }
 
-#[base_db::query(lru = 4096)]
+#[base_db::query(capacity = 4096)]
 fn overridden_by(db: &dyn Db, method: Def, _: ()) -> Vec<Def> {
     let _span = debug_span!("overridden", of = ?method.item(db)).entered();
     let item = method.item(db);

@@ -6,7 +6,7 @@ use crate::facts::{Local, Section};
 use crate::parse;
 
 /// In the order of their declarations.
-#[base_db::query(lru = 16)]
+#[base_db::query(capacity = 16)]
 pub fn locals_of(db: &dyn Db, file: File) -> Vec<Local> {
     parse::parse(db, file).decode(Section::Locals)
 }

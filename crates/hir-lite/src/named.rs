@@ -4,12 +4,12 @@ use base_db::{Db, File};
 use rustc_hash::FxHashMap;
 use tracing::debug_span;
 
-use crate::kept::Volume;
 use crate::aliases::names_of;
 use crate::containers::container;
 use crate::edge::ResolvedSites;
 use crate::facts::SiteId;
 use crate::index::{self, Key};
+use crate::kept::Volume;
 use crate::resolve::Resolver;
 use crate::{Def, Name, language_of, parse};
 
@@ -45,7 +45,7 @@ fn files_by_target(db: &dyn Db, name: Name, _: ()) -> FxHashMap<Def, Vec<File>> 
     by_target
 }
 
-#[base_db::query(lru = 4096, kept = Volume::Walks.if_loaded())]
+#[base_db::query(capacity = 4096, kept = Volume::Walks.if_loaded())]
 pub(crate) fn uses_named(db: &dyn Db, file: File, name: Name) -> ResolvedSites {
     resolve(db, file, sites_spelling(db, file, name).into_iter())
 }
@@ -60,7 +60,7 @@ pub(crate) fn sites_spelling(db: &dyn Db, file: File, name: Name) -> Vec<SiteId>
 }
 
 /// They are sorted if there are many.
-#[base_db::query(lru = 96)]
+#[base_db::query(capacity = 96)]
 fn named_sites(db: &dyn Db, file: File) -> Vec<(Name, SiteId)> {
     let (bodies, tree) = (parse::bodies(db, file), parse::item_tree(db, file));
     let named = |site| Some((bodies.site_name(bodies.site(site), tree)?, site));

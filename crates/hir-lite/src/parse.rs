@@ -32,7 +32,7 @@ pub(crate) fn extractor_of(db: &dyn Db, file: File) -> Option<&'static dyn Extra
 /// The result is encoded: a request decompresses only the sections that it reads. No syntax tree outlives
 /// this query, since a tree takes 25 bytes for each byte of source. It is `no_eq` because the parts
 /// are compared one by one.
-#[base_db::query(lru = 64, no_eq)]
+#[base_db::query(capacity = 64, no_eq)]
 pub(crate) fn parse(db: &dyn Db, file: File) -> EncodedFacts {
     let _span = tracing::debug_span!("parse", file = file.path(db)).entered();
     let (Some(extractor), Some(hash)) = (extractor_of(db, file), file.content(db).hash()) else {
@@ -51,17 +51,17 @@ pub(crate) fn parse(db: &dyn Db, file: File) -> EncodedFacts {
     encoded
 }
 
-#[base_db::query(lru = 2048)]
+#[base_db::query(capacity = 2048)]
 pub(crate) fn item_tree(db: &dyn Db, file: File) -> ItemTree {
     read_as(Read::Items(file), || parse(db, file).decode(Section::Items))
 }
 
-#[base_db::query(lru = 96)]
+#[base_db::query(capacity = 96)]
 pub(crate) fn bodies(db: &dyn Db, file: File) -> Bodies {
     parse(db, file).decode(Section::Bodies)
 }
 
-#[base_db::query(lru = 192)]
+#[base_db::query(capacity = 192)]
 pub(crate) fn source_map(db: &dyn Db, file: File) -> SourceMap {
     parse(db, file).decode(Section::SourceMap)
 }

@@ -53,7 +53,7 @@ fn names_of_field(field: ItemRef<'_>) -> impl Iterator<Item = Name> {
 }
 
 /// What a file stores in the fields of a name.
-#[base_db::query(lru = 1024)]
+#[base_db::query(capacity = 1024)]
 fn stores_named(db: &dyn Db, file: File, name: Name) -> Vec<Store> {
     let _span = tracing::debug_span!("stores", file = file.path(db)).entered();
     Resolver::new(db, file).map(|mut resolver| resolver.stores_named(name)).unwrap_or_default()

@@ -210,7 +210,7 @@ fn library_of(db: &dyn Db, folder: &str, wanted: &Locked) -> Option<Module> {
 }
 
 /// A published crate never changes, so this is kept.
-#[base_db::query(lru = 256)]
+#[base_db::query(capacity = 256)]
 fn extenders(db: &dyn Db, ty: Def, _: ()) -> Vec<File> {
     let name = &ty.item(db).data().text;
     let has_block = |text: String| {

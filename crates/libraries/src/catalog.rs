@@ -29,7 +29,7 @@ pub(crate) fn of(db: &dyn Db, shelved: Vec<Shelved>) -> Option<&Catalog> {
     (!shelved.is_empty()).then(|| listed(db, shelved, ()))
 }
 
-#[base_db::query(lru = 8)]
+#[base_db::query(capacity = 8)]
 fn listed(db: &dyn Db, shelved: Vec<Shelved>, _: ()) -> Catalog {
     let mut catalog = Catalog { by_type: FxHashMap::default(), namespaces: FxHashSet::default() };
     for Shelved { root, namespace, .. } in shelved {

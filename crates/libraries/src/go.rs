@@ -100,7 +100,7 @@ fn sources(db: &dyn Db, folder: &str) -> impl Iterator<Item = File> {
 }
 
 /// A version of a module never changes, so this is kept.
-#[base_db::query(lru = 256)]
+#[base_db::query(capacity = 256)]
 fn package_files(db: &dyn Db, file: File) -> Vec<File> {
     sources(db, paths::folder(file.path(db))).collect()
 }

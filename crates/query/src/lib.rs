@@ -11,7 +11,7 @@ use syn::{FnArg, ItemFn, Meta, ReturnType, Token, parse_macro_input};
 /// depends on. It returns a reference, or with `returns(copy)` or `returns(clone)` a value.
 ///
 /// With `kept = VOLUME` it looks for the result of an earlier process first, and leaves its own
-/// for later ones. Any other option is salsa's.
+/// for later ones. With `capacity = N` it holds so many between requests. Any other option is salsa's.
 #[proc_macro_attribute]
 pub fn query(options: TokenStream, function: TokenStream) -> TokenStream {
     let options = parse_macro_input!(options with Punctuated::<Meta, Token![,]>::parse_terminated);
@@ -29,13 +29,18 @@ pub fn query(options: TokenStream, function: TokenStream) -> TokenStream {
     for option in options {
         match option {
             Meta::NameValue(option) if option.path.is_ident("kept") => {
-                let (volume, path) = (option.value, quote!(concat!(module_path!(), stringify!(#name))));
-                compute = quote!(#volume.recall_or(db, (#path, #(#keys),*), || #compute));
+                let (volume, path) =
+                    (option.value, quote!(concat!(module_path!(), stringify!(#name))));
+                compute = quote!(#volume.recall_or(db, (#path, #(#keys.clone()),*), || #compute));
             }
             Meta::List(option) if option.path.is_ident("returns") => {
                 (returned, taken) = (quote!(#value), quote!(.clone()));
             }
-            option => for_salsa.push(option),
+            // Unlike LRU, it takes no lock for a hit, and some memos are read millions of times.
+            Meta::NameValue(option) if option.path.is_ident("capacity") => {
+                for_salsa.push(quote!(eviction(policy = sieve, #option)));
+            }
+            option => for_salsa.push(quote!(#option)),
         }
     }
     let generics = &sig.generics;

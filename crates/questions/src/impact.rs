@@ -3,7 +3,7 @@
 use base_db::{Db, RootDatabase};
 use graph::{Direction, Wanted};
 use hir_lite::kept::Volume;
-use hir_lite::{Partial, Def, EdgeKind, Gaps, Kind};
+use hir_lite::{Def, EdgeKind, Gaps, Kind, Partial};
 
 use crate::affected;
 use crate::calls::MAX_UNRESOLVED_BESIDE_CALLERS;
@@ -86,7 +86,7 @@ fn dependents(db: &RootDatabase, reached: &Reached, gaps: &mut Gaps) -> Vec<Hop>
     hops_from(db, reached.def, reached.distance == 0).read(gaps).clone()
 }
 
-#[base_db::query(lru = 32_768, kept = Volume::Walks)]
+#[base_db::query(capacity = 32_768, kept = Volume::Walks)]
 fn hops_from(db: &dyn Db, def: Def, is_subject: bool) -> Partial<Vec<Hop>> {
     let (item, mut gaps) = (def.item(db), Gaps::default());
     // An override has to follow a change of the method itself, not of what that method calls.

@@ -303,7 +303,7 @@ fn steps_from(
     })
 }
 
-#[base_db::query(lru = 32_768, kept = Volume::Walks)]
+#[base_db::query(capacity = 32_768, kept = Volume::Walks)]
 fn calls_within(db: &dyn Db, def: Def, into_tests: bool) -> Partial<Vec<Edge>> {
     // Constructing a type does not run its methods.
     if def.item(db).kind.is_type() {

@@ -91,7 +91,10 @@ fn the_route_table_outlives_an_edit_to_what_it_did_not_read() {
 #[test]
 fn the_route_table_falls_with_a_text_the_items_a_key_or_the_list_of_files() {
     let rebuilt = |route: &str, files| (route.to_owned(), files);
-    assert_eq!(route_after("settings.py", "PREFIX = '/v2'\n"), rebuilt("/v2/cart shop/guards.py", 1));
+    assert_eq!(
+        route_after("settings.py", "PREFIX = '/v2'\n"),
+        rebuilt("/v2/cart shop/guards.py", 1)
+    );
     let other_items = "from other import other as guard\ndef version(): return 1\n";
     assert_eq!(route_after("shop/__init__.py", other_items), rebuilt("/api/cart other.py", 1));
     let other_key = "import flask\ndef other(): return 1\n";

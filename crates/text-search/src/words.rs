@@ -100,7 +100,8 @@ pub fn best_files(
     let grams: Vec<_> = words.iter().map(|word| Gram::all_in(word)).collect();
     let at_most = |(file, own)| {
         let sieve = Sieve::of_file(db, file);
-        let passes = grams.iter().map(|word| sieve.as_ref().is_some_and(|it| it.may_have_all(word)));
+        let passes =
+            grams.iter().map(|word| sieve.as_ref().is_some_and(|it| it.may_have_all(word)));
         ((file, own + weigh(passes.collect())), own)
     };
     let mut bounds: Vec<_> = files.map(at_most).collect();
@@ -118,4 +119,31 @@ pub fn best_files(
         best.truncate(limit);
     }
     best.into_iter().map(|(file, _)| file).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn words(text: &str) -> Vec<&str> {
+        let mut words = Vec::new();
+        for_each_word(text, |offset, word| {
+            assert!(text[offset as usize..].starts_with(word));
+            words.push(word);
+        });
+        words
+    }
+
+    #[test]
+    fn a_word_counts_in_its_parts_and_without_an_escape() {
+        let expected = ["a_1", "x", "y", "x-y", "né", "ok", "nend", "end"];
+        assert_eq!(words("a_1.(x-y) né—ok \\nend"), expected);
+    }
+
+    #[test]
+    fn the_end_of_a_chunk_cuts_no_word() {
+        let long = "é".repeat(CHUNK_BYTES);
+        let text = format!("{}{long}", "a ".repeat(CHUNK_BYTES - 1));
+        assert_eq!(words(&text), [vec!["a"; CHUNK_BYTES - 1], vec![&long]].concat());
+    }
 }

@@ -25,13 +25,19 @@ pub enum Read {
     Items(File),
     Whole(File),
     /// A key of the name index, whether or not a file has it.
-    Key { table: u8, key: u32 },
+    Key {
+        table: u8,
+        key: u32,
+    },
     /// A result that is compared instead of what it was made from.
     Premise(u8),
     /// One of this process.
     Step(u32),
     /// One of a volume that an earlier process left.
-    KeptStep { volume: u8, step: u32 },
+    KeptStep {
+        volume: u8,
+        step: u32,
+    },
     /// Something that no other process can check.
     Unknown,
 }

@@ -1,5 +1,6 @@
 //! Telling from metadata alone that a file has not changed, within a process and across restarts.
 
+use std::cell::{Cell, OnceCell};
 use std::fs::Metadata;
 use std::path::Path;
 use std::sync::Arc;
@@ -112,7 +113,9 @@ impl From<Content> for Reading {
 #[derive(Default)]
 pub(super) struct SavedStamps {
     rows: Arc<[u8]>,
-    offsets: FxHashMap<Stamp, usize>,
+    /// Where the row after the last one found starts. Files are asked for in the order of the rows.
+    next: Cell<usize>,
+    offsets: OnceCell<FxHashMap<Stamp, usize>>,
 }
 
 /// These two values of a row's content hash stand for skipped files.
@@ -124,14 +127,7 @@ const MIN_ROW_BYTES: usize = size_of::<u64>() + size_of::<u128>() + 3;
 impl SavedStamps {
     pub(super) fn load(cache: &FactCache, root: &Path, lookalikes: &[Lookalike]) -> SavedStamps {
         let rows = cache.get(key(root, lookalikes)).unwrap_or_default();
-        let mut offsets = FxHashMap::default();
-        offsets.reserve(rows.len() / MIN_ROW_BYTES);
-        let (mut rest, mut offset) = (&*rows, 0);
-        while let Some((stamp, _)) = read_row(&mut rest) {
-            offsets.insert(stamp, offset);
-            offset = rows.len() - rest.len();
-        }
-        SavedStamps { rows, offsets }
+        SavedStamps { rows, ..SavedStamps::default() }
     }
 
     pub(super) fn encode<'a>(
@@ -147,8 +143,26 @@ impl SavedStamps {
     }
 
     pub(super) fn get(&self, stamp: Stamp) -> Option<Reading> {
-        let (_, reading) = read_row(&mut &self.rows[*self.offsets.get(&stamp)?..])?;
-        Some(reading)
+        let row_at = |offset: usize| {
+            let mut rest = &self.rows[offset..];
+            let (_, reading) = read_row(&mut rest).filter(|&(found, _)| found == stamp)?;
+            self.next.set(self.rows.len() - rest.len());
+            Some(reading)
+        };
+        row_at(self.next.get()).or_else(|| row_at(*self.offsets().get(&stamp)?))
+    }
+
+    fn offsets(&self) -> &FxHashMap<Stamp, usize> {
+        self.offsets.get_or_init(|| {
+            let mut offsets = FxHashMap::default();
+            offsets.reserve(self.rows.len() / MIN_ROW_BYTES);
+            let (mut rest, mut offset) = (&*self.rows, 0);
+            while let Some((stamp, _)) = read_row(&mut rest) {
+                offsets.insert(stamp, offset);
+                offset = self.rows.len() - rest.len();
+            }
+            offsets
+        })
     }
 }
 

@@ -148,7 +148,8 @@ impl FolderWalk<'_> {
                 _ if entry.is_printable => {
                     let judged = self.visit(&scope, path, entry.kind, marks, found);
                     has_news |= judged.is_some();
-                    (entry.judgement, entry.judged_at) = (judged.map(|it| it.0), judged.and_then(|it| it.1));
+                    (entry.judgement, entry.judged_at) =
+                        (judged.map(|it| it.0), judged.and_then(|it| it.1));
                 }
                 _ => self.refuse(&scope, path, entry.kind, SkipReason::UnprintableName, found),
             }

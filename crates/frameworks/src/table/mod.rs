@@ -42,7 +42,7 @@ fn registering_files(db: &dyn Db, def: Def) -> impl Iterator<Item = File> {
     rule::all(db, Phase::Routes, ()).iter().flat_map(move |&id| clue::admitted_files(db, id, def))
 }
 
-#[base_db::query(lru = 4096, returns(copy))]
+#[base_db::query(capacity = 4096, returns(copy))]
 fn is_handler(db: &dyn Db, def: Def, _: ()) -> bool {
     let is_its = |piece: &Piece| match &piece.says {
         Says::Route(route) => route.handler.or(route.inline_in) == Some(def),

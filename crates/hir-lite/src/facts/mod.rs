@@ -17,8 +17,8 @@ mod words;
 pub use self::body::{Access, Arg, ExprId, LambdaInput, SiteId, SiteRole, Want};
 pub(crate) use self::body::{Bodies, Expr, Site};
 pub(crate) use self::body::{first_entry, position_name};
-pub(crate) use self::codec::{EncodedFacts, loosely};
 use self::codec::Encoder;
+pub(crate) use self::codec::{EncodedFacts, loosely};
 pub use self::items::{
     Flags, Generic, Import, Item, ItemId, ItemTree, Kind, Origin, Param, Reach, Receiver,
     Visibility,

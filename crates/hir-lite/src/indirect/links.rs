@@ -16,7 +16,7 @@ pub(super) struct Links {
     holders: Multimap,
 }
 
-#[base_db::query(lru = 96)]
+#[base_db::query(capacity = 96)]
 pub(super) fn links(db: &dyn Db, file: File) -> Links {
     let (bodies, tree) = (parse::bodies(db, file), parse::item_tree(db, file));
     let [mut named, mut users, mut sites, mut holders] = [bodies.exprs.len(); 4].map(Multimap::new);

@@ -9,15 +9,15 @@ mod links;
 
 use std::collections::BTreeSet;
 
-use serde::{Deserialize, Serialize};
 use base_db::{Db, File};
 use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
 
 use self::derived::Derived;
-use crate::kept::Volume;
 use crate::aliases::names_of;
 use crate::containers::container;
 use crate::facts::SiteRole;
+use crate::kept::Volume;
 use crate::named::files_naming;
 use crate::resolve::Resolver;
 use crate::{Def, Edge, Gaps, ItemRef, Kind, Limit, Partial, hierarchy, parse};
@@ -34,7 +34,7 @@ pub(crate) struct ValueFlow {
     carriers: Vec<Def>,
 }
 
-#[base_db::query(lru = 1024)]
+#[base_db::query(capacity = 1024)]
 pub(crate) fn flow_of(db: &dyn Db, function: Def, _: ()) -> Partial<ValueFlow> {
     let item = function.item(db);
     let mut all = ValueFlow { carriers: first_carriers(db, item), ..ValueFlow::default() };
@@ -79,7 +79,7 @@ fn first_carriers(db: &dyn Db, function: ItemRef<'_>) -> Vec<Def> {
 }
 
 /// What one file does with a function that it gets from a carrier.
-#[base_db::query(lru = 4096, kept = Volume::Walks.if_loaded())]
+#[base_db::query(capacity = 4096, kept = Volume::Walks.if_loaded())]
 fn flow_in(db: &dyn Db, file: File, carrier: Def, function: Def) -> ValueFlow {
     let mut flow = ValueFlow::default();
     let Some(mut resolver) = Resolver::new(db, file) else { return flow };

@@ -73,7 +73,7 @@ pub(super) fn since(db: &dyn Db, volume: Volume, _: ()) -> Option<Changes> {
 }
 
 /// `None` if the facts of the earlier text have left the cache.
-#[base_db::query(lru = 128)]
+#[base_db::query(capacity = 128)]
 fn difference(db: &dyn Db, file: File, then: ContentHash) -> Option<Difference> {
     let (items, old) = earlier(db, file, then).as_ref()?;
     let new = entries(&index::summary_of(db, file));
@@ -84,7 +84,7 @@ fn difference(db: &dyn Db, file: File, then: ContentHash) -> Option<Difference> 
 /// The keys of a text, each with its table and its weight.
 type Entries = BTreeSet<(u8, u32, u8)>;
 
-#[base_db::query(lru = 4)]
+#[base_db::query(capacity = 4)]
 fn earlier(db: &dyn Db, file: File, then: ContentHash) -> Option<(ItemTree, Entries)> {
     let extractor = parse::extractor_of(db, file)?;
     let facts = EncodedFacts(db.cache().get(extract::cache_key("facts", extractor, then))?);

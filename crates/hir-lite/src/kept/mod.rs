@@ -35,7 +35,7 @@ pub enum Volume {
     Frameworks,
     /// Nearly every question needs it, so it is alone.
     RouteTable,
-    /// What each file says of routes and listeners.
+    /// What each file says of routes and listeners, and where the words of those stand.
     Declarations,
     /// The steps of walks along the graph.
     Walks,
@@ -109,7 +109,9 @@ impl Volume {
         }
         let traced = Traced::of(db, compute);
         let (source, value) = (traced.source, traced.into_read());
-        if db.tracer().is_some() && let Some(value) = encode(db, &value) {
+        if db.tracer().is_some()
+            && let Some(value) = encode(db, &value)
+        {
             shelf.new.lock().push(NewRow { key, value, source });
         }
         value

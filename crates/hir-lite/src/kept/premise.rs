@@ -29,7 +29,9 @@ impl Premise {
 pub(super) fn digest(db: &dyn Db, premise: Premise, _: ()) -> Option<u64> {
     Some(match premise {
         Premise::Files => files::census(db).shape,
-        Premise::Frameworks => hash_of((digest(db, Premise::Files, ())?, wiring::of(db).map(|it| it.digest(db)))),
+        Premise::Frameworks => {
+            hash_of((digest(db, Premise::Files, ())?, wiring::of(db).map(|it| it.digest(db))))
+        }
         Premise::Routes => {
             hash_of((digest(db, Premise::Frameworks, ())?, encode(db, wiring::routes(db))?))
         }

@@ -69,7 +69,8 @@ impl StoredSteps {
                 visit(&reads);
                 reads.clear();
             } else {
-                reads.push(StoredRead(reads.last().map_or(0, |last| last.0).wrapping_add(distance)));
+                reads
+                    .push(StoredRead(reads.last().map_or(0, |last| last.0).wrapping_add(distance)));
             }
         }
     }

@@ -54,7 +54,8 @@ impl<'a> Writer<'a> {
     }
 
     pub(super) fn save(self, shelf: &base_db::Shelf) {
-        let (results, reads, bytes) = (self.head.rows.len(), self.head.read_count, self.values.len());
+        let (results, reads, bytes) =
+            (self.head.rows.len(), self.head.read_count, self.values.len());
         tracing::debug!(volume = ?self.volume, results, reads, bytes, "keeping");
         Stored::save(shelf, &self.head, &self.values, &self.steps);
     }

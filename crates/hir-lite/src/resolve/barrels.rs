@@ -31,7 +31,7 @@ impl Barrel {
     }
 }
 
-#[base_db::query(lru = 64)]
+#[base_db::query(capacity = 64)]
 pub(super) fn barrel(db: &dyn Db, scope: Def, _: ()) -> Barrel {
     let own = scope.item(db);
     let mut barrel = Barrel::default();

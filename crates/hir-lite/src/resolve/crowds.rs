@@ -47,7 +47,7 @@ fn may_be_crowded(db: &dyn Db, ty: ItemRef<'_>, name: Name) -> bool {
 }
 
 /// `None` if the type has few members of the name, or has some from an extension.
-#[base_db::query(lru = 64)]
+#[base_db::query(capacity = 64)]
 fn crowd(db: &dyn Db, ty: Def, name: Name) -> Option<Crowd> {
     let instance = Ty::generic(ty.item(db));
     let members =

@@ -21,7 +21,7 @@ const MAX_ITEMS_SCANNED: usize = 1_000;
 const MAX_ANCESTORS: usize = 256;
 
 /// The extensions and attached methods whose receiver is spelled `name`, whichever type that is.
-#[base_db::query(lru = 1024)]
+#[base_db::query(capacity = 1024)]
 fn extensions_named(db: &dyn Db, name: Name, _: ()) -> Vec<Def> {
     let of_file = |file| match ItemRef::root(db, file) {
         root if root.tree.ids().nth(MAX_ITEMS_SCANNED).is_some() => {
@@ -36,7 +36,7 @@ fn extensions_named(db: &dyn Db, name: Name, _: ()) -> Vec<Def> {
     index::files_with(db, Key::Extends(name)).into_iter().flat_map(of_file).collect()
 }
 
-#[base_db::query(lru = 16)]
+#[base_db::query(capacity = 16)]
 fn extensions_by_name(db: &dyn Db, file: File) -> FxHashMap<Name, Vec<Def>> {
     let mut by_name = FxHashMap::<_, Vec<_>>::default();
     for item in ItemRef::root(db, file).file_items() {

@@ -11,7 +11,7 @@ use crate::{Def, Flags, ItemRef, Kind, Name, paths};
 
 /// The partial definitions of a name in a namespace. First comes the one that stands for them all:
 /// no test, and in a file named after the type if there is one.
-#[base_db::query(lru = 1024)]
+#[base_db::query(capacity = 1024)]
 fn partial_type(db: &dyn Db, namespace: Name, name: Name) -> Vec<Def> {
     let files = index::files_with(db, Key::Contributes { namespace, name });
     let items = files.into_iter().flat_map(|file| ItemRef::root(db, file).file_items_named(name));

@@ -2,9 +2,9 @@
 
 use std::hash::BuildHasher;
 
-use serde::{Deserialize, Serialize};
 use base_db::File;
 use rustc_hash::FxBuildHasher;
+use serde::{Deserialize, Serialize};
 
 use super::{Expr, Form};
 use crate::Kind;

@@ -24,7 +24,7 @@ struct Nested {
     outer: Option<usize>,
 }
 
-#[base_db::query(lru = 96)]
+#[base_db::query(capacity = 96)]
 pub(super) fn placed_sketch(db: &dyn Db, file: File) -> Placed {
     let source_map = parse::source_map(db, file);
     let names = source_map.sites.iter().map(|span| span.name);

@@ -1,8 +1,8 @@
 //! A row of the route table, and a request for one.
 
+use base_db::File;
 use base_db::literal::{self, Literal};
 use serde::{Deserialize, Serialize};
-use base_db::File;
 
 use super::Constraint;
 use super::pattern::{self, HOLE, Pattern};

@@ -1,9 +1,9 @@
 //! Who sees a definition: includes stand in for the compiler's search path and for the linker.
 
 use base_db::{Db, File};
-use hir_lite::kept::Volume;
 use hir_lite::facts::{Flags, Kind};
 use hir_lite::index::places;
+use hir_lite::kept::Volume;
 use hir_lite::{ItemRef, Name, paths};
 use rustc_hash::FxHashSet;
 
@@ -47,7 +47,7 @@ pub(super) fn distance(db: &dyn Db, from: File, to: ItemRef<'_>) -> Option<u32> 
     let is_replaced = || {
         let is_macro =
             |item: &ItemRef<'_>| item.kind == Kind::Macro && !item.flags.contains(Flags::FALLBACK);
-        namesakes(db, from, to.name).filter(is_macro).any(|item| includes(db, from, item.file))
+        included_namesakes(db, from, to.name).any(|item| is_macro(&item))
     };
     (!may_outrank || !is_replaced())
         .then(|| tier as u32 * TIER + platform_cost + nearness(from.path(db), to.file.path(db)))
@@ -92,10 +92,17 @@ fn is_stand_in(db: &dyn Db, from: File, to: ItemRef<'_>) -> bool {
 
 /// Then the name in `from` comes from the system's headers, and the workspace's is a stand-in.
 fn is_declared_only_elsewhere(db: &dyn Db, from: File, name: Name) -> bool {
-    let mut prototypes = namesakes(db, from, name)
-        .filter(|item| item.flags.contains(Flags::DECLARATION) && item.kind != Kind::Method)
-        .peekable();
-    prototypes.peek().is_some() && !prototypes.any(|prototype| includes(db, from, prototype.file))
+    let is_prototype =
+        |item: ItemRef<'_>| item.flags.contains(Flags::DECLARATION) && item.kind != Kind::Method;
+    !included_namesakes(db, from, name).any(is_prototype)
+        && namesakes(db, from, name).any(is_prototype)
+}
+
+/// Those of the [`namesakes`] that `from` has or includes. The other headers are not loaded.
+fn included_namesakes(db: &dyn Db, from: File, name: Name) -> impl Iterator<Item = ItemRef<'_>> {
+    let headers = defining_headers(db, name, ()).iter().copied();
+    let files = headers.filter(move |&header| includes(db, from, header)).chain([from]);
+    files.flat_map(move |file| ItemRef::root(db, file).file_items_named(name))
 }
 
 /// What has the name in `from` or in any header.
@@ -104,7 +111,7 @@ fn namesakes(db: &dyn Db, from: File, name: Name) -> impl Iterator<Item = ItemRe
     files.flat_map(move |file| ItemRef::root(db, file).file_items_named(name))
 }
 
-#[base_db::query(lru = 4096)]
+#[base_db::query(capacity = 4096)]
 fn defining_headers(db: &dyn Db, name: Name, _: ()) -> Vec<File> {
     let is_header = |&file: &File| {
         let ecosystem = hir_lite::language_of(db, file).map(|it| it.spec().ecosystem);
@@ -158,7 +165,7 @@ fn direct_includes(db: &dyn Db, file: File) -> Vec<File> {
     specifiers.filter_map(|path| included_file(db, file, &path)).collect()
 }
 
-#[base_db::query(lru = 256)]
+#[base_db::query(capacity = 256)]
 fn all_includes(db: &dyn Db, file: File) -> FxHashSet<File> {
     let mut seen = FxHashSet::default();
     let mut unread = vec![file];

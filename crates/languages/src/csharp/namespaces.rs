@@ -52,7 +52,7 @@ fn import(b: &mut Builder<'_>, node: Node<'_>, reach: Reach) {
 }
 
 /// The namespaces that a file's project imports for it, in code and in its project files.
-#[base_db::query(lru = 1024)]
+#[base_db::query(capacity = 1024)]
 pub(super) fn global_usings(db: &dyn Db, file: File) -> Vec<Module> {
     let project = project_of(db, file);
     let shared = places::file_above(db, file.path(db), SHARED_SETTINGS);

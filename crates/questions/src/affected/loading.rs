@@ -73,7 +73,7 @@ pub(super) fn is_folder_hook(db: &dyn Db, def: Def) -> bool {
     item.kind == Kind::Function && FOLDER_HOOKS.contains(&(ecosystem, &item.text))
 }
 
-#[base_db::query(lru = 32_768, kept = Volume::Walks)]
+#[base_db::query(capacity = 32_768, kept = Volume::Walks)]
 fn callers(db: &dyn Db, def: Def, _: ()) -> Partial<Vec<Hop>> {
     Partial::of(|gaps| sure_callers(db, def, gaps))
 }

@@ -231,13 +231,16 @@ impl Arrival {
         match link_of(reached) {
             Link::Start => Arrival::Start,
             Link::Uses(UseKind::Callback | UseKind::Reference)
-                if reached.def == Def::root(reached.def.file) => Arrival::Naming,
+                if reached.def == Def::root(reached.def.file) =>
+            {
+                Arrival::Naming
+            }
             _ => Arrival::Other,
         }
     }
 }
 
-#[base_db::query(lru = 32_768, kept = Volume::Walks)]
+#[base_db::query(capacity = 32_768, kept = Volume::Walks)]
 fn dependents(db: &dyn Db, def: Def, arrival: Arrival) -> Partial<Vec<Hop>> {
     Partial::of(|gaps| hops_from(db, def, arrival, gaps))
 }
@@ -315,7 +318,7 @@ fn is_followed_by_name(db: &dyn Db, reached: &Reached, gaps: &mut Gaps) -> bool 
         || is_changed_member && real_uses(db, def, gaps).is_empty()
 }
 
-#[base_db::query(lru = 32_768, kept = Volume::Walks)]
+#[base_db::query(capacity = 32_768, kept = Volume::Walks)]
 fn is_only_implied(db: &dyn Db, def: Def, _: ()) -> Partial<bool> {
     Partial::of(|gaps| real_uses(db, def, gaps).iter().all(|edge| edge.kind == EdgeKind::Implied))
 }

@@ -5,8 +5,8 @@ use std::mem;
 
 use base_db::{Db, File, LanguageTag, Role, RootDatabase, parallel};
 use graph::lookup::is_below;
-use hir_lite::kept::Volume;
 use hir_lite::facts::Origin;
+use hir_lite::kept::Volume;
 use hir_lite::{Flags, ItemRef, LanguageSet, SiteSpan, TextRange, paths, sketch};
 use rustc_hash::{FxHashMap, FxHashSet};
 use text_search::Sieves;

@@ -129,7 +129,7 @@ struct KnownFolder<'db> {
     path: String,
 }
 
-#[base_db::query(lru = 16)]
+#[base_db::query(capacity = 16)]
 fn overview_of<'db>(db: &'db dyn Db, folder: KnownFolder<'db>) -> Overview {
     let folder = folder.path(db);
     Overview::new(db, folder.clone(), &sources_in(db, folder))

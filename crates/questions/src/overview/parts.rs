@@ -108,7 +108,8 @@ pub(super) fn of_tests(db: &dyn Db, tests: &[File], left_out: &mut LeftOut) -> V
 
 impl Group<'_> {
     fn route_count(&self, db: &dyn Db) -> usize {
-        let declaring = wiring::routes(db).chunk_by(|a, b| a.registration.file == b.registration.file);
+        let declaring =
+            wiring::routes(db).chunk_by(|a, b| a.registration.file == b.registration.file);
         declaring.filter(|it| self.holds(db, it[0].registration.file)).map(<[_]>::len).sum()
     }
 

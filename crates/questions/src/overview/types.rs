@@ -42,8 +42,14 @@ pub(super) fn by_use<'db>(db: &'db dyn Db, product: &[File]) -> Vec<ItemRef<'db>
         with_prefetch(db, &names, |db, &name| _ = users_of_types(db, name, ()), all);
     types.retain(|(def, _)| homes.contains(&def.file));
     let files: Vec<_> = types.iter().map(|(def, _)| def.file).collect();
-    let place = |&(def, users): &(Def, usize)| (Reverse(users), def.file.path(db), def.item(db).ordinal());
-    with_prefetch(db, &files, |db, &file| _ = ItemRef::root(db, file), || types.sort_by_cached_key(place));
+    let place =
+        |&(def, users): &(Def, usize)| (Reverse(users), def.file.path(db), def.item(db).ordinal());
+    with_prefetch(
+        db,
+        &files,
+        |db, &file| _ = ItemRef::root(db, file),
+        || types.sort_by_cached_key(place),
+    );
     let mut seen = FxHashSet::default();
     let items = types.into_iter().map(|(def, _)| def.item(db));
     items.filter(|item| seen.insert(item.name)).collect()

@@ -5,12 +5,12 @@
 
 use std::cell::{OnceCell, RefCell};
 
-use serde::{Deserialize, Serialize};
 use base_db::{Db, File, with_prefetch};
-use hir_lite::kept::Volume;
 use hir_lite::facts::{Import, Origin, Reach};
+use hir_lite::kept::Volume;
 use hir_lite::{Flags, ItemRef, Kind, Name, TextRange, paths, wiring};
 use rustc_hash::{FxHashMap, FxHashSet};
+use serde::{Deserialize, Serialize};
 
 use super::candidates::is_product_source;
 use super::named_paths::{FOLDER_MODULES, NamedPaths, module_path};

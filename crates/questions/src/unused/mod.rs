@@ -106,7 +106,8 @@ fn all_unused(db: &dyn Db) -> Verdicts {
     unreached.retain(|&def| names.life(def) != Life::Live);
     let outside = Outside::new(db);
     let mut held_back = Vec::new();
-    let counted: Vec<_> = unreached.iter().copied().filter(|&it| !names.stands_elsewhere(it)).collect();
+    let counted: Vec<_> =
+        unreached.iter().copied().filter(|&it| !names.stands_elsewhere(it)).collect();
     let judge_all = || {
         for &def in &unreached {
             // What an earlier one has kept needs no verdict of its own, unless it is counted.

@@ -1,13 +1,13 @@
 //! The modules that a string or a setting names, and so may have something load.
 
-use serde::{Deserialize, Serialize};
 use base_db::{Db, File, with_prefetch};
-use hir_lite::kept::Volume;
 use hir_lite::facts::{Import, Origin, Reach};
+use hir_lite::kept::Volume;
 use hir_lite::sketch::Expr;
 use hir_lite::wiring::HOLE;
 use hir_lite::{FileKind, ItemRef, Name, paths};
 use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
 
 use super::candidates::is_product_source;
 

@@ -65,7 +65,7 @@ impl Names {
                 let Some(&id) = by_spelling.get(&spelling(word)) else { return };
                 if !is_live[id].load(Relaxed) {
                     let holder = layout.holder_at(offset);
-                                        if let Holder::Other = holder {
+                    if let Holder::Other = holder {
                         is_live[id].store(true, Relaxed);
                     }
                     uses.push((holder, id));

@@ -1,8 +1,8 @@
 //! Whether something outside the project could reach a definition that nothing in it names.
 
 use base_db::{Db, File};
-use hir_lite::kept::Volume;
 use hir_lite::facts::ItemId;
+use hir_lite::kept::Volume;
 use hir_lite::sketch::{Expr, Form};
 use hir_lite::{Def, Flags, ItemRef, Kind, TextRange, Visibility};
 
@@ -160,7 +160,7 @@ fn is_part_of_more(db: &dyn Db, def: Def, _: ()) -> bool {
 }
 
 /// Where the name of each item of a file starts, in order.
-#[base_db::query(lru = 64)]
+#[base_db::query(capacity = 64)]
 fn name_starts(db: &dyn Db, file: File) -> Vec<(u32, ItemId)> {
     let items = ItemRef::root(db, file).file_items();
     let mut starts: Vec<_> = items.map(|item| (item.span(db).name.start, item.id)).collect();

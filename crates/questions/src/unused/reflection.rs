@@ -2,12 +2,12 @@
 
 use std::cell::OnceCell;
 
-use serde::{Deserialize, Serialize};
 use base_db::{Db, File, with_prefetch};
 use hir_lite::kept::Volume;
 use hir_lite::sketch::{Expr, Form, files};
 use hir_lite::wiring::HOLE;
 use hir_lite::{Def, ItemRef, Name};
+use serde::{Deserialize, Serialize};
 
 use super::candidates::is_product_source;
 use super::macros;

@@ -124,7 +124,8 @@ impl Sieves {
     /// The files that may have any of some words, in any case.
     pub fn may_have<'w>(&self, words: impl IntoIterator<Item = &'w str>) -> Vec<File> {
         let words: Vec<_> = words.into_iter().map(Gram::all_in).collect();
-        let passing = self.0.iter().filter(|(_, it)| words.iter().any(|word| it.may_have_all(word)));
+        let passing =
+            self.0.iter().filter(|(_, it)| words.iter().any(|word| it.may_have_all(word)));
         passing.map(|&(file, _)| file).collect()
     }
 }
