@@ -138,7 +138,7 @@ impl Db for RootDatabase {
     }
 
     fn tracer(&self) -> Option<&Arc<Tracer>> {
-        self.tracer.as_ref().filter(|it| it.is_tracing(salsa::plumbing::current_revision(self)))
+        self.tracer.as_ref().filter(|it| it.enter(salsa::plumbing::current_revision(self)))
     }
 
     fn fork(&self) -> RootDatabase {

@@ -49,6 +49,15 @@ impl File {
     pub fn has_text(self, db: &dyn Db) -> bool {
         self.untraced_content(db).hash().is_some()
     }
+
+    /// Unlike [`Self::content`], it counts as no read of a file that has text.
+    pub fn skip_reason(self, db: &dyn Db) -> Option<&SkipReason> {
+        if self.has_text(db) {
+            return None;
+        }
+        note(Read::Unknown);
+        if let Content::Skipped(reason) = self.content(db) { Some(reason) } else { None }
+    }
 }
 
 /// Sorts files and drops the repeated ones. Runs that are sorted already are only merged.

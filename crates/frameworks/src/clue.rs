@@ -41,7 +41,8 @@ impl Clue {
     }
 }
 
-/// Those of the files that a rule claims which have a word.
+/// Those of the files that a rule claims which have a word. Templates are not in the index, but their
+/// sieves rule most of them out.
 #[base_db::query(capacity = 1024)]
 fn templates_with(db: &dyn Db, id: RuleId, word: String) -> Vec<File> {
     let mut files = template_sieves(db, id, ()).may_have([&*word]);

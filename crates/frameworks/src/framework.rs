@@ -35,8 +35,7 @@ impl Framework {
 
     /// Whether a file is in its ecosystem. One without a language reads all source.
     pub(crate) fn reads(&self, db: &dyn Db, file: File) -> bool {
-        let ecosystem = hir_lite::language_of(db, file).map(|language| language.spec().ecosystem);
-        ecosystem.is_some() && (self.language.is_empty() || ecosystem == self.ecosystem(db))
+        self.reader(db)(file)
     }
 
     /// [`Self::reads`], for many files.

@@ -54,7 +54,7 @@ fn second_process<T>(
     // A workspace has the facts of every file in its cache, and a fixture only those that were read.
     hir_lite::all_files(&first.db).iter().for_each(|&file| _ = hir_lite::problem(&first.db, file));
     ask(&first);
-    kept::plan_saves(&first.db).into_iter().for_each(|save| save());
+    kept::plan_save(&first.db).into_iter().for_each(|save| save());
 
     let mut second = start();
     second.write(path, text);

@@ -76,12 +76,12 @@ fn callers(db: &RootDatabase, name: &str) -> bool {
 /// The size of the files whose facts were decoded, or whose text was read.
 fn bytes_read(db: &RootDatabase, source: Option<Read>) -> usize {
     let (mut pending, mut seen) = (Vec::from_iter(source), HashSet::new());
-    let mut files = HashSet::new();
+    let (steps, mut files) = (db.tracer().unwrap().stop().unwrap(), HashSet::new());
     while let Some(read) = pending.pop() {
         match read {
             Read::Items(file) | Read::Whole(file) => _ = files.insert(file),
             Read::Step(step) if seen.insert(step) => {
-                pending.extend(db.tracer().unwrap().steps().unwrap().reads_of(step));
+                pending.extend(steps.reads_of(step));
             }
             _ => {}
         }

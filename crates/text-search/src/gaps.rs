@@ -1,6 +1,6 @@
 //! Why an answer may lack something: files that were not searched, or not understood.
 
-use base_db::{Content, Db, File, Format, Genre, SkipReason};
+use base_db::{Db, File, Format, Genre, SkipReason};
 use hir_lite::{paths, places};
 use rustc_hash::FxHashSet;
 
@@ -35,7 +35,7 @@ pub fn unsearched_code(db: &dyn Db) -> impl Iterator<Item = Blindspot> {
 fn skipped_paths(db: &dyn Db) -> Vec<(String, SkipReason)> {
     let mut paths = Vec::new();
     for &file in files::all_files(db) {
-        if let Content::Skipped(reason) = file.content(db)
+        if let Some(reason) = file.skip_reason(db)
             && may_hide_something(db, file, reason)
         {
             paths.push((file.path(db).to_owned(), reason.clone()));
@@ -53,7 +53,7 @@ fn skipped_paths(db: &dyn Db) -> Vec<(String, SkipReason)> {
 }
 
 pub fn skipped(db: &dyn Db, file: File) -> Option<Blindspot> {
-    let Content::Skipped(reason) = file.content(db) else { return None };
+    let reason = file.skip_reason(db)?;
     Some(Blindspot::new(file.path(db), reason))
 }
 

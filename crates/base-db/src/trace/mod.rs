@@ -9,7 +9,7 @@ use std::mem;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use parking_lot::{Mutex, MutexGuard};
+use parking_lot::Mutex;
 
 use self::frames::Frame;
 pub use self::frames::note;
@@ -105,33 +105,36 @@ pub fn unnoted<T>(compute: impl FnOnce() -> T) -> T {
 }
 
 impl Tracer {
-    pub(crate) fn is_tracing(&self, now: salsa::Revision) -> bool {
+    /// Whether it traces this revision. Meeting a second one stops it.
+    pub(crate) fn enter(&self, now: salsa::Revision) -> bool {
         if self.has_stopped.load(Relaxed) {
             return false;
         }
-        let is_current = *self.revision.get_or_init(|| now) == now;
-        if !is_current {
+        let is_first = *self.revision.get_or_init(|| now) == now;
+        if !is_first {
             self.stop();
         }
-        is_current
+        is_first
     }
 
-    /// Frees the steps.
-    pub fn stop(&self) {
-        self.has_stopped.store(true, Relaxed);
-        mem::take(&mut *self.steps.lock());
+    /// Gives up the steps, unless it has stopped before.
+    pub fn stop(&self) -> Option<Steps> {
+        let mut steps = self.steps.lock();
+        (!self.has_stopped.swap(true, Relaxed)).then(|| mem::take(&mut *steps))
     }
 
-    /// `None` once it has stopped.
-    pub fn steps(&self) -> Option<MutexGuard<'_, Steps>> {
-        Some(self.steps.lock()).filter(|_| !self.has_stopped.load(Relaxed))
+    /// A measure of the work that has been done.
+    pub fn read_count(&self) -> usize {
+        self.steps.lock().reads.len()
     }
 
     fn add(&self, reads: &[Read]) -> Read {
-        let Some(mut steps) = self.steps().filter(|it| it.reads.len() < MAX_READS) else {
+        let mut steps = self.steps.lock();
+        if self.has_stopped.load(Relaxed) || steps.reads.len() >= MAX_READS {
+            drop(steps);
             self.stop();
             return Read::Unknown;
-        };
+        }
         steps.reads.extend_from_slice(reads);
         let end = steps.reads.len() as u32;
         steps.ends.push(end);
@@ -144,10 +147,5 @@ impl Steps {
     pub fn reads_of(&self, step: u32) -> &[Read] {
         let start = step.checked_sub(1).map_or(0, |previous| self.ends[previous as usize]);
         &self.reads[start as usize..self.ends[step as usize] as usize]
-    }
-
-    /// A measure of the work that has been done.
-    pub fn read_count(&self) -> usize {
-        self.reads.len()
     }
 }

@@ -46,8 +46,7 @@ fn compile(pattern: &str) -> Regex {
     Regex::new(&pattern.replace(r"\b", r"(?-u:\b)")).expect("the tests compile every pattern")
 }
 
-/// In any letter case. Templates are not in the index, but their sieves rule most of them out. What
-/// a sieve lets through depends on the cache, so the text decides.
+/// In any letter case.
 pub(crate) fn has_word(db: &dyn Db, file: File, word: &str) -> bool {
     base_db::file_text(db, file).to_ascii_lowercase().contains(&word.to_ascii_lowercase())
 }

@@ -121,7 +121,9 @@ impl EncodedFacts {
 pub(crate) fn loosely<T>(code: impl FnOnce() -> T) -> T {
     start_section(0);
     IS_LOOSE.set(true);
-    code()
+    let result = code();
+    IS_LOOSE.set(false);
+    result
 }
 
 fn split_names(bytes: &[u8]) -> Option<(&[[u8; 8]], &[u8])> {
@@ -131,7 +133,6 @@ fn split_names(bytes: &[u8]) -> Option<(&[[u8; 8]], &[u8])> {
 }
 
 fn start_section(earlier_names: u32) {
-    IS_LOOSE.set(false);
     LATEST.with(|latest| {
         latest.iter().for_each(|number| number.set(0));
         latest[NAME].set(earlier_names);

@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use base_db::{ContentHash, Db, File};
 use rustc_hash::FxHashSet;
 
+use super::Volume;
 use super::files::{census, numbering};
 use super::steps::StoredRead;
-use super::{Volume, premise};
 use crate::extract::{self, Summary};
 use crate::facts::{EncodedFacts, ItemTree, Section};
 use crate::{index, parse};
@@ -40,7 +40,7 @@ impl Changes {
 #[base_db::query]
 pub(super) fn since(db: &dyn Db, volume: Volume, _: ()) -> Option<Changes> {
     let stored = volume.stored(db)?;
-    if premise::digest(db, volume.premise(), ())? != stored.head.digest {
+    if stored.head.digests.first() != Some(&census(db).shape) {
         return None;
     }
     let hashes = stored.head.hashes.as_chunks().0.iter().zip(&census(db).hashes);

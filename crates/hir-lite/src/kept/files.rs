@@ -28,9 +28,10 @@ pub(super) fn numbering(db: &dyn Db) -> Arc<Numbering> {
 #[base_db::query]
 pub(super) fn census(db: &dyn Db) -> Census {
     db.report_untracked_read();
-    let (files, source_count) = (numbering(db).files(), index::all_files(db).len());
+    let (files, first_text_file) = (numbering(db).files(), index::all_files(db).len());
     let untracked = db.fork();
-    let mut census = Census { shape: source_count as u64, hashes: Vec::new(), has_unsaved: false };
+    let mut census =
+        Census { shape: first_text_file as u64, hashes: Vec::new(), has_unsaved: false };
     census.hashes.reserve(files.len());
     unnoted(|| files.iter().for_each(|&file| census.add(&untracked, file)));
     census

@@ -22,8 +22,8 @@ use serde::de::DeserializeOwned;
 
 use self::files::numbering;
 pub use self::premise::Premise;
-pub use self::saving::plan_saves;
-use self::stored::Stored;
+pub use self::saving::plan_save;
+use self::stored::{Row, Stored};
 use crate::facts::loosely;
 
 /// Each is loaded whole, when one of its results is first needed.
@@ -46,14 +46,16 @@ pub enum Volume {
 /// See [`Volume::if_loaded`].
 pub struct IfLoaded(Volume);
 
-/// What one database has of each volume.
 #[salsa::input(singleton)]
-struct Shelves {
-    all: Arc<[Shelf; Volume::ALL.len()]>,
+struct Library {
+    copies: Arc<Copies>,
 }
 
+type Copies = [OwnCopy; Volume::ALL.len()];
+
+/// What one database has of a volume.
 #[derive(Default)]
-struct Shelf {
+struct OwnCopy {
     stored: OnceLock<Option<Stored>>,
     new: Mutex<Vec<NewRow>>,
 }
@@ -65,7 +67,7 @@ struct NewRow {
 }
 
 pub fn install(db: &dyn Db) {
-    _ = Shelves::builder(Arc::default()).durability(salsa::Durability::HIGH).new(db);
+    _ = Library::builder(Arc::default()).durability(salsa::Durability::HIGH).new(db);
 }
 
 impl Volume {
@@ -79,7 +81,7 @@ impl Volume {
         Volume::Unused,
     ];
 
-    /// The last of those that its results may read. If one changes, the whole volume is void.
+    /// The last of those that its results may rest on.
     fn premise(self) -> Premise {
         match self {
             Volume::Includes | Volume::Frameworks => Premise::Files,
@@ -100,10 +102,10 @@ impl Volume {
         key: impl Serialize,
         compute: impl FnOnce() -> T,
     ) -> T {
-        let Some(shelves) = shelves(db) else { return compute() };
+        let Some(copies) = copies(db) else { return compute() };
         let Some(key) = encode(db, &key).map(base_db::hash_of) else { return compute() };
-        let shelf = &shelves[self as usize];
-        let stored = shelf.stored.get_or_init(|| Stored::load(db, self));
+        let own = &copies[self as usize];
+        let stored = own.stored.get_or_init(|| Stored::load(db, self));
         if let Some(value) = stored.as_ref().and_then(|stored| self.recall(db, stored, key)) {
             return value;
         }
@@ -112,30 +114,31 @@ impl Volume {
         if db.tracer().is_some()
             && let Some(value) = encode(db, &value)
         {
-            shelf.new.lock().push(NewRow { key, value, source });
+            own.new.lock().push(NewRow { key, value, source });
         }
         value
     }
 
     fn recall<T: DeserializeOwned>(self, db: &dyn Db, stored: &Stored, key: u64) -> Option<T> {
         let row = stored.row(key)?;
-        let (step, bytes) = (row.step, stored.value_of(row));
+        let Row { step, premise, .. } = *row;
         // Whether it is recalled makes no difference to a result, so that is no part of a trace.
-        if !unnoted(|| holds(db, self, step)) {
+        if !unnoted(|| holds(db, self, step, premise)) {
             return None;
         }
+        let bytes = stored.value_of(row);
         let value = numbering(db).with(|| loosely(|| postcard::from_bytes(bytes))).ok()?;
-        note(Read::Premise(self.premise() as u8));
+        note(Read::Premise(premise));
         note(Read::KeptStep { volume: self as u8, step });
         Some(value)
     }
 
     fn stored(self, db: &dyn Db) -> Option<&Stored> {
-        shelves(db)?[self as usize].stored()
+        copies(db)?[self as usize].stored()
     }
 }
 
-impl Shelf {
+impl OwnCopy {
     fn stored(&self) -> Option<&Stored> {
         self.stored.get()?.as_ref()
     }
@@ -148,24 +151,34 @@ impl IfLoaded {
         key: impl Serialize,
         compute: impl FnOnce() -> T,
     ) -> T {
-        let is_loaded = shelves(db).is_some_and(|it| it[self.0 as usize].stored.get().is_some());
+        let is_loaded = copies(db).is_some_and(|it| it[self.0 as usize].stored.get().is_some());
         if is_loaded { self.0.recall_or(db, key, compute) } else { compute() }
     }
 }
 
 /// Whether a result of this process may be of use to another.
 pub fn is_kept(db: &dyn Db) -> bool {
-    shelves(db).is_some()
+    copies(db).is_some()
 }
 
-fn shelves(db: &dyn Db) -> Option<&Arc<[Shelf; Volume::ALL.len()]>> {
-    Some(Shelves::try_get(db).filter(|_| db.cache().is_on_disk())?.all(db))
+fn copies(db: &dyn Db) -> Option<&Arc<Copies>> {
+    if !db.cache().is_on_disk() {
+        return None;
+    }
+    Some(Library::try_get(db)?.copies(db))
 }
 
 /// A query of its own, so that an edit has only those results looked at again that it outdates.
 #[base_db::query(returns(copy))]
-fn holds(db: &dyn Db, volume: Volume, step: u32) -> bool {
-    changes::since(db, volume, ()).as_ref().is_some_and(|changes| !changes.reach(step))
+fn holds(db: &dyn Db, volume: Volume, step: u32, premise: u8) -> bool {
+    let Some((stored, changes)) = volume.stored(db).zip(changes::since(db, volume, ()).as_ref())
+    else {
+        return false;
+    };
+    // A premise is worked out only for a result that would read it again. For any other, the work
+    // on that premise might be what is asking.
+    let then = stored.head.digests.iter().copied().take(usize::from(premise) + 1);
+    !changes.reach(step) && then.zip(premise::digests(db)).all(|(then, now)| now == Some(then))
 }
 
 /// `None` if it names a file outside the workspace.

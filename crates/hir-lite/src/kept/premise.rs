@@ -1,4 +1,4 @@
-//! What all the results of a volume take for granted.
+//! What a kept result takes for granted.
 
 use base_db::trace::{Read, read_as};
 use base_db::{Db, hash_of};
@@ -24,16 +24,17 @@ impl Premise {
     }
 }
 
-/// A hash of a premise and of those before it.
+/// A hash of each, in order. It is worked out when the iterator gets to it.
+pub(super) fn digests(db: &dyn Db) -> impl Iterator<Item = Option<u64>> {
+    let all = [Premise::Files, Premise::Frameworks, Premise::Routes];
+    all.into_iter().map(|premise| digest(db, premise, ()))
+}
+
 #[base_db::query(returns(copy))]
-pub(super) fn digest(db: &dyn Db, premise: Premise, _: ()) -> Option<u64> {
-    Some(match premise {
-        Premise::Files => files::census(db).shape,
-        Premise::Frameworks => {
-            hash_of((digest(db, Premise::Files, ())?, wiring::of(db).map(|it| it.digest(db))))
-        }
-        Premise::Routes => {
-            hash_of((digest(db, Premise::Frameworks, ())?, encode(db, wiring::routes(db))?))
-        }
-    })
+fn digest(db: &dyn Db, premise: Premise, _: ()) -> Option<u64> {
+    match premise {
+        Premise::Files => Some(files::census(db).shape),
+        Premise::Frameworks => Some(hash_of(wiring::of(db).map(|it| it.digest(db)))),
+        Premise::Routes => encode(db, wiring::routes(db)).map(hash_of),
+    }
 }

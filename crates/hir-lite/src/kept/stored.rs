@@ -23,8 +23,8 @@ pub(super) struct Stored {
 
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Head {
-    /// That of the volume's premise.
-    pub(super) digest: u64,
+    /// Those of the premises, as far as its results may rest on them.
+    pub(super) digests: Vec<u64>,
     /// Those of the census.
     #[serde(with = "serde_bytes")]
     pub(super) hashes: Vec<u8>,
@@ -43,6 +43,8 @@ pub(super) struct Row {
     pub(super) value: Range<u32>,
     /// What it was made from.
     pub(super) step: u32,
+    /// The last one that it rests on.
+    pub(super) premise: u8,
 }
 
 impl Stored {

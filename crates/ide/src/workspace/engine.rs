@@ -134,7 +134,10 @@ impl Engine {
     /// meanwhile: what is to be written is copied out of the database first.
     pub(super) fn save(&self, min_new_stamps: usize) {
         let _saving = self.saving.lock();
-        let save = || self.live.plan_saves(min_new_stamps).into_iter().for_each(|save| save());
+        let save = || {
+            self.live.plan_saves(min_new_stamps).into_iter().for_each(|save| save());
+            self.live.plan_keeping().into_iter().for_each(|save| save());
+        };
         if panic::catch_unwind(AssertUnwindSafe(save)).is_err() {
             self.live.forget_stored_index();
         }

@@ -88,7 +88,6 @@ impl Replica {
         if host.db.cache().is_on_disk() {
             saves.extend(vfs.plan_listings().map(|save| Box::new(save) as _));
             saves.extend(host.writer.plan_save(&host.db));
-            saves.extend(kept::plan_saves(&host.db).into_iter().map(|save| Box::new(save) as _));
             saves.extend(
                 text_search::plan_sieves(&host.db, has_news).map(|save| Box::new(save) as _),
             );
@@ -96,9 +95,18 @@ impl Replica {
         saves
     }
 
+    /// The same for the results of queries. Planning it runs some, so a write may call it off.
+    pub(super) fn plan_keeping(&self) -> Option<impl FnOnce() + use<>> {
+        let snapshot = self.slot.lock().state.as_ref()?.host.snapshot();
+        snapshot.with_db(|db| kept::plan_save(db)).ok()?
+    }
+
     pub(super) fn stop_tracing(&self) {
-        let slot = self.slot.lock();
-        slot.state.as_ref().and_then(|state| state.host.db.tracer()).inspect(|it| it.stop());
+        if let Some(state) = &self.slot.lock().state
+            && let Some(tracer) = state.host.db.tracer()
+        {
+            tracer.stop();
+        }
     }
 
     pub(super) fn forget_stored_index(&self) {

@@ -1,6 +1,7 @@
 //! Results from the cache answer as those that are worked out anew.
 
 use std::fs;
+use std::num::NonZero;
 
 use codegraph_ide::{
     AffectedOptions, CacheLocation, ExploreOptions, RoutesOptions, SymbolQuery, Workspace,
@@ -57,6 +58,32 @@ fn every_edit_is_seen_by_a_running_process_and_by_the_next() {
     answers(&running);
     fs::remove_file(project.root().join("auth.py")).unwrap();
     check(&running, "/new");
+}
+
+/// Building this table looks for the other names of `Plugin`, which a walk keeps too.
+#[test]
+fn checking_a_kept_result_does_not_wait_for_the_table_that_asks_for_it() {
+    let app = "import express from 'express';\nimport { Plugin } from './plugin';\n\
+        export function start(plugin: Plugin) {\n  const api = express.Router();\n  \
+        plugin.register(api);\n  express().use('/api', api);\n}\n";
+    let users = "import { Router } from 'express';\nimport { Plugin as Base } from './plugin';\n\
+        export function load() {}\nexport function list() { load(); }\n\
+        export class Users implements Base { register(to: Router) { to.get('/users', list); } }\n";
+    let project = Project::new(&[
+        ("app.ts", app),
+        ("users.ts", users),
+        ("plugin.ts", "export interface Plugin { register(router: any): void; }\n"),
+    ]);
+    // With one thread, a cycle is an error and no deadlock.
+    let options = project.options().with_watch(false).with_threads(NonZero::<usize>::MIN);
+    let impact = || {
+        let workspace = Workspace::open(project.root(), &options).unwrap();
+        ask(&workspace, |it| it.impact(&SymbolQuery::new("load"), &Default::default()))
+    };
+    let before = impact();
+    assert!(before.found());
+    project.write("app.ts", format!("{app}// edited\n"));
+    assert_eq!(impact(), before);
 }
 
 /// Each line can be left out. Many a file's meaning then changes through the text of another.

@@ -1,9 +1,8 @@
 //! The files of tests: which of them can be run, and which of them mention a name.
 
 use std::cell::OnceCell;
-use std::mem;
 
-use base_db::{Db, File, LanguageTag, Role, RootDatabase, parallel};
+use base_db::{Db, File, LanguageTag, LineIndex, Role, RootDatabase, parallel};
 use graph::lookup::is_below;
 use hir_lite::facts::Origin;
 use hir_lite::kept::Volume;
@@ -121,25 +120,12 @@ impl TestFiles {
     ) -> FxHashMap<&'a str, Vec<(File, SiteSpan)>> {
         let files = if names.is_empty() { &[] } else { &self.files[..] };
         let files = Sieves::of(db, files).may_have(names.iter().copied());
-        let first_places = |db: &RootDatabase, &file: &File| {
-            let (text, mut starts) = (base_db::file_text(db, file), FxHashMap::default());
-            text_search::for_each_word(&text, |start, word| {
-                names.get(word).inspect(|&&name| _ = starts.entry(name).or_insert(start));
-            });
-            let mut starts = Vec::from_iter(starts);
-            starts.sort_by_key(|&(_, start)| start);
-            let (mut counted, mut line) = (0, 1);
-            let place = |(name, start): (&'a str, u32)| {
-                let before = TextRange { start: mem::replace(&mut counted, start), end: start };
-                line += before.slice(&text).bytes().filter(|&byte| byte == b'\n').count() as u32;
-                let end = start + name.len() as u32;
-                (name, file, SiteSpan { name: TextRange { start, end }, line })
-            };
-            starts.into_iter().map(place).collect::<Vec<_>>()
-        };
+        let first_places = |db: &RootDatabase, &file: &File| first_places(db, file, names);
         let mut mentions = FxHashMap::<_, Vec<_>>::default();
-        for (name, file, place) in parallel::map(db, &files, first_places).flatten() {
-            mentions.entry(name).or_default().push((file, place));
+        for (&file, places) in files.iter().zip(parallel::map(db, &files, first_places)) {
+            for (name, place) in places {
+                mentions.entry(name).or_default().push((file, place));
+            }
         }
         mentions
     }
@@ -228,6 +214,30 @@ impl TestFiles {
         let nearest = paths::ancestors(path).find(|&it| self.folders_with_tests.contains(it));
         nearest.unwrap_or(paths::folder(path))
     }
+}
+
+/// Where a file first has each of some names as a word.
+fn first_places<'a>(
+    db: &dyn Db,
+    file: File,
+    names: &FxHashSet<&'a str>,
+) -> Vec<(&'a str, SiteSpan)> {
+    let text = base_db::file_text(db, file);
+    let mut starts = FxHashMap::default();
+    text_search::for_each_word(&text, |start, word| {
+        if let Some(&name) = names.get(word) {
+            starts.entry(name).or_insert(start);
+        }
+    });
+    if starts.is_empty() {
+        return Vec::new();
+    }
+    let lines = LineIndex::new(text);
+    let place = |(name, start): (&'a str, u32)| {
+        let range = TextRange { start, end: start + name.len() as u32 };
+        (name, SiteSpan { name: range, line: lines.line_of(start) + 1 })
+    };
+    starts.into_iter().map(place).collect()
 }
 
 #[base_db::query(returns(copy), kept = Volume::Walks)]

@@ -106,8 +106,6 @@ fn all_unused(db: &dyn Db) -> Verdicts {
     unreached.retain(|&def| names.life(def) != Life::Live);
     let outside = Outside::new(db);
     let mut held_back = Vec::new();
-    let counted: Vec<_> =
-        unreached.iter().copied().filter(|&it| !names.stands_elsewhere(it)).collect();
     let judge_all = || {
         for &def in &unreached {
             // What an earlier one has kept needs no verdict of its own, unless it is counted.
@@ -120,7 +118,7 @@ fn all_unused(db: &dyn Db) -> Verdicts {
             }
         }
     };
-    base_db::with_prefetch(db, &counted, |db, &def| _ = def.item(db), judge_all);
+    base_db::with_prefetch(db, &unreached, |db, &def| _ = def.item(db), judge_all);
 
     // A type is listed for its members, and a function for its prototype.
     let with_life = |life: Life| -> FxHashSet<Def> {
