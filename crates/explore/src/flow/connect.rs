@@ -1,6 +1,6 @@
 //! Joins ends that are several calls apart, by searching from both until the trails meet.
 
-use base_db::Db;
+use base_db::{Db, with_prefetch};
 use graph::{Effort, Stop, Walk, Work};
 use hir_lite::{Def, Gaps, ItemRef, Partial, Resolution};
 
@@ -40,6 +40,21 @@ enum Calls {
     Possible,
     /// All that `trace` follows. Only this can show that there is no chain.
     Any,
+}
+
+impl Calls {
+    fn out_of<'db>(self, db: &'db dyn Db, def: Def, sought: &[Def]) -> Partial<Vec<Call<'db>>> {
+        calls::callees(db, def.item(db), self.effort(Effort::Towards(sought)))
+    }
+
+    fn of(self, db: &dyn Db, def: Def) -> Partial<Vec<Call<'_>>> {
+        let admits = &|file| !standing::is_low_value_file(db, file);
+        calls::users(db, def.item(db), self.effort(Effort::Nearest { files: usize::MAX, admits }))
+    }
+
+    fn effort(self, usual: Effort<'_>) -> Effort<'_> {
+        if matches!(self, Calls::Any) { Effort::Whole } else { usual }
+    }
 }
 
 type Steps<'db> = Partial<Vec<(Def, Call<'db>)>>;
@@ -173,21 +188,19 @@ struct Scout<'a, 'db> {
 
 impl<'db> Scout<'_, 'db> {
     fn callees(&self, stops: &[&Stop<Call<'db>>], sought: &[Def]) -> Vec<Steps<'db>> {
-        let effort = self.effort(Effort::Towards(sought));
-        let calls =
-            stops.iter().map(|stop| calls::callees(self.db, stop.def.item(self.db), effort));
-        calls.map(|calls| self.steps(calls, |call| call.to)).collect()
+        let (db, followed) = (self.db, self.followed);
+        let defs: Vec<_> = stops.iter().map(|stop| stop.def).collect();
+        let steps = |&def: &Def| self.steps(followed.out_of(db, def, sought), |call| call.to);
+        let warm = |db: &dyn Db, &def: &Def| _ = followed.out_of(db, def, sought);
+        with_prefetch(db, &defs, warm, || defs.iter().map(steps).collect())
     }
 
     fn callers(&self, stops: &[&Stop<Call<'db>>]) -> Vec<Steps<'db>> {
-        let admits = &|file| !standing::is_low_value_file(self.db, file);
-        let effort = self.effort(Effort::Nearest { files: usize::MAX, admits });
-        let calls = stops.iter().map(|stop| calls::users(self.db, stop.def.item(self.db), effort));
-        calls.map(|calls| self.steps(calls, |call| call.from)).collect()
-    }
-
-    fn effort<'e>(&self, usual: Effort<'e>) -> Effort<'e> {
-        if matches!(self.followed, Calls::Any) { Effort::Whole } else { usual }
+        let (db, followed) = (self.db, self.followed);
+        let defs: Vec<_> = stops.iter().map(|stop| stop.def).collect();
+        let steps = |&def: &Def| self.steps(followed.of(db, def), |call| call.from);
+        let warm = |db: &dyn Db, &def: &Def| _ = followed.of(db, def);
+        with_prefetch(db, &defs, warm, || defs.iter().map(steps).collect())
     }
 
     fn steps(
