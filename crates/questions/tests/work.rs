@@ -60,11 +60,11 @@ fn a_question_loads_only_the_files_that_it_needs() {
     }
     expect![[r#"
         ["parse", "item_tree", "bodies", "source_map", "placed_sketch"]
-        callers of a function: [3, 3, 2, 2, 1] of 109 queries, on 3896 bytes
-        callers of a field: [2, 2, 1, 1, 0] of 92 queries, on 1859 bytes
-        callers of a handler: [102, 102, 101, 101, 101] of 1007 queries, on 19099 bytes
-        routes: [101, 101, 100, 100, 100] of 1062 queries, on 14040 bytes
-        rename: [3, 3, 2, 2, 1] of 104 queries, on 3896 bytes
+        callers of a function: [3, 3, 2, 2, 1] of 108 queries, on 3896 bytes
+        callers of a field: [2, 2, 1, 1, 0] of 91 queries, on 1859 bytes
+        callers of a handler: [102, 102, 101, 101, 101] of 1007 queries, on 8143 bytes
+        routes: [101, 101, 100, 100, 100] of 1061 queries, on 14040 bytes
+        rename: [3, 3, 2, 2, 1] of 103 queries, on 26080 bytes
     "#]]
     .assert_eq(&table);
 }
