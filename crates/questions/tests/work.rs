@@ -60,11 +60,11 @@ fn a_question_loads_only_the_files_that_it_needs() {
     }
     expect![[r#"
         ["parse", "item_tree", "bodies", "source_map", "placed_sketch"]
-        callers of a function: [3, 3, 2, 2, 1] of 108 queries, on 3896 bytes
-        callers of a field: [2, 2, 1, 1, 0] of 91 queries, on 1859 bytes
-        callers of a handler: [102, 102, 101, 101, 101] of 1007 queries, on 8143 bytes
+        callers of a function: [3, 3, 2, 2, 1] of 108 queries, on 209 bytes
+        callers of a field: [2, 2, 1, 1, 0] of 91 queries, on 74 bytes
+        callers of a handler: [102, 102, 101, 101, 101] of 1007 queries, on 14081 bytes
         routes: [101, 101, 100, 100, 100] of 1061 queries, on 14040 bytes
-        rename: [3, 3, 2, 2, 1] of 103 queries, on 26080 bytes
+        rename: [3, 3, 2, 2, 1] of 103 queries, on 209 bytes
     "#]]
     .assert_eq(&table);
 }
@@ -73,19 +73,13 @@ fn callers(db: &RootDatabase, name: &str) -> bool {
     questions::callers(db, &SymbolQuery::new(name), &Default::default()).unwrap().found()
 }
 
-/// The size of the files whose facts were decoded, or whose text was read.
-fn bytes_read(db: &RootDatabase, source: Option<Read>) -> usize {
-    let (mut pending, mut seen) = (Vec::from_iter(source), HashSet::new());
-    let (steps, mut files) = (db.tracer().unwrap().stop().unwrap(), HashSet::new());
-    while let Some(read) = pending.pop() {
-        match read {
-            Read::Items(file) | Read::Whole(file) => _ = files.insert(file),
-            Read::Step(step) if seen.insert(step) => {
-                pending.extend(steps.reads_of(step));
-            }
-            _ => {}
-        }
-    }
-    let own = files.into_iter().filter(|file| !file.path(db).is_empty());
-    own.map(|file| base_db::file_text(db, file).len()).sum()
+/// The size of the files whose facts were loaded. `last` is the step of the question itself.
+fn bytes_read(db: &RootDatabase, last: Option<Read>) -> usize {
+    let Some(Read::Step(last)) = last else { panic!("a question reads many things") };
+    let steps = db.tracer().unwrap().stop().unwrap();
+    let reads = (0..=last).flat_map(|step| steps.reads_of(step));
+    let loaded =
+        reads.filter_map(|read| if let Read::Items(file) = read { Some(*file) } else { None });
+    let own: HashSet<_> = loaded.filter(|file| !file.path(db).is_empty()).collect();
+    own.into_iter().map(|file| base_db::file_text(db, file).len()).sum()
 }
