@@ -2,7 +2,7 @@
 //!
 //! A volume has the results of one kind of question, and the [trace](base_db::trace) of what each
 //! was made from. A later process compares the files with those of then, and takes the results
-//! that read nothing which differs. So an edit costs it what the edit would cost a server.
+//! that read nothing which differs.
 
 mod changes;
 mod files;
@@ -33,7 +33,7 @@ pub enum Volume {
     Includes,
     /// Which frameworks are in use.
     Frameworks,
-    /// Nearly every question needs it, so it is alone.
+    /// Nearly every question needs it, so it has little else.
     RouteTable,
     /// What each file says of routes and listeners, and where the words of those stand.
     Declarations,
@@ -47,7 +47,7 @@ pub enum Volume {
 pub struct IfLoaded(Volume);
 
 #[salsa::input(singleton)]
-struct Library {
+struct Volumes {
     copies: Arc<Copies>,
 }
 
@@ -67,7 +67,7 @@ struct NewRow {
 }
 
 pub fn install(db: &dyn Db) {
-    _ = Library::builder(Arc::default()).durability(salsa::Durability::HIGH).new(db);
+    _ = Volumes::builder(Arc::default()).durability(salsa::Durability::HIGH).new(db);
 }
 
 impl Volume {
@@ -156,7 +156,7 @@ impl IfLoaded {
     }
 }
 
-/// Whether a result of this process may be of use to another.
+/// Whether results go through the disk cache.
 pub fn is_kept(db: &dyn Db) -> bool {
     copies(db).is_some()
 }
@@ -165,7 +165,7 @@ fn copies(db: &dyn Db) -> Option<&Arc<Copies>> {
     if !db.cache().is_on_disk() {
         return None;
     }
-    Some(Library::try_get(db)?.copies(db))
+    Some(Volumes::try_get(db)?.copies(db))
 }
 
 /// A query of its own, so that an edit has only those results looked at again that it outdates.
