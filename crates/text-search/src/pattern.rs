@@ -121,7 +121,7 @@ impl Needs {
 
     fn are_met_by(&self, sieve: &Sieve) -> bool {
         match self {
-            Needs::Grams(grams) => grams.iter().all(|&gram| sieve.may_have(gram)),
+            Needs::Grams(grams) => sieve.may_have_all(grams),
             Needs::All(parts) => parts.iter().all(|part| part.are_met_by(sieve)),
             Needs::Any(parts) => parts.iter().any(|part| part.are_met_by(sieve)),
         }

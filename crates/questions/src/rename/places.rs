@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use base_db::{Content, Db, File, SkipReason};
+use base_db::{Db, File, SkipReason};
 use graph::mentions::{Mentions, Verdict};
 use hir_lite::tokens::{self, Stance};
 use hir_lite::{FileKind, TextRange};
@@ -135,7 +135,7 @@ fn by_line(db: &dyn Db, file: File, words: Vec<TextRange>) -> Option<FileHits> {
 fn refuse_unread(db: &dyn Db, subject: &Subject<'_>) -> Result<(), Error> {
     use SkipReason::{Crashed, TooLarge, Unreadable};
     for &file in hir_lite::all_files(db) {
-        if let Content::Skipped(reason @ (Unreadable(_) | TooLarge | Crashed(_))) = file.content(db)
+        if let Some(reason @ (Unreadable(_) | TooLarge | Crashed(_))) = file.skip_reason(db)
             && subject.is_related(db, file)
         {
             return Err(refusal(format!(
