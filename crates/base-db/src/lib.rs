@@ -31,7 +31,7 @@ pub use query::query;
 
 pub use crate::cache::{
     CacheKey, CacheUsage, FactCache, MAX_CACHE_BYTES, PagedTable, Shelf, StoredPage, cache_problem,
-    cache_usage, clear_cache, compressed, decompressed, hash_of, program_stamp, user_cache_folder,
+    cache_usage, clear_cache, packed, unpacked, hash_of, program_stamp, user_cache_folder,
 };
 pub use crate::config::{ConfigProblem, Dependencies, EntryPoints};
 pub use crate::database::{

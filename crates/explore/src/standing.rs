@@ -1,6 +1,7 @@
 //! Tells the code that a project is about from the code that surrounds it.
 
 use base_db::{Db, File, Format, Genre};
+use hir_lite::facts::ItemId;
 use hir_lite::search::{self, Term};
 use hir_lite::{ItemRef, paths};
 
@@ -39,7 +40,7 @@ pub(crate) fn is_peripheral(db: &dyn Db, file: File) -> bool {
 fn has_generator_banner(db: &dyn Db, file: File) -> bool {
     let terms: Vec<Term> = ["generated", "edit"].into_iter().filter_map(Term::of).collect();
     let found = search::occurrences(db, file, &terms);
-    found.iter().filter(|occurrence| occurrence.item.parent().is_none()).count() == terms.len()
+    found.iter().filter(|occurrence| occurrence.item == ItemId::ROOT).count() == terms.len()
 }
 
 fn in_folder(path: &str, names: &[&str]) -> bool {

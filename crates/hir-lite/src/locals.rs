@@ -2,13 +2,13 @@
 
 use base_db::{Db, File};
 
-use crate::facts::{Local, Section};
+use crate::facts::{Local, Section, decode};
 use crate::parse;
 
 /// In the order of their declarations.
 #[base_db::query(capacity = 16)]
 pub fn locals_of(db: &dyn Db, file: File) -> Vec<Local> {
-    parse::parse(db, file).decode(Section::Locals)
+    decode(&parse::section(db, file, Section::Locals))
 }
 
 /// The local that is declared or used at an offset.

@@ -14,7 +14,7 @@ use crate::resolve::Resolver;
 use crate::{Def, Name, language_of, parse};
 
 /// A file with more sites keeps them by name, since a scan for each of its names would be quadratic.
-const MAX_SITES_SCANNED: usize = 8_000;
+const MAX_SITES_SCANNED: usize = 50_000;
 
 /// The files whose code may name a definition. In no order, and perhaps repeated.
 pub(crate) fn files_naming(db: &dyn Db, def: Def) -> Vec<File> {
@@ -51,23 +51,21 @@ pub(crate) fn uses_named(db: &dyn Db, file: File, name: Name) -> ResolvedSites {
 }
 
 pub(crate) fn sites_spelling(db: &dyn Db, file: File, name: Name) -> Vec<SiteId> {
-    let all = named_sites(db, file);
-    if all.len() > MAX_SITES_SCANNED {
-        let from = &all[all.partition_point(|&(other, _)| other < name)..];
-        return from.iter().take_while(|it| it.0 == name).map(|&(_, site)| site).collect();
+    let bodies = parse::bodies(db, file);
+    if bodies.sites.len() <= MAX_SITES_SCANNED {
+        return bodies.sites_named(name, parse::item_tree(db, file));
     }
-    all.iter().filter(|it| it.0 == name).map(|&(_, site)| site).collect()
+    let all = sites_by_name(db, file);
+    let from = &all[all.partition_point(|&(other, _)| other < name)..];
+    from.iter().take_while(|it| it.0 == name).map(|&(_, site)| site).collect()
 }
 
-/// They are sorted if there are many.
-#[base_db::query(capacity = 96)]
-fn named_sites(db: &dyn Db, file: File) -> Vec<(Name, SiteId)> {
+#[base_db::query(capacity = 16)]
+fn sites_by_name(db: &dyn Db, file: File) -> Vec<(Name, SiteId)> {
     let (bodies, tree) = (parse::bodies(db, file), parse::item_tree(db, file));
     let named = |site| Some((bodies.site_name(bodies.site(site), tree)?, site));
     let mut all: Vec<_> = bodies.site_ids().filter_map(named).collect();
-    if all.len() > MAX_SITES_SCANNED {
-        all.sort_unstable();
-    }
+    all.sort_unstable();
     all
 }
 

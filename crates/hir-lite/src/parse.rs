@@ -4,8 +4,8 @@ use base_db::trace::{Read, read_as};
 use base_db::{Db, File};
 use smol_str::SmolStr;
 
-use crate::extract::{self, Extractor};
-use crate::facts::{Bodies, EncodedFacts, FileFacts, ItemTree, Section, SourceMap};
+use crate::extract::{self, CachedFacts, Extractor};
+use crate::facts::{Bodies, FileFacts, ItemTree, Section, SourceMap, Terms, decode};
 
 /// The half of each language that works on one text, which is all that this module may know.
 #[salsa::input(singleton)]
@@ -27,52 +27,51 @@ pub(crate) fn extractor_of(db: &dyn Db, file: File) -> Option<&'static dyn Extra
     extractors(db).iter().copied().find(|it| it.spec().name == language.0)
 }
 
-/// Extracts a file's facts, unless the cache holds those of this very text.
-///
-/// The result is encoded: a request decompresses only the sections that it reads. No syntax tree outlives
-/// this query, since a tree takes 25 bytes for each byte of source. It is `no_eq` because the parts
-/// are compared one by one.
-#[base_db::query(capacity = 64, no_eq)]
-pub(crate) fn parse(db: &dyn Db, file: File) -> EncodedFacts {
+/// A section of a file's facts, encoded. As a rule the index's writer has left it in the cache.
+pub(crate) fn section(db: &dyn Db, file: File, section: Section) -> Vec<u8> {
+    let cached = cached_facts(db, file).and_then(|facts| facts.get(section));
+    cached.unwrap_or_else(|| parse(db, file)[section as usize].clone())
+}
+
+fn cached_facts(db: &dyn Db, file: File) -> Option<CachedFacts<'_>> {
+    let content = file.content(db);
+    Some(CachedFacts::of(db.cache().for_content(content), extractor_of(db, file)?, content.hash()?))
+}
+
+/// Every section of a file whose facts the cache lacks. No syntax tree outlives this query, since a tree takes 25
+/// bytes for each byte of source. It is `no_eq` because the sections are compared one by one.
+#[base_db::query(capacity = 4, no_eq)]
+fn parse(db: &dyn Db, file: File) -> Vec<Vec<u8>> {
     let _span = tracing::debug_span!("parse", file = file.path(db)).entered();
-    let (Some(extractor), Some(hash)) = (extractor_of(db, file), file.content(db).hash()) else {
-        return FileFacts::default().encode();
-    };
-    let key = extract::cache_key("facts", extractor, hash);
-    let cache = db.cache().for_content(file.content(db));
-    if let Some(bytes) = cache.get(key) {
-        return EncodedFacts(bytes);
+    let mut facts = FileFacts::default();
+    if let Some((extractor, cached)) = extractor_of(db, file).zip(cached_facts(db, file)) {
+        facts = extract::facts(extractor, &base_db::file_text(db, file), None);
+        cached.insert(&facts);
     }
-    let facts = extract::facts(extractor, &base_db::file_text(db, file), None);
-    let encoded = facts.encode();
-    if facts.follow_from_text() {
-        cache.insert(key, encoded.0.clone());
-    }
-    encoded
+    Section::ALL.iter().map(|&section| facts.encode(section).joined()).collect()
 }
 
 #[base_db::query(capacity = 2048)]
 pub(crate) fn item_tree(db: &dyn Db, file: File) -> ItemTree {
-    read_as(Read::Items(file), || parse(db, file).decode(Section::Items))
+    read_as(Read::Items(file), || decode(&section(db, file, Section::Items)))
 }
 
-#[base_db::query(capacity = 96)]
+#[base_db::query(capacity = 256)]
 pub(crate) fn bodies(db: &dyn Db, file: File) -> Bodies {
-    parse(db, file).decode(Section::Bodies)
+    decode(&section(db, file, Section::Bodies))
 }
 
-#[base_db::query(capacity = 192)]
+#[base_db::query(capacity = 256)]
 pub(crate) fn source_map(db: &dyn Db, file: File) -> SourceMap {
-    parse(db, file).decode(Section::SourceMap)
+    decode(&section(db, file, Section::SourceMap))
 }
 
-/// What a file imports from, as it is written. The cache has this apart from the facts, since
-/// following includes passes through thousands of files of which nothing else is needed.
+#[base_db::query(capacity = 256)]
+pub(crate) fn terms(db: &dyn Db, file: File) -> Terms {
+    Terms::decode(&section(db, file, Section::Terms))
+}
+
+/// What a file imports from, as it is written.
 pub fn specifiers(db: &dyn Db, file: File) -> Vec<SmolStr> {
-    let stored = || {
-        let content = file.content(db);
-        let key = extract::cache_key("specifiers", extractor_of(db, file)?, content.hash()?);
-        postcard::from_bytes(&db.cache().for_content(content).get(key)?).ok()
-    };
-    read_as(Read::Items(file), stored).unwrap_or_else(|| item_tree(db, file).specifiers())
+    read_as(Read::Items(file), || decode(&section(db, file, Section::Specifiers)))
 }

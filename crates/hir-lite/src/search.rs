@@ -3,9 +3,9 @@
 use base_db::{Db, File};
 
 pub use crate::facts::{Counts, Term, is_stop_word, words};
-use crate::facts::{ItemId, Terms};
+use crate::facts::ItemId;
 use crate::index::{self, Key};
-use crate::{ItemRef, parse};
+use crate::parse;
 
 /// The files that have a term, each with a weight that grows with how much it is about the term.
 ///
@@ -19,22 +19,21 @@ pub fn file_count(db: &dyn Db, term: Term) -> usize {
 }
 
 /// An item's occurrences of one of the terms that were searched for.
-pub struct Occurrence<'db> {
-    pub item: ItemRef<'db>,
+pub struct Occurrence {
+    pub item: ItemId,
     /// An index into those terms.
     pub term: usize,
     pub counts: Counts,
 }
 
 /// Where some terms occur in a file, by term and then by item.
-pub fn occurrences<'db>(db: &'db dyn Db, file: File, terms: &[Term]) -> Vec<Occurrence<'db>> {
-    let stored = Terms::decode(parse::parse(db, file));
-    let root = ItemRef::root(db, file);
-    let of_term = |(term, &wanted)| {
-        let items = stored.items_with(wanted);
-        items.map(move |(id, counts)| Occurrence { item: root.at(ItemId(id)), term, counts })
-    };
-    terms.iter().enumerate().flat_map(of_term).collect()
+pub fn occurrences(db: &dyn Db, file: File, terms: &[Term]) -> Vec<Occurrence> {
+    let mut found = Vec::new();
+    for (term, items) in parse::terms(db, file).items_with(terms).into_iter().enumerate() {
+        let occurrence = |(item, counts)| Occurrence { item: ItemId(item), term, counts };
+        found.extend(items.into_iter().map(occurrence));
+    }
+    found
 }
 
 /// Whether a name is of several words, so that it hardly turns up by chance.

@@ -37,7 +37,7 @@ pub fn checked_sites(
     let Some(mut resolver) = resolver else { return Vec::new() };
     let (bodies, tree) = (parse::bodies(db, file), parse::item_tree(db, file));
     let mut checked = Vec::new();
-    for (id, &span) in bodies.site_ids().zip(&parse::source_map(db, file).sites) {
+    for (id, &span) in bodies.site_ids().zip(parse::source_map(db, file).sites.iter()) {
         let site = bodies.site(id);
         let (named, arguments) = match &bodies[site.expr] {
             Expr::Call { callee, args, .. } => {

@@ -15,9 +15,11 @@ pub(super) const BUSY_TIMEOUT: Duration = Duration::from_secs(2);
 const LOCKLESS_VFS: &str = if cfg!(windows) { "win32-none" } else { "unix-none" };
 
 /// Nothing is synced, since a power cut can only damage what is checked anyway. Rows are numbered
-/// in the order of writing, which keeps a batch together and tells the oldest.
+/// in the order of writing, which keeps a batch together and tells the oldest. A value is read once, so
+/// SQLite's own cache needs room only for the upper pages of its trees.
 const SETUP: &str = "
     PRAGMA page_size = 8192;
+    PRAGMA cache_size = -512;
     PRAGMA synchronous = OFF;
     PRAGMA journal_mode = WAL;
     CREATE TABLE IF NOT EXISTS entries (

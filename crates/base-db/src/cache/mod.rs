@@ -19,7 +19,7 @@ use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::Xxh3Default;
 
-pub use self::compression::{compressed, decompressed};
+pub use self::compression::{packed, unpacked};
 pub use self::folder::clear_cache;
 pub use self::paged::{PagedTable, Shelf, StoredPage};
 use self::store::Store;
@@ -39,6 +39,7 @@ const UNSAVED_BYTES: usize = 4 << 20;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct CacheKey(pub u128);
 
+/// The value is [`packed`].
 type CachedValue = (CacheKey, Arc<[u8]>);
 
 /// The default keeps everything in memory.
@@ -81,12 +82,21 @@ impl FactCache {
         }
     }
 
-    pub fn get(&self, key: CacheKey) -> Option<Arc<[u8]>> {
+    pub fn get(&self, key: CacheKey) -> Option<Vec<u8>> {
         let in_memory = self.memory.lock().get(key);
-        in_memory.or_else(|| self.store.as_ref()?.get(key))
+        match in_memory {
+            Some(bytes) => unpacked(&bytes),
+            None => self.store.as_ref()?.get(key),
+        }
     }
 
-    pub fn insert(&self, key: CacheKey, bytes: Arc<[u8]>) {
+    pub fn insert(&self, key: CacheKey, bytes: &[u8]) {
+        self.insert_with_hashes(key, bytes, &[]);
+    }
+
+    /// The value is both parts, one after the other. Only the first is compressed.
+    pub fn insert_with_hashes(&self, key: CacheKey, bytes: &[u8], hashes: &[u8]) {
+        let bytes: Arc<[u8]> = packed(bytes, hashes).into();
         self.memory.lock().insert(key, Arc::clone(&bytes));
         if self.store.is_none() {
             return;

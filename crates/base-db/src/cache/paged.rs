@@ -29,7 +29,7 @@ pub struct PagedTable {
 
 /// The bytes of a page.
 #[derive(Clone)]
-pub struct StoredPage(Arc<[u8]>);
+pub struct StoredPage(Vec<u8>);
 
 impl Shelf {
     /// `format` is a hash of all the code that writes or reads the table.
@@ -44,7 +44,7 @@ impl Shelf {
     }
 
     /// The table and its list.
-    pub fn load(&self) -> Option<(PagedTable, Arc<[u8]>)> {
+    pub fn load(&self) -> Option<(PagedTable, Vec<u8>)> {
         let list = self.cache.get(self.key(&[])).filter(|list| !list.is_empty())?;
         Some((self.table(&list), list))
     }
@@ -52,7 +52,7 @@ impl Shelf {
     /// Replaces the table. The list goes last, so that no process meets it before its pages.
     pub fn save(&self, list: Vec<u8>, write_pages: impl FnOnce(&PagedTable)) {
         write_pages(&self.table(&list));
-        self.cache.insert(self.key(&[]), list.into());
+        self.cache.insert(self.key(&[]), &list);
     }
 
     fn table(&self, list: &[u8]) -> PagedTable {
@@ -70,7 +70,7 @@ impl PagedTable {
     pub fn read(&self, page: &[usize]) -> Option<StoredPage> {
         let Some(bytes) = self.shelf.cache.get(self.shelf.key(page)) else {
             // An empty list has the next process start anew.
-            self.shelf.cache.insert(self.shelf.key(&[]), Arc::default());
+            self.shelf.cache.insert(self.shelf.key(&[]), &[]);
             return None;
         };
         bytes.starts_with(&self.id).then_some(StoredPage(bytes))
@@ -78,7 +78,7 @@ impl PagedTable {
 
     /// A page is named by one number or more.
     pub fn write(&self, page: &[usize], bytes: &[u8]) {
-        self.shelf.cache.insert(self.shelf.key(page), [&self.id, bytes].concat().into());
+        self.shelf.cache.insert(self.shelf.key(page), &[&self.id, bytes].concat());
     }
 }
 

@@ -4,24 +4,21 @@
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
-use std::sync::{Arc, Once};
+use std::sync::Once;
 use std::time::Duration;
 
 use parking_lot::Mutex;
 use rusqlite::{Connection, ErrorCode, OptionalExtension, TransactionBehavior};
+use xxhash_rust::const_xxh3;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::connect::{self, BUSY_TIMEOUT};
-use super::{CacheKey, CachedValue, clear_cache, compressed, decompressed, folder};
+use super::{CacheKey, CachedValue, clear_cache, folder, unpacked};
 
 /// A store that fails this often in a row is read-only, full or locked, and is left alone.
 const MAX_FAILURES: u32 = 3;
-/// Compression has to save one byte in this many.
-const MIN_SAVED_SHARE: usize = 16;
-
-/// The last byte of a stored value.
-const PLAIN: u8 = 0;
-const COMPRESSED: u8 = 1;
+/// Another build may share the file, and pack its values in another way.
+const VALUE_LAYOUT: u64 = const_xxh3::xxh3_64(include_bytes!("compression.rs"));
 
 pub(super) struct Store {
     folder: PathBuf,
@@ -52,7 +49,7 @@ impl Store {
         }
     }
 
-    pub(super) fn get(&self, key: CacheKey) -> Option<Arc<[u8]>> {
+    pub(super) fn get(&self, key: CacheKey) -> Option<Vec<u8>> {
         let found = self.run(&self.read_failures, |connection| {
             let mut select =
                 connection.prepare_cached("SELECT checksum, value FROM entries WHERE key = ?")?;
@@ -70,8 +67,6 @@ impl Store {
         if self.write_failures.load(Ordering::Relaxed) >= MAX_FAILURES {
             return false;
         }
-        let all = entries.iter().map(|(key, value)| Some((*key, packed(value)?)));
-        let Some(entries) = all.collect::<Option<Vec<_>>>() else { return false };
         self.unsettled.store(true, Ordering::Relaxed);
         let written = self.run(&self.write_failures, |connection| {
             let batch = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
@@ -79,7 +74,7 @@ impl Store {
             let mut insert = batch.prepare_cached(
                 "INSERT OR REPLACE INTO entries (key, checksum, value) VALUES (?, ?, ?)",
             )?;
-            for (key, value) in &entries {
+            for (key, value) in entries {
                 insert.execute((key.0 as i64, checksum(*key, value), &**value))?;
             }
             drop(insert);
@@ -165,23 +160,6 @@ impl Store {
     }
 }
 
-/// A value that is compressed already is stored as it is, which spares its readers a copy.
-fn packed(value: &[u8]) -> Option<Vec<u8>> {
-    let mut bytes = compressed(value)?;
-    if bytes.len() < value.len() - value.len() / MIN_SAVED_SHARE {
-        bytes.push(COMPRESSED);
-        return Some(bytes);
-    }
-    Some([value, &[PLAIN]].concat())
-}
-
-fn unpacked(bytes: &[u8]) -> Option<Arc<[u8]>> {
-    match bytes.split_last()? {
-        (&PLAIN, value) => Some(value.into()),
-        (_, value) => decompressed(value).map(Arc::from),
-    }
-}
-
 fn is_damage(error: &rusqlite::Error) -> bool {
     // Our statements are fixed, so a generic error means that the schema is not ours.
     matches!(
@@ -212,10 +190,9 @@ fn make_room(connection: &Connection, max_bytes: u64) -> rusqlite::Result<()> {
     Ok(())
 }
 
-/// Rows are found by the low half of a key. The checksum covers both halves, and fails for a row
-/// that has no last byte for its form.
+/// Rows are found by the low half of a key. The checksum covers both halves, and the layout.
 fn checksum(key: CacheKey, value: &[u8]) -> i64 {
-    !xxh3_64_with_seed(value, (key.0 >> 64) as u64 ^ key.0 as u64) as i64
+    xxh3_64_with_seed(value, (key.0 >> 64) as u64 ^ key.0 as u64 ^ VALUE_LAYOUT) as i64
 }
 
 /// How much a cache folder holds.

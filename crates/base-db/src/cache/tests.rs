@@ -5,7 +5,7 @@ use tempfile::TempDir;
 
 use super::*;
 
-fn entry(n: u32) -> CachedValue {
+fn entry(n: u32) -> (CacheKey, Vec<u8>) {
     let key = CacheKey(xxhash_rust::xxh3::xxh3_128(&n.to_le_bytes()));
     // Hashes, which compression leaves at their size.
     let words = (0..=n % 450)
@@ -14,7 +14,7 @@ fn entry(n: u32) -> CachedValue {
 }
 
 fn fill(cache: &FactCache, numbers: std::ops::Range<u32>) {
-    numbers.map(entry).for_each(|(key, bytes)| cache.insert(key, bytes));
+    numbers.map(entry).for_each(|(key, bytes)| cache.insert(key, &bytes));
     cache.flush();
 }
 
@@ -35,10 +35,19 @@ fn entries_move_from_memory_to_the_next_process() {
 }
 
 #[test]
+fn a_value_comes_back_with_its_hashes_whether_or_not_it_compresses() {
+    let (cache, (key, hashes)) = (FactCache::default(), entry(40));
+    for bytes in [&[][..], &[7; 3], &[7; 3000], &hashes] {
+        cache.insert_with_hashes(key, bytes, &hashes);
+        assert_eq!(cache.get(key), Some([bytes, &hashes].concat()));
+    }
+}
+
+#[test]
 fn memory_is_bounded_without_a_flush() {
     let folder = TempDir::new().unwrap();
     let cache = FactCache::on_disk(folder.path());
-    (0..6000).map(entry).for_each(|(key, bytes)| cache.insert(key, bytes));
+    (0..6000).map(entry).for_each(|(key, bytes)| cache.insert(key, &bytes));
     assert!(cache.memory.lock().young_bytes < BATCH_BYTES);
     assert_eq!(hits(&cache, 0..6000), 6000);
 }
@@ -90,7 +99,7 @@ fn a_cache_that_cannot_be_written_is_read_with_or_without_its_log() {
     let original = TempDir::new().unwrap();
     let writer = FactCache::on_disk(original.path());
     fill(&writer, 0..50);
-    (50..60).map(entry).for_each(|(key, bytes)| writer.insert(key, bytes));
+    (50..60).map(entry).for_each(|(key, bytes)| writer.insert(key, &bytes));
     writer.write_batch();
 
     let files = ["facts-1.sqlite", "facts-1.sqlite-wal"];

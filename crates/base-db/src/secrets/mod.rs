@@ -136,7 +136,7 @@ fn kept_secrets_in(text: &str, notation: Notation, cache: &FactCache) -> Vec<Ran
     }
     let secrets = secrets_in(text, notation);
     if let Ok(bytes) = postcard::to_stdvec(&secrets) {
-        cache.insert(key, bytes.into());
+        cache.insert(key, &bytes);
     }
     secrets
 }

@@ -202,7 +202,7 @@ impl Vfs {
         let files = files.filter_map(|entry| Some((entry.stamp?, &entry.disk)));
         let (key, bytes) = SavedStamps::encode(&self.root, self.policy.languages.lookalikes, files);
         let cache = Arc::clone(&self.cache);
-        Some(move || cache.insert(key, bytes.into()))
+        Some(move || cache.insert(key, &bytes))
     }
 
     /// The same for what the folders hold.
@@ -214,7 +214,7 @@ impl Vfs {
         let listings = self.folders.values().filter_map(|folder| folder.listing.as_ref());
         let (key, bytes) = SavedListings::encode(&self.root, listings)?;
         let cache = Arc::clone(&self.cache);
-        Some(move || cache.insert(key, bytes.into()))
+        Some(move || cache.insert(key, &bytes))
     }
 
     /// Marks what may have changed as dirty, and returns the paths that had an event of their own.

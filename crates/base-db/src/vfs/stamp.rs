@@ -3,7 +3,6 @@
 use std::cell::{Cell, OnceCell};
 use std::fs::Metadata;
 use std::path::Path;
-use std::sync::Arc;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use encoding_rs::Encoding;
@@ -112,7 +111,7 @@ impl From<Content> for Reading {
 /// What an earlier process found in the files of one workspace.
 #[derive(Default)]
 pub(super) struct SavedStamps {
-    rows: Arc<[u8]>,
+    rows: Vec<u8>,
     /// Where the row after the last one found starts. Files are asked for in the order of the rows.
     next: Cell<usize>,
     offsets: OnceCell<FxHashMap<Stamp, usize>>,

@@ -165,12 +165,13 @@ impl<'db> Matcher<'db> {
         if file.language(db).is_none() {
             return self.search_text(file);
         }
+        let root = ItemRef::root(db, file);
         for found in search::occurrences(db, file, &topics.terms) {
-            let unit = units::unit(db, found.item);
+            let unit = units::unit(db, root.at(found.item));
             let (topic, sureness) = topics.meanings[found.term];
             let no_tallies = || vec![Tally::default(); topics.shares.len()];
             let tally = &mut self.tallies.entry(unit).or_insert_with(no_tallies)[topic];
-            if found.counts.in_name && unit == found.item {
+            if found.counts.in_name && unit.id == found.item {
                 tally.in_name = tally.in_name.max(sureness);
             }
             tally.in_doc += sureness * f32::from(found.counts.in_doc);

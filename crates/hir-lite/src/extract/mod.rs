@@ -3,6 +3,7 @@
 //! This module and those that it imports shape the stored bytes, so `build.rs` fingerprints them.
 //! Of a [`Spec`] they read only what [`cache_key`] hashes.
 
+mod cached;
 mod conflicts;
 mod keys;
 pub(crate) mod sketched;
@@ -15,11 +16,12 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use base_db::{CacheKey, ContentHash, LanguageTag};
 use xxhash_rust::xxh3::Xxh3;
 
+pub(crate) use self::cached::CachedFacts;
 use self::conflicts::{Settled, settle_conflicts};
 pub use self::keys::Key;
 pub(crate) use self::keys::{TABLES, Table};
 pub use self::summary::Summary;
-pub(crate) use self::summary::extended_name;
+pub(crate) use self::summary::{Shift, extended_name};
 use crate::Spec;
 use crate::facts::{FileFacts, Problem, Terms};
 use crate::lower::{Builder, Constructs};

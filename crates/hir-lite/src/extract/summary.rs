@@ -5,9 +5,9 @@ use std::sync::Arc;
 use base_db::{ContentHash, FactCache};
 use rustc_hash::FxHashMap;
 
-use super::{Extractor, Key, TABLES, Table, cache_key};
+use super::{CachedFacts, Extractor, Key, TABLES, Table, cache_key};
 use crate::Name;
-use crate::facts::{self, EncodedFacts, FileFacts, Flags, Item, ItemTree, Kind};
+use crate::facts::{self, FileFacts, Flags, Item, ItemTree, Kind};
 use crate::spec::LetterCase;
 use crate::syntax::PreviousParse;
 
@@ -25,7 +25,15 @@ pub struct Summary {
 }
 
 /// A table, a key and a weight.
+type Entry = (Table, u32, u8);
+/// The bytes of an [`Entry`].
 const RECORD: usize = 6;
+
+/// What has become of an entry.
+pub(crate) enum Shift {
+    Come,
+    Gone,
+}
 
 impl Summary {
     pub(crate) fn stored_at(slot: u32) -> Summary {
@@ -42,8 +50,9 @@ impl Summary {
             always_assert::never!(summary.is_none(), "a file's summary does not decode");
             return summary;
         }
-        let facts = EncodedFacts(cache.get(cache_key("facts", extractor, hash))?);
-        let summary = Summary::of(&FileFacts::decode_indexed(&facts), extractor.spec().letter_case);
+        let cached = CachedFacts::of(cache, extractor, hash);
+        let facts = FileFacts::decode_indexed(|section| cached.get(section))?;
+        let summary = Summary::of(&facts, extractor.spec().letter_case);
         Some(Summary { is_worth_keeping: true, ..summary })
     }
 
@@ -65,13 +74,13 @@ impl Summary {
         text: &str,
         previous: Option<&mut PreviousParse>,
     ) -> Summary {
+        let is_edited = previous.is_some();
         let facts = super::facts(extractor, text, previous);
         let summary = Summary::of(&facts, extractor.spec().letter_case);
-        if facts.follow_from_text() {
-            cache.insert(cache_key("facts", extractor, hash), facts.encode().0);
-            if let Ok(bytes) = postcard::to_stdvec(&facts.items.specifiers()) {
-                cache.insert(cache_key("specifiers", extractor, hash), bytes.into());
-            }
+        CachedFacts::of(cache, extractor, hash).insert(&facts);
+        // Kept results are about to be compared with it.
+        if is_edited && facts.follow_from_text() {
+            cache.insert(cache_key("summary", extractor, hash), &summary.encode());
         }
         Summary { is_worth_keeping: facts.follow_from_text(), ..summary }
     }
@@ -80,7 +89,7 @@ impl Summary {
         let tree = &facts.items;
         let mut keys = declaration_keys(tree);
         let mut mentions = FxHashMap::<u32, (Name, bool)>::default();
-        for &site in &facts.bodies.sites {
+        for &site in facts.bodies.sites.iter() {
             let Some(name) = facts.bodies.site_name(site, tree) else { continue };
             let (_, is_called) = mentions.entry(name.short()).or_insert((name, false));
             *is_called |= matches!(facts.bodies[site.expr], facts::Expr::Call { .. });
@@ -125,7 +134,19 @@ impl Summary {
         }
     }
 
-    pub(crate) fn entries(&self) -> impl Iterator<Item = (Table, u32, u8)> {
+    /// The entries that only one of two summaries has. It walks both sorted lists in step.
+    pub(crate) fn differences(&self, new: &Summary) -> impl Iterator<Item = (Shift, Entry)> {
+        let (mut old, mut new) = (self.entries().peekable(), new.entries().peekable());
+        std::iter::from_fn(move || {
+            while old.next_if(|entry| new.next_if_eq(entry).is_some()).is_some() {}
+            match old.next_if(|entry| new.peek().is_none_or(|next| entry < next)) {
+                Some(gone) => Some((Shift::Gone, gone)),
+                None => Some((Shift::Come, new.next()?)),
+            }
+        })
+    }
+
+    fn entries(&self) -> impl Iterator<Item = Entry> {
         self.records.as_chunks::<RECORD>().0.iter().filter_map(|&[weight, key @ .., table]| {
             Some((*TABLES.get(usize::from(table))?, u32::from_le_bytes(key), weight))
         })

@@ -7,15 +7,18 @@ use serde::{Deserialize, Serialize};
 
 use super::codec::ExprDelta;
 use crate::Name;
-use crate::facts::{ItemId, Kind, TypeRef};
+use crate::facts::{ItemId, ItemTree, Kind, LazyList, TypeRef};
 
 #[derive(Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Bodies {
-    pub(crate) exprs: Vec<Expr>,
+    pub(crate) exprs: LazyList<Expr>,
     /// Sorted by owner, then by position.
-    pub(crate) sites: Vec<Site>,
+    pub(crate) sites: LazyList<Site>,
+    /// For each site, one byte of its name. It spares a search for a name decoding nearly all sites.
+    #[serde(with = "serde_bytes")]
+    initials: Vec<u8>,
     /// For each item, what it is initialised with or returns.
-    pub(crate) values: Vec<ExprId>,
+    pub(crate) values: LazyList<ExprId>,
     /// Where letter case is ignored: each name that a site spells, with its caseless form. Sorted.
     pub(crate) spellings: Vec<(Name, Name)>,
 }
@@ -217,6 +220,24 @@ impl Expr {
 }
 
 impl Bodies {
+    pub(crate) fn new(
+        exprs: Vec<Expr>,
+        sites: Vec<Site>,
+        values: Vec<ExprId>,
+        tree: &ItemTree,
+    ) -> Bodies {
+        let (exprs, sites, values) = (exprs.into(), sites.into(), values.into());
+        let bodies = Bodies { exprs, sites, values, ..Bodies::default() };
+        let initial = |&site| bodies.site_name(site, tree).unwrap_or_default().low_byte();
+        Bodies { initials: bodies.sites.iter().map(initial).collect(), ..bodies }
+    }
+
+    /// In order.
+    pub(crate) fn sites_named(&self, name: Name, tree: &ItemTree) -> Vec<SiteId> {
+        let alike = memchr::memchr_iter(name.low_byte(), &self.initials).map(|at| SiteId(at as u32));
+        alike.filter(|&id| self.site_name(self.site(id), tree) == Some(name)).collect()
+    }
+
     pub(crate) fn sites_of(&self, owner: ItemId) -> impl Iterator<Item = SiteId> + use<> {
         let start = self.sites.partition_point(|site| site.owner < owner);
         let end = self.sites.partition_point(|site| site.owner <= owner);
@@ -228,7 +249,7 @@ impl Bodies {
     }
 
     pub(crate) fn site(&self, id: SiteId) -> Site {
-        self.sites[id.0 as usize]
+        *self.sites.get(id.0 as usize).expect("a site is of its own file")
     }
 
     /// What a site calls, or else all of it.
@@ -240,7 +261,7 @@ impl Bodies {
     }
 
     /// The name that a site spells, or imports.
-    pub(crate) fn site_name(&self, site: Site, tree: &super::ItemTree) -> Option<Name> {
+    pub(crate) fn site_name(&self, site: Site, tree: &ItemTree) -> Option<Name> {
         match self[self.used_at(site)] {
             Expr::Name { name, .. } | Expr::Member { name, .. } => Some(name),
             // `const { run } = job; run()` calls the member.
@@ -262,7 +283,7 @@ impl Bodies {
 
     /// The call that an expression is an argument of, with its position. A call follows its arguments.
     pub(crate) fn call_taking(&self, argument: ExprId) -> Option<(ExprId, usize)> {
-        let mut later = (argument.0..).zip(&self.exprs[argument.0 as usize..]);
+        let mut later = (argument.0..).zip(self.exprs.iter_from(argument.0 as usize));
         later.find_map(|(id, expr)| {
             let Expr::Call { args, .. } = expr else { return None };
             Some((ExprId(id), args.iter().position(|arg| arg.value == argument)?))
@@ -270,7 +291,7 @@ impl Bodies {
     }
 
     /// The name that a value is initialised with, if it is nothing but that: `alias = real`.
-    pub(crate) fn original_name(&self, item: ItemId, tree: &super::ItemTree) -> Option<Name> {
+    pub(crate) fn original_name(&self, item: ItemId, tree: &ItemTree) -> Option<Name> {
         let original = match self[self.value_of(item)] {
             Expr::Name { name, .. } => name,
             Expr::Item(original) => tree[original].name,
@@ -300,8 +321,7 @@ pub(crate) fn position_name(position: usize) -> Name {
 }
 
 /// The first entry of a collection that is written out, if that entry is a name.
-pub(crate) fn first_entry(exprs: &[Expr], collection: ExprId) -> Option<ExprId> {
-    let at = |id: ExprId| exprs.get(id.0 as usize);
+pub(crate) fn first_entry<'e>(at: impl Fn(ExprId) -> Option<&'e Expr>, collection: ExprId) -> Option<ExprId> {
     // The literal follows its declared type.
     let literal = match at(collection)? {
         Expr::Or(_, literal) | Expr::Both(_, literal) => *literal,

@@ -1,4 +1,4 @@
-//! The stored form of a file's facts: a table of names, then sections that are compressed apart.
+//! The stored form of a section of a file's facts: its values, and then a table of its names.
 //!
 //! Hashes and large numbers do not compress. So a [`Name`] is stored as its place in the table, and
 //! an id, an offset or a line as its distance from the previous one of its [`Series`]. Serde hands
@@ -12,7 +12,6 @@ use rustc_hash::FxHashMap;
 use serde::de::{DeserializeOwned, Error};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::Section;
 use crate::Name;
 
 /// Numbers that are usually close to the one before.
@@ -21,122 +20,94 @@ const EXPR: Series = 0;
 const ITEM: Series = 1;
 const OFFSET: Series = 2;
 const LINE: Series = 3;
-const NAME: Series = 4;
 
 pub(super) type ExprDelta = Delta<EXPR>;
 pub(super) type ItemDelta = Delta<ITEM>;
 pub(super) type OffsetDelta = Delta<OFFSET>;
 pub(super) type LineDelta = Delta<LINE>;
 
+pub(super) type NameTable = Arc<[Name]>;
+
 thread_local! {
-    /// The latest number of each series. For [`NAME`], how many names have appeared.
-    static LATEST: [Cell<u32>; 5] = const { [const { Cell::new(0) }; 5] };
+    /// The latest number of each series.
+    static LATEST: [Cell<u32>; 4] = const { [const { Cell::new(0) }; 4] };
+    /// The table of the section that is being written.
     static PLACES: RefCell<FxHashMap<Name, u32>> = RefCell::default();
+    /// That of the one that is being read.
+    static READING: RefCell<Option<NameTable>> = const { RefCell::new(None) };
     /// Whether there is no table, so that a name stands for itself.
     static IS_LOOSE: Cell<bool> = const { Cell::new(false) };
-    /// The facts that are being read.
-    static READING: RefCell<Option<Arc<[u8]>>> = const { RefCell::new(None) };
 }
 
-/// The number of names, the names, and then each [`StoredSection`].
-pub(crate) struct EncodedFacts(pub(crate) Arc<[u8]>);
-
-#[derive(Serialize, Deserialize)]
-struct StoredSection<'a> {
-    /// How many names the sections before this one put in the table.
-    earlier_names: u32,
-    compressed: &'a [u8],
+/// A section, in two parts. It is read as one: the values, the hashes, and the length of those.
+pub(crate) struct Encoded {
+    pub(crate) values: Vec<u8>,
+    pub(crate) hashes: Vec<u8>,
 }
 
-/// Takes the sections in the order of [`Section`].
-pub(super) struct Encoder {
-    parts: Vec<u8>,
-}
+impl Encoded {
+    pub(super) fn new(values: Vec<u8>, hashes: &[u8]) -> Encoded {
+        Encoded { values, hashes: [hashes, &(hashes.len() as u32).to_le_bytes()].concat() }
+    }
 
-impl Encoder {
-    pub(super) fn new() -> Encoder {
+    pub(super) fn of(value: &impl Serialize) -> Encoded {
         PLACES.take();
-        Encoder { parts: Vec::new() }
-    }
-
-    pub(super) fn section(&mut self, value: &impl Serialize) {
-        let earlier_names = PLACES.with_borrow(FxHashMap::len) as u32;
-        start_section(earlier_names);
         // Postcard fails only on sequences of unknown length, and facts have none.
-        self.push(earlier_names, &postcard::to_stdvec(value).unwrap_or_default());
-    }
-
-    /// A section that has an encoding of its own.
-    pub(super) fn bytes(&mut self, bytes: &[u8]) {
-        self.push(0, bytes);
-    }
-
-    fn push(&mut self, earlier_names: u32, bytes: &[u8]) {
-        let compressed = &base_db::compressed(bytes).unwrap_or_default();
-        _ = postcard::to_io(&StoredSection { earlier_names, compressed }, &mut self.parts);
-    }
-
-    pub(super) fn finish(self) -> EncodedFacts {
+        let values = on_its_own(|| postcard::to_stdvec(value)).unwrap_or_default();
         let places = PLACES.take();
         let mut names = vec![[0; 8]; places.len()];
         for (name, place) in places {
             names[place as usize] = name.to_bytes();
         }
-        let count = (names.len() as u32).to_le_bytes();
-        EncodedFacts([&count, names.as_flattened(), &self.parts].concat().into())
+        Encoded::new(values, names.as_flattened())
+    }
+
+    pub(crate) fn joined(&self) -> Vec<u8> {
+        [&*self.values, &self.hashes].concat()
+    }
+
+    /// The values and the hashes of what was [`joined`](Self::joined).
+    pub(super) fn split(section: &[u8]) -> Option<(&[u8], &[u8])> {
+        let (parts, &length) = section.split_last_chunk()?;
+        parts.split_at_checked(parts.len().checked_sub(u32::from_le_bytes(length) as usize)?)
     }
 }
 
-impl EncodedFacts {
-    /// The cache checks its bytes and keys them by extractor, so they decode.
-    pub(crate) fn decode<T: DeserializeOwned + Default>(&self, section: Section) -> T {
-        let (earlier_names, bytes) = self.unpack(section);
-        start_section(earlier_names);
-        READING.set(Some(Arc::clone(&self.0)));
-        let decoded = postcard::from_bytes(&bytes);
-        READING.take();
-        never!(decoded.is_err(), "the {:?} of a file's facts do not decode", section);
-        decoded.unwrap_or_default()
-    }
-
-    pub(super) fn bytes(&self, section: Section) -> Vec<u8> {
-        self.unpack(section).1
-    }
-
-    fn unpack(&self, section: Section) -> (u32, Vec<u8>) {
-        let Some(part) = self.part(section) else { return Default::default() };
-        (part.earlier_names, base_db::decompressed(part.compressed).unwrap_or_default())
-    }
-
-    fn part(&self, section: Section) -> Option<StoredSection<'_>> {
-        let (_, mut rest) = split_names(&self.0)?;
-        for _ in 0..section as usize {
-            rest = postcard::take_from_bytes::<StoredSection<'_>>(rest).ok()?.1;
-        }
-        postcard::from_bytes(rest).ok()
-    }
+/// The cache checks its bytes and keys them by extractor, so they decode.
+pub(crate) fn decode<T: DeserializeOwned + Default>(section: &[u8]) -> T {
+    let (values, hashes) = Encoded::split(section).unwrap_or_default();
+    let names = hashes.as_chunks().0.iter().map(|&bytes| Name::from_bytes(bytes));
+    let decoded = with_table(&names.collect(), || postcard::from_bytes(values));
+    never!(decoded.is_err(), "a {} does not decode", std::any::type_name::<T>());
+    decoded.unwrap_or_default()
 }
 
 /// Lets `code` write or read a value that is no section, and may have names and offsets.
 pub(crate) fn loosely<T>(code: impl FnOnce() -> T) -> T {
-    start_section(0);
     IS_LOOSE.set(true);
-    let result = code();
+    let result = on_its_own(code);
     IS_LOOSE.set(false);
     result
 }
 
-fn split_names(bytes: &[u8]) -> Option<(&[[u8; 8]], &[u8])> {
-    let (count, rest) = bytes.split_first_chunk()?;
-    let (names, parts) = rest.split_at_checked(u32::from_le_bytes(*count) as usize * 8)?;
-    Some((names.as_chunks().0, parts))
+/// Lets `code` write or read values whose distances owe nothing to those around them.
+pub(super) fn on_its_own<T>(code: impl FnOnce() -> T) -> T {
+    let outer = LATEST.with(|latest| latest.each_ref().map(Cell::take));
+    let result = code();
+    LATEST.with(|latest| latest.iter().zip(outer).for_each(|(series, number)| series.set(number)));
+    result
 }
 
-fn start_section(earlier_names: u32) {
-    LATEST.with(|latest| {
-        latest.iter().for_each(|number| number.set(0));
-        latest[NAME].set(earlier_names);
-    });
+pub(super) fn with_table<T>(names: &NameTable, read: impl FnOnce() -> T) -> T {
+    let outer = READING.replace(Some(Arc::clone(names)));
+    let result = on_its_own(read);
+    READING.set(outer);
+    result
+}
+
+/// That of the section which is being read.
+pub(super) fn current_table() -> NameTable {
+    READING.with_borrow(Clone::clone).unwrap_or_default()
 }
 
 /// For `#[serde(with)]`. Zero stands for "none" in every series, so it is stored as itself.
@@ -165,7 +136,6 @@ impl<const SERIES: Series> Delta<SERIES> {
     }
 }
 
-/// Zero for a name that is new to the file, which is the next in the table. Else its place, from 1.
 impl Serialize for Name {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
         if IS_LOOSE.get() {
@@ -173,8 +143,7 @@ impl Serialize for Name {
         }
         to.serialize_u32(PLACES.with_borrow_mut(|places| {
             let next = places.len() as u32;
-            let place = *places.entry(*self).or_insert(next);
-            if place == next { 0 } else { place + 1 }
+            *places.entry(*self).or_insert(next)
         }))
     }
 }
@@ -184,15 +153,9 @@ impl<'de> Deserialize<'de> for Name {
         if IS_LOOSE.get() {
             return Deserialize::deserialize(from).map(Name::from_bytes);
         }
-        let place = match u32::deserialize(from)? {
-            0 => LATEST.with(|latest| latest[NAME].replace(latest[NAME].get() + 1)),
-            stored => stored - 1,
-        };
-        let bytes = READING.with_borrow(|facts| {
-            let (names, _) = split_names(facts.as_ref()?)?;
-            names.get(place as usize).copied()
-        });
-        bytes.map(Name::from_bytes).ok_or_else(|| D::Error::custom("a name is not in the table"))
+        let place = u32::deserialize(from)? as usize;
+        let name = READING.with_borrow(|names| names.as_ref()?.get(place).copied());
+        name.ok_or_else(|| D::Error::custom("a name is not in the table"))
     }
 }
 
@@ -201,28 +164,31 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::facts::{ExprId, ItemId, TextRange};
+    use crate::facts::{ExprId, ItemId, LazyList, TextRange};
 
     type Row = (Name, ExprId, ItemId, TextRange);
+    type Lists = (Vec<Row>, LazyList<Row>, Vec<Row>);
 
     fn rows() -> impl Strategy<Value = Vec<Row>> {
         let number = || prop_oneof![0..4u32, any::<u32>()];
-        let row = ("[a-e]", number(), number(), number(), number());
+        let row = ("[a-z]", number(), number(), number(), number());
         let row = row.prop_map(|(name, expr, item, start, end)| {
             (Name::new(&name), ExprId(expr), ItemId(item), TextRange { start, end })
         });
-        prop::collection::vec(row, 0..12)
+        prop::collection::vec(row, 0..100)
     }
 
     proptest! {
         #[test]
-        fn a_section_decodes_without_those_before_it(first in rows(), second in rows()) {
-            let mut encoder = Encoder::new();
-            encoder.section(&first);
-            encoder.section(&second);
-            let encoded = encoder.finish();
-            prop_assert_eq!(encoded.decode::<Vec<Row>>(Section::Bodies), second);
-            prop_assert_eq!(encoded.decode::<Vec<Row>>(Section::Items), first);
+        fn a_lazy_list_decodes_in_any_order_and_disturbs_nothing_around_it(
+            before in rows(), lazy in rows(), after in rows(),
+        ) {
+            let lists: Lists = (before, lazy.clone().into(), after);
+            let decoded: Lists = decode(&Encoded::of(&lists).joined());
+            for index in (0..=lazy.len()).rev() {
+                prop_assert_eq!(decoded.1.get(index), lazy.get(index));
+            }
+            prop_assert_eq!(decoded, lists);
         }
     }
 }

@@ -6,6 +6,7 @@ use smol_str::SmolStr;
 use thin_vec::ThinVec;
 
 use super::codec::ItemDelta;
+use super::orders::Orders;
 use crate::Name;
 use crate::facts::TypeRef;
 
@@ -18,11 +19,7 @@ pub struct ItemTree {
     /// Every namespace that the file puts something in, and the ones around those.
     pub namespaces: Vec<Name>,
     #[serde(skip)]
-    by_name: Sorted<Name>,
-    #[serde(skip)]
-    by_key: Sorted<Name>,
-    #[serde(skip)]
-    by_parent: Sorted<ItemId>,
+    orders: Orders,
 }
 
 /// An [`ItemTree`] without its hashes and orders, which are quick to derive and do not compress.
@@ -31,8 +28,20 @@ struct StoredTree(Vec<Item>, Vec<Import>, Vec<Name>);
 
 impl From<StoredTree> for ItemTree {
     fn from(StoredTree(mut items, imports, namespaces): StoredTree) -> ItemTree {
+        let mut twins: FxHashMap<Name, u32> = FxHashMap::default();
+        twins.reserve(items.len());
         items.iter_mut().for_each(|item| item.name = Name::new(&item.text));
-        ItemTree::new(items, imports, namespaces)
+        for index in 1..items.len() {
+            let parent_key = items[items[index].parent.index()].key;
+            let item = &mut items[index];
+            let owner = item.receiver.as_ref().and_then(|receiver| receiver.ty.name());
+            let key = parent_key.join(owner.unwrap_or_default()).join(item.name);
+            let key = key.numbered(item.kind as u32);
+            let earlier = twins.entry(key).or_default();
+            item.key = key.numbered(*earlier);
+            *earlier += 1;
+        }
+        ItemTree { items, imports, namespaces, orders: Orders::default() }
     }
 }
 
@@ -327,31 +336,19 @@ impl Import {
 }
 
 impl ItemTree {
-    pub fn new(mut items: Vec<Item>, imports: Vec<Import>, mut namespaces: Vec<Name>) -> ItemTree {
-        let mut twins: FxHashMap<Name, u32> = FxHashMap::default();
-        twins.reserve(items.len());
+    /// A tree to be stored. Its items get their keys when it is read.
+    pub(crate) fn new(
+        mut items: Vec<Item>,
+        imports: Vec<Import>,
+        mut namespaces: Vec<Name>,
+    ) -> ItemTree {
         for index in 1..items.len() {
-            let parent = &items[items[index].parent.index()];
-            let (parent_key, inherited) = (parent.key, parent.flags & Flags::TEST);
-            let item = &mut items[index];
-            let owner =
-                item.receiver.as_ref().and_then(|receiver| receiver.ty.name()).unwrap_or_default();
-            let key = parent_key.join(owner).join(item.name).numbered(item.kind as u32);
-            let earlier = twins.entry(key).or_default();
-            item.key = key.numbered(*earlier);
-            item.flags |= inherited;
-            *earlier += 1;
+            let inherited = items[items[index].parent.index()].flags & Flags::TEST;
+            items[index].flags |= inherited;
         }
         namespaces.sort_unstable();
         namespaces.dedup();
-        ItemTree {
-            by_name: Sorted::by(&items, |item| item.name),
-            by_key: Sorted::by(&items, |item| item.key),
-            by_parent: Sorted::by(&items, |item| item.parent),
-            items,
-            imports,
-            namespaces,
-        }
+        ItemTree { items, imports, namespaces, orders: Orders::default() }
     }
 
     /// Those of its imports, in order.
@@ -370,15 +367,15 @@ impl ItemTree {
     }
 
     pub fn named(&self, name: Name) -> &[ItemId] {
-        self.by_name.get(name)
+        self.orders.named(&self.items, name)
     }
 
     pub fn with_key(&self, key: Name) -> Option<ItemId> {
-        self.by_key.get(key).first().copied()
+        self.orders.with_key(&self.items, key).first().copied()
     }
 
     pub fn children(&self, parent: ItemId) -> &[ItemId] {
-        self.by_parent.get(parent)
+        self.orders.children(&self.items, parent)
     }
 
     /// The scopes in which an item can be named: its parent, and those around transparent ones.
@@ -387,29 +384,6 @@ impl ItemTree {
             (scope != ItemId::ROOT && self[scope].flags.contains(Flags::TRANSPARENT))
                 .then(|| self[scope].parent)
         })
-    }
-}
-
-/// Every item but the root, in source order among equals. The keys are copied here because
-/// searching them through the items would miss the processor's cache at every step.
-#[derive(Debug, PartialEq, Eq)]
-struct Sorted<K> {
-    keys: Vec<K>,
-    ids: Vec<ItemId>,
-}
-
-impl<K: Ord> Sorted<K> {
-    fn by(items: &[Item], key_of: fn(&Item) -> K) -> Sorted<K> {
-        let mut pairs: Vec<_> = items.iter().map(key_of).zip((0..).map(ItemId)).skip(1).collect();
-        pairs.sort_unstable();
-        let (keys, ids) = pairs.into_iter().unzip();
-        Sorted { keys, ids }
-    }
-
-    fn get(&self, key: K) -> &[ItemId] {
-        let start = self.keys.partition_point(|other| *other < key);
-        let count = self.keys[start..].partition_point(|other| *other == key);
-        &self.ids[start..start + count]
     }
 }
 

@@ -7,7 +7,9 @@
 mod body;
 mod codec;
 mod items;
+mod lazy_list;
 mod locals;
+mod orders;
 mod sketch;
 mod source_map;
 mod terms;
@@ -17,12 +19,12 @@ mod words;
 pub use self::body::{Access, Arg, ExprId, LambdaInput, SiteId, SiteRole, Want};
 pub(crate) use self::body::{Bodies, Expr, Site};
 pub(crate) use self::body::{first_entry, position_name};
-use self::codec::Encoder;
-pub(crate) use self::codec::{EncodedFacts, loosely};
+pub(crate) use self::codec::{Encoded, decode, loosely};
 pub use self::items::{
     Flags, Generic, Import, Item, ItemId, ItemTree, Kind, Origin, Param, Reach, Receiver,
     Visibility,
 };
+pub(crate) use self::lazy_list::LazyList;
 pub(crate) use self::locals::LocalUse;
 pub use self::locals::{Local, LocalKind};
 pub use self::sketch::{Form, string_words};
@@ -44,16 +46,30 @@ pub(crate) struct FileFacts {
     pub(crate) sketch: Sketch,
 }
 
-/// What is compressed and decoded apart, in the order in which [`FileFacts::encode`] writes it.
+/// What is stored and decoded apart.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Section {
     Items,
+    /// What the file imports from. Following includes passes through thousands of files of which
+    /// nothing else is needed.
+    Specifiers,
     Bodies,
     SourceMap,
-    TermKeys,
-    TermLists,
+    Terms,
     Locals,
     Sketch,
+}
+
+impl Section {
+    pub(crate) const ALL: [Section; 7] = [
+        Section::Items,
+        Section::Specifiers,
+        Section::Bodies,
+        Section::SourceMap,
+        Section::Terms,
+        Section::Locals,
+        Section::Sketch,
+    ];
 }
 
 impl FileFacts {
@@ -62,27 +78,27 @@ impl FileFacts {
         self.source_map.problem != Some(Problem::Crashed)
     }
 
-    pub(crate) fn encode(&self) -> EncodedFacts {
-        let mut encoder = Encoder::new();
-        encoder.section(&self.items);
-        encoder.section(&self.bodies);
-        encoder.section(&self.source_map);
-        encoder.bytes(&self.terms.keys);
-        encoder.bytes(&self.terms.lists);
-        encoder.section(&self.locals);
-        encoder.section(&self.sketch);
-        encoder.finish()
+    pub(crate) fn encode(&self, section: Section) -> Encoded {
+        match section {
+            Section::Items => Encoded::of(&self.items),
+            Section::Specifiers => Encoded::of(&self.items.specifiers()),
+            Section::Bodies => Encoded::of(&self.bodies),
+            Section::SourceMap => Encoded::of(&self.source_map),
+            Section::Terms => self.terms.encode(),
+            Section::Locals => Encoded::of(&self.locals),
+            Section::Sketch => Encoded::of(&self.sketch),
+        }
     }
 
     /// The sections that a file's summary is made from.
-    pub(crate) fn decode_indexed(encoded: &EncodedFacts) -> FileFacts {
-        FileFacts {
-            items: encoded.decode(Section::Items),
-            bodies: encoded.decode(Section::Bodies),
-            source_map: encoded.decode(Section::SourceMap),
-            terms: Terms::decode(encoded),
-            sketch: encoded.decode(Section::Sketch),
+    pub(crate) fn decode_indexed(read: impl Fn(Section) -> Option<Vec<u8>>) -> Option<FileFacts> {
+        Some(FileFacts {
+            items: decode(&read(Section::Items)?),
+            bodies: decode(&read(Section::Bodies)?),
+            source_map: decode(&read(Section::SourceMap)?),
+            terms: Terms::decode(&read(Section::Terms)?),
+            sketch: decode(&read(Section::Sketch)?),
             ..FileFacts::default()
-        }
+        })
     }
 }

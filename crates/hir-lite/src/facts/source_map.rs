@@ -4,14 +4,15 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use super::LazyList;
 use super::codec::{LineDelta, OffsetDelta};
 
 #[derive(Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct SourceMap {
     /// Parallel to the item tree.
-    pub(crate) items: Vec<ItemSpan>,
+    pub(crate) items: LazyList<ItemSpan>,
     /// Parallel to the sites.
-    pub(crate) sites: Vec<SiteSpan>,
+    pub(crate) sites: LazyList<SiteSpan>,
     pub(crate) problem: Option<Problem>,
 }
 

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::{Term, words};
-use crate::facts::{EncodedFacts, ItemTree, Section, SourceMap, TextRange};
+use crate::facts::{Encoded, ItemTree, SourceMap, TextRange};
 
 /// How much a word in a name says about a file, as a number of words elsewhere.
 const NAME_WEIGHT: f32 = 4.0;
@@ -18,9 +18,9 @@ const LENGTH_NORMALISATION: f32 = 0.5;
 #[derive(Debug, Default, PartialEq, Eq)]
 pub(crate) struct Terms {
     /// Each term once, in four bytes, sorted. Hashes would spoil the compression of the lists.
-    pub(super) keys: Vec<u8>,
+    keys: Vec<u8>,
     /// For each term, a length in bytes and then its items: the distance from the last, and the counts.
-    pub(super) lists: Vec<u8>,
+    lists: Vec<u8>,
 }
 
 /// The occurrences of one term in one item's own text, without the items inside it.
@@ -106,8 +106,13 @@ impl Terms {
         terms
     }
 
-    pub(crate) fn decode(facts: &EncodedFacts) -> Terms {
-        Terms { keys: facts.bytes(Section::TermKeys), lists: facts.bytes(Section::TermLists) }
+    pub(super) fn encode(&self) -> Encoded {
+        Encoded::new(self.lists.clone(), &self.keys)
+    }
+
+    pub(crate) fn decode(section: &[u8]) -> Terms {
+        let (lists, keys) = Encoded::split(section).unwrap_or_default();
+        Terms { keys: keys.into(), lists: lists.into() }
     }
 
     /// Each term of the file once, with a weight for the index to keep.
@@ -125,13 +130,24 @@ impl Terms {
         })
     }
 
-    /// The items that have a term, by their positions in the item tree.
-    pub(crate) fn items_with(&self, term: Term) -> impl Iterator<Item = (u32, Counts)> {
+    /// For each of some terms, the items that have it, by their positions in the item tree.
+    pub(crate) fn items_with(&self, terms: &[Term]) -> Vec<Vec<(u32, Counts)>> {
         let keys = self.keys.as_chunks().0;
-        let place = keys.binary_search_by_key(&term.0, |&key| u32::from_le_bytes(key));
-        let list = place.ok().and_then(|place| self.lists().nth(place));
-        let records = list.into_iter().flat_map(|(_, records)| records);
-        records.map(|record| (record.item(), record.counts()))
+        let place_of = |term: Term| keys.binary_search_by_key(&term.0, |&it| u32::from_le_bytes(it));
+        let places = terms.iter().zip(0..).filter_map(|(&it, at)| Some((place_of(it).ok()?, at)));
+        let mut places: Vec<(usize, usize)> = places.collect();
+        places.sort_unstable();
+
+        // A list is found by passing over those before it, which is done once for all terms.
+        let mut found = vec![Vec::new(); terms.len()];
+        let (mut lists, mut passed) = (self.lists(), 0);
+        for same in places.chunk_by(|a, b| a.0 == b.0) {
+            let Some((_, records)) = lists.nth(same[0].0 - passed) else { break };
+            passed = same[0].0 + 1;
+            let items: Vec<_> = records.map(|record| (record.item(), record.counts())).collect();
+            same.iter().for_each(|&(_, position)| found[position].clone_from(&items));
+        }
+        found
     }
 
     fn lists(&self) -> impl Iterator<Item = (Term, impl Iterator<Item = Record>)> {

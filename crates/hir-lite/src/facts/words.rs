@@ -46,7 +46,7 @@ impl Term {
 
     /// Two words written as one, since one author's `FileName` is another's `filename`.
     pub fn of_pair(first: &str, second: &str) -> Option<Term> {
-        Term::of(&smol_str::format_smolstr!("{first}{second}"))
+        Term::of(&smol_str::SmolStr::from_iter([first, second]))
     }
 
     /// The words of a name, and each two neighbours as one.

@@ -15,10 +15,8 @@ pub(super) enum NameList {
 
 impl NameList {
     pub(super) fn new(names: &Arc<str>) -> NameList {
-        if names.len() >= MIN_COMPRESSED_BYTES
-            && let Some(mut bytes) = base_db::compressed(names.as_bytes())
-        {
-            bytes.shrink_to_fit();
+        if names.len() >= MIN_COMPRESSED_BYTES {
+            let bytes = base_db::packed(names.as_bytes(), &[]);
             return NameList::Compressed(Arc::new((bytes, OnceLock::new())));
         }
         NameList::Plain(Arc::clone(names))
@@ -36,7 +34,7 @@ impl NameList {
         match self {
             NameList::Plain(names) => Cow::Borrowed(names),
             NameList::Compressed(packed) => {
-                let bytes = base_db::decompressed(&packed.0).unwrap_or_default();
+                let bytes = base_db::unpacked(&packed.0).unwrap_or_default();
                 String::from_utf8(bytes).unwrap_or_default().into()
             }
         }

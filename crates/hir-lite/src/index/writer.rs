@@ -11,7 +11,7 @@ use super::name_list::NameList;
 use super::shard::{Postings, ShardEdit};
 use super::stored::{LostIndex, Stored, StoredFiles};
 use super::{Index, Posting, SHARDS, SPELLING_SHARDS, Shard, SpellingShard, places, shard_of};
-use crate::extract::Summary;
+use crate::extract::{Shift, Summary};
 use crate::parse;
 
 /// Below this many changed shards, waking other threads costs more than the work.
@@ -164,7 +164,7 @@ impl IndexWriter {
         }
         let cache = Arc::clone(db.cache());
         Some(Box::new(move || {
-            entries.into_iter().for_each(|(key, it)| cache.insert(key, it.into()))
+            entries.into_iter().for_each(|(key, it)| cache.insert(key, &it))
         }))
     }
 
@@ -357,21 +357,15 @@ impl Batch {
         }
     }
 
-    /// Walks both sorted lists of entries in step.
     fn replace_summary(&mut self, indexed: &mut Indexed, summary: Summary) {
         let old_summary = std::mem::replace(&mut indexed.summary, summary);
-        let mut old = old_summary.entries().peekable();
-        let posting = |(_, key, weight)| Posting::new(key, indexed.slot, weight);
-        for new in indexed.summary.entries() {
-            while let Some(gone) = old.next_if(|&old| old < new) {
-                self.shards[shard_of(gone.0, gone.1)].removed.push(posting(gone));
-            }
-            if old.next_if_eq(&new).is_none() {
-                self.shards[shard_of(new.0, new.1)].added.push(posting(new));
-            }
-        }
-        for gone in old {
-            self.shards[shard_of(gone.0, gone.1)].removed.push(posting(gone));
+        for (shift, (table, key, weight)) in old_summary.differences(&indexed.summary) {
+            let edit = &mut self.shards[shard_of(table, key)];
+            let postings = match shift {
+                Shift::Come => &mut edit.added,
+                Shift::Gone => &mut edit.removed,
+            };
+            postings.push(Posting::new(key, indexed.slot, weight));
         }
         if old_summary.spellings != indexed.summary.spellings {
             let shard = self.spellings.entry(indexed.slot as usize % SPELLING_SHARDS).or_default();

@@ -21,7 +21,7 @@ pub(super) fn links(db: &dyn Db, file: File) -> Links {
     let (bodies, tree) = (parse::bodies(db, file), parse::item_tree(db, file));
     let [mut named, mut users, mut sites, mut holders] = [bodies.exprs.len(); 4].map(Multimap::new);
     let mut receivers = Vec::new();
-    for (id, expr) in (0..).zip(&bodies.exprs) {
+    for (id, expr) in (0..).zip(bodies.exprs.iter()) {
         match *expr {
             Expr::Name { name, .. } | Expr::Member { name, .. } => named.add(name.short(), id),
             Expr::Item(item) => named.add(tree[item].name.short(), id),

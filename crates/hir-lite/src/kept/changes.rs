@@ -1,15 +1,13 @@
 //! Which steps of a volume no longer hold.
 
-use std::collections::BTreeSet;
-
 use base_db::{ContentHash, Db, File};
 use rustc_hash::FxHashSet;
 
 use super::Volume;
 use super::files::{census, numbering};
 use super::steps::StoredRead;
-use crate::extract::{self, Summary};
-use crate::facts::{EncodedFacts, ItemTree, Section};
+use crate::extract::{CachedFacts, Summary};
+use crate::facts::{ItemTree, Section, decode};
 use crate::{index, parse};
 
 /// Each takes a millisecond or two to compare, and after so many changes little would still hold.
@@ -76,21 +74,14 @@ pub(super) fn since(db: &dyn Db, volume: Volume, _: ()) -> Option<Changes> {
 #[base_db::query(capacity = 128)]
 fn difference(db: &dyn Db, file: File, then: ContentHash) -> Option<Difference> {
     let (items, old) = earlier(db, file, then).as_ref()?;
-    let new = entries(&index::summary_of(db, file));
-    let keys = old.symmetric_difference(&new).map(|&(table, key, _)| (table, key)).collect();
+    let new = index::summary_of(db, file);
+    let keys = old.differences(&new).map(|(_, (table, key, _))| (table as u8, key)).collect();
     Some(Difference { has_same_items: items == parse::item_tree(db, file), keys })
 }
 
-/// The keys of a text, each with its table and its weight.
-type Entries = BTreeSet<(u8, u32, u8)>;
-
 #[base_db::query(capacity = 4)]
-fn earlier(db: &dyn Db, file: File, then: ContentHash) -> Option<(ItemTree, Entries)> {
+fn earlier(db: &dyn Db, file: File, then: ContentHash) -> Option<(ItemTree, Summary)> {
     let extractor = parse::extractor_of(db, file)?;
-    let facts = EncodedFacts(db.cache().get(extract::cache_key("facts", extractor, then))?);
-    Some((facts.decode(Section::Items), entries(&Summary::cached(db.cache(), extractor, then)?)))
-}
-
-fn entries(summary: &Summary) -> Entries {
-    summary.entries().map(|(table, key, weight)| (table as u8, key, weight)).collect()
+    let items = CachedFacts::of(db.cache(), extractor, then).get(Section::Items)?;
+    Some((decode(&items), Summary::cached(db.cache(), extractor, then)?))
 }

@@ -15,7 +15,7 @@ const STEPS_PAGE: &[usize] = &[0];
 pub(super) struct Stored {
     pub(super) head: Head,
     /// The head, and then the values.
-    bytes: Arc<[u8]>,
+    bytes: Vec<u8>,
     values_start: usize,
     table: PagedTable,
     steps: OnceLock<Option<StoredSteps>>,

@@ -176,7 +176,8 @@ impl Builder<'_> {
     /// Adds to what `item` is initialised with, is assigned or returns. The first known type wins.
     pub fn add_value(&mut self, item: ItemId, value: ExprId) {
         let is_global = matches!(self.items[item.index()].kind, Kind::Variable | Kind::Constant);
-        if is_global && crate::facts::first_entry(&self.exprs, value).is_some() {
+        let at = |id: ExprId| self.exprs.get(id.0 as usize);
+        if is_global && crate::facts::first_entry(at, value).is_some() {
             self.items[item.index()].flags |= Flags::TABLE;
         }
         self.values[item.index()] = self.or(self.values[item.index()], value);

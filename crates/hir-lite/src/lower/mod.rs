@@ -153,8 +153,8 @@ impl<'t> Builder<'t> {
         let items = ItemTree::new(self.items, self.imports, self.namespaces);
         let terms = Terms::collect(self.text, &items, &source_map);
         FileFacts {
+            bodies: Bodies::new(self.exprs, sites, self.values, &items),
             items,
-            bodies: Bodies { exprs: self.exprs, sites, values: self.values, spellings: Vec::new() },
             source_map,
             terms,
             locals,

@@ -17,9 +17,8 @@ impl<'db> Resolver<'db> {
     /// What the resolver's file stores in the fields of a name.
     pub(crate) fn stores_named(&mut self, name: Name) -> Vec<Store> {
         let code = self.code(ItemRef::root(self.db, self.file));
-        let sites = code.bodies.sites.iter().copied();
-        let named = sites.filter(|&site| code.bodies.site_name(site, code.root.tree) == Some(name));
-        named.filter_map(|site| self.store_at(site)).collect()
+        let named = code.bodies.sites_named(name, code.root.tree).into_iter();
+        named.filter_map(|site| self.store_at(code.bodies.site(site))).collect()
     }
 
     pub(crate) fn store_at(&mut self, site: Site) -> Option<Store> {
@@ -42,7 +41,7 @@ impl<'db> Resolver<'db> {
             return false;
         }
         let code = self.code(item);
-        let entry = first_entry(&code.bodies.exprs, code.bodies.value_of(item.id));
+        let entry = first_entry(|id| Some(&code.bodies[id]), code.bodies.value_of(item.id));
         entry.and_then(|entry| self.named_function(code, entry)).is_some()
     }
 

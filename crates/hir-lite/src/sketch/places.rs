@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use base_db::{Db, File};
 
-use crate::facts::{ItemId, Section, SiteId, Sketch, TextRange};
+use crate::facts::{ItemId, Section, SiteId, Sketch, TextRange, decode};
 use crate::parse;
 
 #[derive(PartialEq, Eq)]
@@ -38,7 +38,7 @@ pub(super) fn placed_sketch(db: &dyn Db, file: File) -> Placed {
     for position in 0..items.len() {
         items[position].outer = reaching(&items[..position], items[position].range.end);
     }
-    Placed { sketch: parse::parse(db, file).decode(Section::Sketch), sites, items }
+    Placed { sketch: decode(&parse::section(db, file, Section::Sketch)), sites, items }
 }
 
 impl Placed {

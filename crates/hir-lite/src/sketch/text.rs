@@ -152,7 +152,7 @@ pub(super) fn constants_with(db: &dyn Db, file: File, piece: &str, word: &str) -
     let constant = |binding: Expr<'_>| {
         let value = binding.held().filter(|it| it.descendants().any(is_piece))?;
         let spans = &crate::parse::source_map(db, file).items;
-        let mut named = ItemRef::root(db, file).file_items().zip(spans);
+        let mut named = ItemRef::root(db, file).file_items().zip(spans.iter());
         let (item, _) =
             named.find(|(it, span)| it.kind.is_value() && span.name.touches(binding.offset()))?;
         has(&value.text()?, word).then(|| item.def())
