@@ -94,6 +94,14 @@ pub(crate) fn survive_file_size_limit() {
     }
 }
 
+/// Huge pages spare a short command some faults, and leave a server holding a sixth more memory.
+pub(crate) fn use_small_pages() {
+    #[cfg(target_os = "linux")]
+    if let Err(error) = rustix::thread::disable_transparent_huge_pages(true) {
+        tracing::debug!("huge pages stay in use: {error}");
+    }
+}
+
 /// A bare `info` or `debug` means our own crates: salsa alone logs a line for every query.
 fn quieten_libraries(filter: Targets) -> Targets {
     match filter.default_level() {

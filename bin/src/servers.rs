@@ -12,6 +12,7 @@ use crate::question::SERVICE;
 
 pub(crate) fn mcp(root: PathBuf, args: &McpArgs) -> io::Result<()> {
     exit_with_parent();
+    environment::use_small_pages();
     let options = ServeOptions {
         root,
         tools: environment::tools(),
@@ -26,6 +27,7 @@ pub(crate) fn mcp(root: PathBuf, args: &McpArgs) -> io::Result<()> {
 
 pub(crate) fn lsp(navigation: bool) -> io::Result<ExitCode> {
     exit_with_parent();
+    environment::use_small_pages();
     let sockets = environment::sockets();
     let options = lsp::Options { navigation, adaptive: environment::adaptive_explore() };
     let exit = lsp::serve(options, move |workspace| {

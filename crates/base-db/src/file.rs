@@ -28,7 +28,7 @@ pub struct File {
     /// What a text file holds, where its name says that it is source. See [`Format::of_file`].
     #[default]
     #[returns(copy)]
-    pub lookalike: Option<Format>,
+    pub lookalike: Option<&'static Format>,
     /// Whether it is a text file of a size that only programs write.
     #[default]
     #[returns(copy)]
@@ -140,9 +140,9 @@ impl Content {
     }
 }
 
-/// The hash of a file's decoded text.
+/// The hash of a file's decoded text. As a number, its alignment would pad all that holds one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct ContentHash(pub u128);
+pub struct ContentHash(pub [u8; 16]);
 
 impl ContentHash {
     pub fn of(text: &str) -> ContentHash {
@@ -150,14 +150,14 @@ impl ContentHash {
     }
 
     fn of_bytes(bytes: &[u8]) -> ContentHash {
-        ContentHash(xxhash_rust::xxh3::xxh3_128(bytes))
+        ContentHash(xxhash_rust::xxh3::xxh3_128(bytes).to_le_bytes())
     }
 }
 
 /// Why a file or folder is not indexed.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum SkipReason {
-    Unreadable(String),
+    Unreadable(std::io::ErrorKind),
     TooLarge,
     Binary,
     Minified,
@@ -172,7 +172,7 @@ pub enum SkipReason {
     /// By `.gitignore`, which the user need not be told.
     Ignored,
     /// Analysing the file panicked, with this message.
-    Crashed(String),
+    Crashed(Box<str>),
 }
 
 impl fmt::Display for SkipReason {
@@ -197,7 +197,7 @@ impl fmt::Display for SkipReason {
 
 impl From<std::io::Error> for SkipReason {
     fn from(error: std::io::Error) -> SkipReason {
-        SkipReason::Unreadable(error.kind().to_string())
+        SkipReason::Unreadable(error.kind())
     }
 }
 
@@ -238,7 +238,11 @@ pub fn text_on_disk(root: &Path, path: &str, hash: ContentHash) -> Option<Arc<st
 
 /// What an answer may show: [`file_text`], with its secrets masked.
 pub fn shown_text(db: &dyn Db, file: File) -> Arc<str> {
-    let text = file_text(db, file);
+    as_shown(db, file, file_text(db, file))
+}
+
+/// The same, for whoever has read the [`file_text`].
+pub fn as_shown(db: &dyn Db, file: File, text: Arc<str>) -> Arc<str> {
     let (format, cache) = (Format::of_file(db, file), db.cache().for_content(file.content(db)));
     match secrets::shown(file.path(db), format, file.language(db), &text, cache) {
         Cow::Borrowed(_) => text,

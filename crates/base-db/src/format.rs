@@ -167,7 +167,7 @@ impl Format {
 
     /// By its name, unless its text has shown that to mislead.
     pub fn of_file(db: &dyn Db, file: File) -> Format {
-        file.lookalike(db).unwrap_or_else(|| Format::of(file.path(db)))
+        file.lookalike(db).copied().unwrap_or_else(|| Format::of(file.path(db)))
     }
 
     pub fn of(path: &str) -> Format {

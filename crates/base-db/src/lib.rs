@@ -39,7 +39,7 @@ pub use crate::database::{
 };
 pub use crate::encoding::{Decoded, Doubt, decode, encoding_doubts, record_doubts};
 pub use crate::file::{
-    Content, ContentHash, File, LanguageTag, Role, SkipReason, StaleFile, by_path, file_text,
+    Content, ContentHash, File, LanguageTag, Role, SkipReason, StaleFile, as_shown, by_path, file_text,
     line_index, shown_text, text_on_disk,
 };
 pub use crate::format::{Format, Genre, Layout};

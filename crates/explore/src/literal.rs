@@ -110,23 +110,31 @@ fn likely_files(db: &dyn Db, wanted: &[&str]) -> Vec<File> {
 
 /// The number of words, and the offset, of the passage that has most of `wanted` in order.
 fn best_passage(text: &str, wanted: &[&str], min_run: usize) -> Option<(usize, usize)> {
-    let source: Vec<&str> = words(text).collect();
+    // A word stands for the first that it equals, so each is compared as text only once.
+    let number = |word: &str| wanted.iter().position(|it| it.eq_ignore_ascii_case(word));
+    let numbered = |word| number(word).map(|position| position as u8);
+    let source: Vec<WordNumber> = words(text).map(numbered).collect();
+    let wanted: Vec<WordNumber> = wanted.iter().copied().map(numbered).collect();
     let mut best: Option<(usize, usize)> = None;
-    for start in 0..source.len() {
+    for start in (0..source.len()).filter(|&start| source[start].is_some()) {
         let Some(from) = (0..wanted.len()).find(|&at| run(&source[start..], &wanted[at..]) > 1)
         else {
             continue;
         };
         let (count, longest_run) = follow(&source[start..], &wanted[from..]);
         if longest_run >= min_run && best.is_none_or(|(most, _)| count > most) {
-            best = Some((count, source[start].as_ptr().addr() - text.as_ptr().addr()));
+            best = Some((count, start));
         }
     }
-    best
+    let (count, start) = best?;
+    Some((count, words(text).nth(start)?.as_ptr().addr() - text.as_ptr().addr()))
 }
 
+/// Which word of the message it is, if any.
+type WordNumber = Option<u8>;
+
 /// Counts the words that match, in runs with placeholders between them, and the longest run.
-fn follow(mut source: &[&str], mut wanted: &[&str]) -> (usize, usize) {
+fn follow(mut source: &[WordNumber], mut wanted: &[WordNumber]) -> (usize, usize) {
     let (mut count, mut longest) = (0, 0);
     loop {
         let length = run(source, wanted);
@@ -141,6 +149,6 @@ fn follow(mut source: &[&str], mut wanted: &[&str]) -> (usize, usize) {
     }
 }
 
-fn run(source: &[&str], wanted: &[&str]) -> usize {
-    source.iter().zip(wanted).take_while(|(a, b)| a.eq_ignore_ascii_case(b)).count()
+fn run(source: &[WordNumber], wanted: &[WordNumber]) -> usize {
+    source.iter().zip(wanted).take_while(|(a, b)| a == b).count()
 }

@@ -2,10 +2,12 @@
 
 use base_db::{Db, File};
 use hir_lite::FileKind;
+use hir_lite::search::Term;
+use rustc_hash::FxHashSet;
 use text_search::Sections;
 
 use crate::query::{Query, is_one_of};
-use crate::search::Wanted;
+use crate::search::{Wanted, terms_in};
 use graph::lines::Lines;
 
 /// A longer section is read in the sections that it holds.
@@ -103,17 +105,37 @@ fn texts(db: &dyn Db) -> Texts {
 
 fn passages_of(db: &dyn Db, wanted: &Wanted<'_>, files: &[File]) -> Vec<Passage> {
     let mut passages = Vec::new();
-    for &file in files {
-        let source = base_db::line_index(db, file);
-        for (name, lines) in pieces(db, file) {
-            let text = lines.iter().map(|number| source.line(number - 1));
-            let share = wanted.share_in(text.chain([file.path(db)]));
-            passages.push(Passage { file, name, lines, share });
+    let weigh_all = || {
+        for &file in files {
+            let in_path = terms_in([file.path(db)]);
+            for Piece { name, lines, terms } in worded_pieces(db, file) {
+                let share = wanted.share_of(|it| terms.contains(it) || in_path.contains(it));
+                passages.push(Passage { file, name: name.clone(), lines: *lines, share });
+            }
         }
-    }
+    };
+    base_db::with_prefetch(db, files, |db, &file| _ = worded_pieces(db, file), weigh_all);
     passages.retain(|passage| passage.share > 0.0);
     passages.sort_by(|a, b| b.share.total_cmp(&a.share));
     passages
+}
+
+#[derive(PartialEq, Eq)]
+struct Piece {
+    name: String,
+    lines: Lines,
+    terms: FxHashSet<Term>,
+}
+
+/// The largest files have the words of nearly every query.
+#[base_db::query(capacity = 32)]
+fn worded_pieces(db: &dyn Db, file: File) -> Vec<Piece> {
+    let source = base_db::line_index(db, file);
+    let worded = |(name, lines): (String, Lines)| {
+        let terms = terms_in(lines.iter().map(|number| source.line(number - 1)));
+        Piece { name, lines, terms }
+    };
+    pieces(db, file).into_iter().map(worded).collect()
 }
 
 /// The outermost sections that are short enough to read, and what lies between them.

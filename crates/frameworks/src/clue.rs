@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use text_search::Sieves;
 
 use crate::lineage;
-use crate::rule::{self, RuleId};
+use crate::rule::{self, Phase, RuleId};
 use crate::text::markup;
 
 /// What a file must have.
@@ -90,8 +90,12 @@ pub(crate) fn admits(db: &dyn Db, id: RuleId, file: File, def: Def) -> bool {
 
 /// The files that [`admits`] holds for, without templates that cannot spell a clue. In no order.
 pub(crate) fn admitted_files(db: &dyn Db, id: RuleId, def: Def) -> Vec<File> {
-    let (signed, claimed) = (rule::signed_files(db, id, ()), rule::claimed_files(db, id, ()));
     let mut files = Vec::new();
+    // Such a rule reads all source, and has clues only to fields.
+    if id.rule(db).phase() == Phase::Keywords && clues(db, id, def).is_empty() {
+        return files;
+    }
+    let (signed, claimed) = (rule::signed_files(db, id, ()), rule::claimed_files(db, id, ()));
     if signed.is_empty() && claimed.is_empty() {
         return files;
     }

@@ -53,7 +53,8 @@ pub(crate) enum Phase {
     Routes,
     Listeners,
     Uses,
-    /// The uses of fields, which only some questions need.
+    /// The uses of fields, which only some questions need. Each call is read by itself, and speaks
+    /// for the definition around it.
     Keywords,
 }
 
@@ -95,8 +96,8 @@ pub(crate) fn all(db: &dyn Db, phase: Phase, _: ()) -> Vec<RuleId> {
 /// A query of its own, so that a sign in one file has no other scanned again.
 #[base_db::query]
 pub(crate) fn reading(db: &dyn Db, file: File, phase: Phase) -> Vec<RuleId> {
-    let is_signed =
-        |id: RuleId| id.framework(db).reads(db, file) && signed_files(db, id, ()).contains(&file);
+    let has_sign = |id| phase == Phase::Keywords || signed_files(db, id, ()).contains(&file);
+    let is_signed = |id: RuleId| id.framework(db).reads(db, file) && has_sign(id);
     let reads = |&id: &RuleId| claims(db, id.rule(db), file) || is_signed(id);
     all(db, phase, ()).iter().copied().filter(reads).collect()
 }

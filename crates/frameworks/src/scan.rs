@@ -32,10 +32,10 @@ pub(crate) struct Scan<'db> {
 }
 
 impl<'db> Scan<'db> {
-    fn run(db: &'db dyn Db, file: File, rules: &[RuleId]) -> Scan<'db> {
+    fn new(db: &'db dyn Db, file: File) -> Scan<'db> {
         let (declared, targets, trail, branches, branch, anchors, held) = Default::default();
         let (framework, body) = (&Framework::BLANK, Def::root(file));
-        let mut scan = Scan {
+        Scan {
             db,
             file,
             framework,
@@ -47,7 +47,11 @@ impl<'db> Scan<'db> {
             branch,
             anchors,
             held,
-        };
+        }
+    }
+
+    fn run(db: &'db dyn Db, file: File, rules: &[RuleId]) -> Scan<'db> {
+        let (mut scan, body) = (Scan::new(db, file), Def::root(file));
         for id in rules {
             let rule = id.rule(db);
             (scan.framework, scan.body, scan.trail) = (id.framework(db), body, Trail::default());
@@ -183,4 +187,11 @@ pub(crate) fn registrations(db: &dyn Db, file: File) -> &[(File, TextRange)] {
 #[base_db::query(capacity = 4096, kept = Volume::Walks.if_loaded())]
 pub(crate) fn asked(db: &dyn Db, file: File, id: RuleId) -> Vec<(Def, u32, Target)> {
     Scan::run(db, file, &[id]).targets
+}
+
+/// The part of [`asked`] that is one definition's, for a rule of [`Phase::Keywords`].
+pub(crate) fn asked_by(db: &dyn Db, def: Def, id: RuleId) -> Vec<(Def, u32, Target)> {
+    let mut scan = Scan { framework: id.framework(db), ..Scan::new(db, def.file) };
+    Expr::calls_of(db, def).for_each(|call| id.rule(db).call(&mut scan, call));
+    scan.targets
 }

@@ -26,6 +26,8 @@ pub(crate) enum Sign {
     File(&'static str),
     /// A path that ends like this.
     Ending(&'static str),
+    /// Being source.
+    Any,
     Both(&'static Sign, &'static Sign),
     /// Some framework with routes is in use.
     Routes,
@@ -50,6 +52,7 @@ impl Sign {
             Sign::CallNearUrl(name) => in_both(files::calling(db, name), || files::with_url(db)),
             Sign::File(end) => ending_in(end, &places::files_named(db, paths::file_name(end))),
             Sign::Ending(end) => ending_in(end, hir_lite::all_files(db)),
+            Sign::Any => hir_lite::all_files(db).to_vec(),
             Sign::Both(first, second) => in_both(first.files(db), || second.files(db)),
             Sign::Routes => Vec::new(),
         }

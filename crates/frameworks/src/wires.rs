@@ -20,6 +20,10 @@ pub(crate) fn in_file(db: &dyn Db, file: File) -> Vec<&Wire> {
 pub(crate) fn from_def(db: &dyn Db, def: Def, phase: Phase) -> Vec<Wire> {
     let mut wires = Vec::new();
     for &id in rule::reading(db, def.file, phase) {
+        if phase == Phase::Keywords {
+            wires.extend(scan::asked_by(db, def, id).iter().flat_map(|it| resolve(db, id, it)));
+            continue;
+        }
         let own = scan::asked(db, def.file, id).iter().filter(|(from, ..)| *from == def);
         wires.extend(own.flat_map(|asked| resolve(db, id, asked)));
     }

@@ -96,6 +96,6 @@ impl base_db::Analyzer for Analyzer {
             }
         };
         panic::catch_unwind(AssertUnwindSafe(summarize))
-            .map_err(|payload| SkipReason::Crashed(panic_message(&*payload)))
+            .map_err(|payload| SkipReason::Crashed(panic_message(&*payload).into()))
     }
 }

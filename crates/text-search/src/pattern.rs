@@ -1,13 +1,15 @@
 //! What is searched for: ripgrep's matcher, and what a file must have for that to match.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::ops::Range;
 
 use grep_matcher::Matcher;
 use grep_regex::{ErrorKind, RegexMatcher, RegexMatcherBuilder};
+use memchr::memmem::Finder;
 use regex_syntax::hir::{Hir, HirKind};
 
-use crate::sieve::{Gram, Sieve};
+use crate::sieve::{self, Gram, Sieve};
 
 /// Room for `\w{100}` or thousands of names, and small enough to be refused in a moment.
 const MAX_COMPILED_BYTES: usize = 10 << 20;
@@ -32,6 +34,8 @@ impl fmt::Display for PatternError {
 pub struct Pattern {
     pub(crate) matcher: RegexMatcher,
     needs: Needs,
+    /// Whether the matcher is for a text whose ASCII letters are in lower case.
+    is_lowered: bool,
 }
 
 impl Pattern {
@@ -46,7 +50,17 @@ impl Pattern {
             .line_terminator(Some(b'\n'))
             .size_limit(MAX_COMPILED_BYTES)
             .build(&regex);
-        Ok(Pattern { matcher: matcher.map_err(matcher_error)?, needs })
+        Ok(Pattern { matcher: matcher.map_err(matcher_error)?, needs, is_lowered: false })
+    }
+
+    /// Any of some texts, in any case. `None` if there is none, or far too many.
+    pub fn any_case(texts: &[&str]) -> Option<Pattern> {
+        let escaped = texts.iter().map(|text| regex_syntax::escape(&text.to_ascii_lowercase()));
+        let regex = escaped.reduce(|all, text| all + "|" + &text)?;
+        // Plain texts compile and match several times as fast as their letters' classes do.
+        let is_lowered = regex.is_ascii();
+        let options = PatternOptions { regex: true, ignore_case: !is_lowered, whole_word: false };
+        Some(Pattern { is_lowered, ..Pattern::new(&regex, options).ok()? })
     }
 
     /// Any of some texts, as whole words. `None` if there is none, or far too many.
@@ -63,15 +77,27 @@ impl Pattern {
     /// The bytes of each match in a line.
     pub fn matches_in(&self, line: &str) -> Vec<Range<usize>> {
         let mut matches = Vec::new();
-        _ = self.matcher.find_iter(line.as_bytes(), |found| {
+        _ = self.matcher.find_iter(self.haystack(line).as_bytes(), |found| {
             matches.push(found.start()..found.end());
             true
         });
         matches
     }
 
+    /// What the matcher is to be run on. It has the offsets of `text`.
+    pub(crate) fn haystack<'t>(&self, text: &'t str) -> Cow<'t, str> {
+        if self.is_lowered { text.to_ascii_lowercase().into() } else { text.into() }
+    }
+
     pub(crate) fn may_match(&self, sieve: &Sieve) -> bool {
-        self.needs.are_met_by(sieve)
+        self.needs.are_met(&|grams, _| sieve.may_have_all(grams))
+    }
+
+    /// Whether it may match an unmasked text once that is masked. Like a sieve, it goes only by
+    /// what no mask can supply, so the secrets have no say in a result.
+    pub(crate) fn may_match_shown(&self, unmasked: &str) -> bool {
+        let text = sieve::folded(unmasked);
+        self.needs.are_met(&|_, runs| runs.iter().all(|run| run.find(&text).is_some()))
     }
 }
 
@@ -96,7 +122,8 @@ fn matcher_error(error: grep_regex::Error) -> PatternError {
 
 /// What every match has in it.
 enum Needs {
-    Grams(Vec<Gram>),
+    /// The grams of a text, and the stretches that they are from.
+    Text { grams: Vec<Gram>, runs: Vec<Finder<'static>> },
     All(Vec<Needs>),
     Any(Vec<Needs>),
 }
@@ -109,21 +136,26 @@ impl Needs {
                 // Only the case of ASCII letters is the same to a sieve.
                 let is_uncertain = |it: char| options.ignore_case && !it.is_ascii();
                 let text = str::from_utf8(&literal.0).unwrap_or_default();
-                Needs::Grams(text.split(is_uncertain).flat_map(Gram::all_in).collect())
+                let parts = text.split(is_uncertain);
+                let runs = parts.clone().flat_map(sieve::unmasked_runs);
+                Needs::Text {
+                    grams: parts.flat_map(Gram::all_in).collect(),
+                    runs: runs.map(|run| Finder::new(&run).into_owned()).collect(),
+                }
             }
             HirKind::Concat(parts) => Needs::All(each(parts)),
             HirKind::Alternation(parts) => Needs::Any(each(parts)),
             HirKind::Capture(group) => Needs::of(&group.sub, options),
             HirKind::Repetition(repeated) if repeated.min > 0 => Needs::of(&repeated.sub, options),
-            _ => Needs::Grams(Vec::new()),
+            _ => Needs::All(Vec::new()),
         }
     }
 
-    fn are_met_by(&self, sieve: &Sieve) -> bool {
+    fn are_met(&self, has: &impl Fn(&[Gram], &[Finder<'_>]) -> bool) -> bool {
         match self {
-            Needs::Grams(grams) => sieve.may_have_all(grams),
-            Needs::All(parts) => parts.iter().all(|part| part.are_met_by(sieve)),
-            Needs::Any(parts) => parts.iter().any(|part| part.are_met_by(sieve)),
+            Needs::Text { grams, runs } => has(grams, runs),
+            Needs::All(parts) => parts.iter().all(|part| part.are_met(has)),
+            Needs::Any(parts) => parts.iter().any(|part| part.are_met(has)),
         }
     }
 }
@@ -146,6 +178,24 @@ mod tests {
         assert!(!passes("quokka_marmalade") && !passes(r"FileHits\s+(quokka_marmalade)+"));
     }
 
+    #[test]
+    fn an_unmasked_text_rules_a_pattern_out_only_by_what_no_mask_supplies() {
+        let passes = |pattern| {
+            let pattern = Pattern::new(pattern, PatternOptions::default()).unwrap();
+            pattern.may_match_shown("password: hunter2\nword: pass")
+        };
+        assert!(passes("password: <masked>") && passes("masked") && passes("word: *****"));
+        assert!(!passes("password: pass") && !passes("token: <masked>"));
+    }
+
+    #[test]
+    fn texts_match_in_any_case_and_as_they_are_written() {
+        let found = |texts: &[&str], line| Pattern::any_case(texts).unwrap().matches_in(line);
+        assert_eq!(found(&["a.B", "cd"], "é A.b axb CD"), [3..6, 11..13]);
+        assert_eq!(found(&["cd", "été"], "ÉTÉ Cd"), [0..5, 6..8]);
+        assert!(Pattern::any_case(&[]).is_none());
+    }
+
     proptest! {
         #![proptest_config(ProptestConfig {
             rng_seed: prop::test_runner::RngSeed::Fixed(1),
@@ -161,7 +211,8 @@ mod tests {
         ) {
             let options = PatternOptions { regex: true, ignore_case, whole_word: false };
             let (text, pattern) = (text.concat(), Pattern::new(&regex.concat(), options).unwrap());
-            prop_assert!(pattern.matches_in(&text).is_empty() || pattern.may_match(&Sieve::of(&text)));
+            let passes = pattern.may_match(&Sieve::of(&text)) && pattern.may_match_shown(&text);
+            prop_assert!(pattern.matches_in(&text).is_empty() || passes);
         }
     }
 }

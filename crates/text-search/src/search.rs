@@ -55,7 +55,11 @@ pub fn scan<T: Send>(
     // What other threads read is no dependency of the caller, but the sieves are, and cover it.
     let found = parallel::map(db, &files, |db, &file| {
         // Whether the file's own text matches must have no say, or a guess at a secret could be tried.
-        let text = base_db::shown_text(db, file);
+        let unmasked = base_db::file_text(db, file);
+        if !pattern.may_match_shown(&unmasked) {
+            return None;
+        }
+        let text = base_db::as_shown(db, file, unmasked);
         let hits = hits_in(&text, pattern);
         (!hits.is_empty()).then(|| (file, read(&text, hits)))
     });
@@ -66,7 +70,7 @@ fn hits_in(text: &str, pattern: &Pattern) -> Vec<Hit> {
     let mut sink = Collector { pattern, hits: Vec::new() };
     let mut searcher = SearcherBuilder::new().bom_sniffing(false).build();
     // Neither a slice nor this sink can fail.
-    _ = searcher.search_slice(&pattern.matcher, text.as_bytes(), &mut sink);
+    _ = searcher.search_slice(&pattern.matcher, pattern.haystack(text).as_bytes(), &mut sink);
     sink.hits
 }
 

@@ -38,14 +38,14 @@ pub struct FileState {
     pub content: Content,
     pub deprioritized: bool,
     /// What a text file holds, where its name says that it is source.
-    pub lookalike: Option<Format>,
+    pub lookalike: Option<&'static Format>,
     pub doubt: Option<Doubt>,
     pub is_large: bool,
 }
 
 impl FileState {
     /// The state of a file that is not from the disk. `role` is the one that its name gives it.
-    pub fn in_memory(path: &str, role: Role, content: Content, table: &[Lookalike]) -> FileState {
+    pub fn in_memory(path: &str, role: Role, content: Content, table: &'static [Lookalike]) -> FileState {
         let (row, bytes) = match &content {
             Content::InMemory { text, .. } => (Lookalike::find(table, path, text), text.len()),
             _ => (None, 0),
@@ -66,9 +66,9 @@ impl FileState {
         }
     }
 
-    fn new(role: Role, content: Content, lookalike: Option<&Lookalike>, bytes: u64) -> FileState {
+    fn new(role: Role, content: Content, lookalike: Option<&'static Lookalike>, bytes: u64) -> FileState {
         let (role, lookalike) = match (role, lookalike) {
-            (Role::Source(_), Some(lookalike)) => (Role::Text, Some(lookalike.format)),
+            (Role::Source(_), Some(lookalike)) => (Role::Text, Some(&lookalike.format)),
             _ => (role, None),
         };
         let is_large = role == Role::Text && bytes >= MIN_LARGE_BYTES;
@@ -112,10 +112,26 @@ impl<S> FileChange<S> {
 
 /// What is remembered of a file.
 pub(super) struct KnownFile {
-    /// Vouches for `disk`, if it can.
+    /// Vouches for [`Self::disk`], if it can.
     pub(super) stamp: Option<Stamp>,
-    pub(super) disk: Reading,
     pub(super) state: FileState,
+    /// Only where the state does not tell it, which is seldom.
+    disk: Option<Box<Reading>>,
+}
+
+impl KnownFile {
+    fn new(stamp: Option<Stamp>, disk: Reading, state: FileState) -> KnownFile {
+        let known = KnownFile { stamp, state, disk: None };
+        if known.disk() == disk { known } else { KnownFile { disk: Some(Box::new(disk)), ..known } }
+    }
+
+    pub(super) fn disk(&self) -> Reading {
+        let FileState { ref content, doubt, .. } = self.state;
+        match &self.disk {
+            Some(reading) => Reading::clone(reading),
+            None => Reading { content: content.clone(), lookalike: None, doubt },
+        }
+    }
 }
 
 /// One file to bring up to date.
@@ -197,7 +213,7 @@ impl Load<'_> {
             }
             _ => Some(FileChange::new(path.clone(), state.clone(), text, analyzer)),
         };
-        (KnownFile { stamp: disk.stamp, disk: disk.reading, state }, change)
+        (KnownFile::new(disk.stamp, disk.reading, state), change)
     }
 
     fn state_of(&self, Reading { content, lookalike, doubt }: Reading) -> FileState {

@@ -199,7 +199,7 @@ impl Vfs {
         }
         self.unsaved_stamps = 0;
         let files = self.files.values().chain(self.first_files.iter().map(|(_, entry)| entry));
-        let files = files.filter_map(|entry| Some((entry.stamp?, &entry.disk)));
+        let files = files.filter_map(|entry| Some((entry.stamp?, entry.disk())));
         let (key, bytes) = SavedStamps::encode(&self.root, self.policy.languages.lookalikes, files);
         let cache = Arc::clone(&self.cache);
         Some(move || cache.insert(key, &bytes))
@@ -338,7 +338,7 @@ impl Vfs {
             let loads: Vec<_> = batch.iter().map(|it| self.plan(it, written, saved)).collect();
             let run = |load: &Load<'_>| {
                 let (entry, change) = proceed(total).then(|| load.run(&self.root, analyzer))?;
-                let is_news = load.known.is_none() && entry.disk.content.hash().is_some();
+                let is_news = load.known.is_none() && entry.disk().content.hash().is_some();
                 Some((entry, change, is_news))
             };
             let results = self.workers.map_heaviest_first(&loads, Load::weight, run);
@@ -382,7 +382,7 @@ impl Vfs {
             _ if written.contains(path) => None,
             (OnDisk::Regular { stamp, .. }, None) => saved.get(*stamp),
             (OnDisk::Regular { stamp, .. }, Some(entry)) if entry.stamp == Some(*stamp) => {
-                Some(entry.disk.clone())
+                Some(entry.disk())
             }
             _ => None,
         };

@@ -118,10 +118,10 @@ pub(super) struct SavedStamps {
 }
 
 /// These two values of a row's content hash stand for skipped files.
-const BINARY: u128 = 0;
-const MINIFIED: u128 = 1;
+const BINARY: [u8; 16] = [0; 16];
+const MINIFIED: [u8; 16] = [1; 16];
 /// A stamp, a hash and three small fields.
-const MIN_ROW_BYTES: usize = size_of::<u64>() + size_of::<u128>() + 3;
+const MIN_ROW_BYTES: usize = size_of::<u64>() + size_of::<ContentHash>() + 3;
 
 impl SavedStamps {
     pub(super) fn load(cache: &FactCache, root: &Path, lookalikes: &[Lookalike]) -> SavedStamps {
@@ -129,14 +129,14 @@ impl SavedStamps {
         SavedStamps { rows, ..SavedStamps::default() }
     }
 
-    pub(super) fn encode<'a>(
+    pub(super) fn encode(
         root: &Path,
         lookalikes: &[Lookalike],
-        files: impl Iterator<Item = (Stamp, &'a Reading)>,
+        files: impl Iterator<Item = (Stamp, Reading)>,
     ) -> (CacheKey, Vec<u8>) {
         let mut bytes = Vec::new();
         for (stamp, reading) in files {
-            write_row(&mut bytes, stamp, reading);
+            write_row(&mut bytes, stamp, &reading);
         }
         (key(root, lookalikes), bytes)
     }
@@ -176,14 +176,14 @@ fn write_row(bytes: &mut Vec<u8>, stamp: Stamp, reading: &Reading) {
     let is_malformed = reading.doubt.is_some_and(|doubt| doubt.is_malformed);
     let encoding = reading.doubt.map_or("", |doubt| doubt.encoding.name());
     bytes.extend(stamp.0.to_le_bytes());
-    bytes.extend(hash.to_le_bytes());
+    bytes.extend(hash);
     bytes.extend([lookalike as u8, is_malformed.into(), encoding.len() as u8]);
     bytes.extend(encoding.as_bytes());
 }
 
 fn read_row(bytes: &mut &[u8]) -> Option<(Stamp, Reading)> {
     let stamp = Stamp(u64::from_le_bytes(take(bytes)?));
-    let content = match u128::from_le_bytes(take(bytes)?) {
+    let content = match take(bytes)? {
         BINARY => Content::Skipped(SkipReason::Binary),
         MINIFIED => Content::Skipped(SkipReason::Minified),
         hash => Content::OnDisk(ContentHash(hash)),

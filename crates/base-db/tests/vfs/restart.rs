@@ -59,7 +59,7 @@ fn the_format_of_an_unchanged_lookalike_is_remembered() {
     let vanish = |_| fs::remove_file(project.path("de.ts")).is_ok();
     let refresh = project.reopen(cache, false).vfs.refresh(&Echo { recalls: true }, &vanish);
     let state = refresh.unwrap().changes.remove(0).state;
-    assert_eq!((state.role, state.lookalike), (crate::Role::Text, Some(crate::XML)));
+    assert_eq!((state.role, state.lookalike), (crate::Role::Text, Some(&crate::XML)));
 }
 
 #[cfg(target_os = "linux")]

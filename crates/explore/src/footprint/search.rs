@@ -231,9 +231,7 @@ fn uses_of_member(db: &dyn Db, name: &str, defs: &[Def]) -> Vec<FileHits> {
 /// Reads each file once for all spellings, which come with their subject and their best fit.
 fn spelled_marks(db: &dyn Db, spelled: &[(usize, Spellings, f32)]) -> Vec<(File, Vec<Mark>)> {
     let all = spelled.iter().flat_map(|(_, spellings, _)| &spellings.all);
-    let any: Vec<_> = all.map(|spelling| regex::escape(spelling)).collect();
-    let options = PatternOptions { regex: true, ignore_case: true, whole_word: false };
-    let (false, Ok(pattern)) = (any.is_empty(), Pattern::new(&any.join("|"), options)) else {
+    let Some(pattern) = Pattern::any_case(&all.map(String::as_str).collect::<Vec<_>>()) else {
         return Vec::new();
     };
     let read = |text: &str, hits: Vec<Hit>| {

@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 pub(crate) use self::phrases::{PhraseMatch, Phrases};
 use self::topics::Topics;
 pub(crate) use self::topics::is_filler;
-pub(crate) use self::wanted::Wanted;
+pub(crate) use self::wanted::{Wanted, terms_in};
 use crate::profile::Vocabulary;
 use crate::query::Query;
 use crate::units;

@@ -51,8 +51,12 @@ impl<'q> Wanted<'q> {
     }
 
     pub(crate) fn share_in<'t>(&self, texts: impl IntoIterator<Item = &'t str>) -> f32 {
-        let terms: FxHashSet<_> = texts.into_iter().flat_map(words).filter_map(Term::of).collect();
-        self.0.iter().filter(|word| terms.contains(&word.term)).map(|word| word.share).sum()
+        let terms = terms_in(texts);
+        self.share_of(|term| terms.contains(term))
+    }
+
+    pub(crate) fn share_of(&self, has: impl Fn(&Term) -> bool) -> f32 {
+        self.0.iter().filter(|word| has(&word.term)).map(|word| word.share).sum()
     }
 
     /// The files that have most of the words, in their text and in their paths.
@@ -67,4 +71,8 @@ impl<'q> Wanted<'q> {
         let by_path = files.map(|&file| (file, self.share_in([file.path(db)])));
         text_search::best_files(db, by_path, &stems, limit)
     }
+}
+
+pub(crate) fn terms_in<'t>(texts: impl IntoIterator<Item = &'t str>) -> FxHashSet<Term> {
+    texts.into_iter().flat_map(words).filter_map(Term::of).collect()
 }

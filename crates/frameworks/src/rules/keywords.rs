@@ -56,7 +56,7 @@ impl Rule for Keywords {
     }
 
     fn signs(&self) -> Vec<Sign> {
-        vec![Sign::Ending("")]
+        vec![Sign::Any]
     }
 
     fn call(&self, scan: &mut Scan<'_>, call: Expr<'_>) {
@@ -71,7 +71,7 @@ impl Rule for Keywords {
             return;
         };
         for key in keys.into_iter().filter(|key| !is_parameter(call, model, key.label())) {
-            add_path(scan, key, model, access);
+            add_path(scan, call.owner().def(), key, model, access);
         }
     }
 
@@ -109,7 +109,7 @@ fn is_parameter(call: Expr<'_>, model: Def, keyword: &str) -> bool {
     })
 }
 
-fn add_path(scan: &mut Scan<'_>, key: Expr<'_>, model: Def, access: Access) {
+fn add_path(scan: &mut Scan<'_>, from: Def, key: Expr<'_>, model: Def, access: Access) {
     let db = scan.db;
     // A minus sorts the other way.
     let path = key.label().trim_start_matches('-');
@@ -120,7 +120,7 @@ fn add_path(scan: &mut Scan<'_>, key: Expr<'_>, model: Def, access: Access) {
         let Some(ty) = holder else { return };
         let field = lineage::field(db, ty, step);
         if let Some(field) = field {
-            scan.targets.push((key.owner().def(), offset, Target::Field(field, access)));
+            scan.targets.push((from, offset, Target::Field(field, access)));
         }
         holder = field.map_or_else(|| reversed(db, step), |it| Expr::type_in(db, it));
         offset += (step.len() + STEP.len()) as u32;

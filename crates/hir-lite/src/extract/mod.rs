@@ -133,6 +133,6 @@ pub(crate) fn cache_key(what: &str, extractor: &dyn Extractor, hash: ContentHash
     hasher.update(&[spec.letter_case as u8]);
     // The standard library's tables say what a letter is, and so what a word is.
     hasher.update(&<[u8; 3]>::from(char::UNICODE_VERSION));
-    hasher.update(&hash.0.to_le_bytes());
+    hasher.update(&hash.0);
     CacheKey(hasher.digest128())
 }

@@ -49,7 +49,7 @@ pub(super) fn since(db: &dyn Db, volume: Volume, _: ()) -> Option<Changes> {
     let mut differing = FxHashSet::default();
     for &((&then, _), number) in &changed {
         let file = numbering(db).files()[number as usize];
-        let then = ContentHash(u128::from_le_bytes(then));
+        let then = ContentHash(then);
         differing.insert(StoredRead::whole(number));
         if file.language(db).is_some() {
             let Difference { has_same_items, keys } = difference(db, file, then).as_ref()?;

@@ -4,7 +4,7 @@ use std::hash::BuildHasher;
 use std::sync::Arc;
 
 use base_db::trace::unnoted;
-use base_db::{ContentHash, Db, File, Numbering};
+use base_db::{Db, File, Numbering};
 use rustc_hash::FxBuildHasher;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
@@ -43,7 +43,7 @@ impl Census {
         let marks = [content.hash().is_some(), file.deprioritized(db), file.is_large(db)];
         let kind = FxBuildHasher.hash_one((self.shape, file.language(db), lookalike, marks));
         self.shape = xxh3_64_with_seed(file.path(db).as_bytes(), kind);
-        self.hashes.push(content.hash().unwrap_or(ContentHash(0)).0.to_le_bytes());
+        self.hashes.push(content.hash().map(|hash| hash.0).unwrap_or_default());
         self.has_unsaved |= content.is_unsaved();
     }
 }

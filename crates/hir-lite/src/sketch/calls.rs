@@ -1,7 +1,10 @@
 //! Members, calls, attributes, and their arguments.
 
+use base_db::{Db, File};
+
 use super::{Expr, Form};
-use crate::facts::Role;
+use crate::Def;
+use crate::facts::{ItemId, Role};
 
 /// An argument, an attribute of an element, or an entry of a collection.
 #[derive(Clone, Copy)]
@@ -11,6 +14,14 @@ pub struct Entry<'db> {
 }
 
 impl<'db> Expr<'db> {
+    /// The calls whose [`owner`](Self::owner) is a definition, by offset.
+    pub fn calls_of(db: &'db dyn Db, def: Def) -> impl Iterator<Item = Expr<'db>> {
+        let all = calls_by_owner(db, def.file);
+        let (root, id) = (Expr::root(db, def.file), def.item(db).id);
+        let own = all[all.partition_point(|it| it.0 < id)..].iter().take_while(move |it| it.0 == id);
+        own.filter_map(move |&(_, index)| Some(root?.at(index)))
+    }
+
     /// A construction and an attribute count as calls.
     pub fn is_call(self) -> bool {
         matches!(self.form(), Form::Call | Form::Attribute)
@@ -116,4 +127,14 @@ impl<'db> Expr<'db> {
     pub fn call_of_block(self) -> Option<Expr<'db>> {
         self.parent().filter(|call| call.is_call() && call.block() == Some(self))
     }
+}
+
+/// Each with its index in the sketch.
+#[base_db::query(capacity = 96)]
+fn calls_by_owner(db: &dyn Db, file: File) -> Vec<(ItemId, u32)> {
+    let all = Expr::root(db, file).into_iter().flat_map(Expr::descendants);
+    let placed = |it: Expr<'_>| (it.placed.item_around(it.range()), it.offset(), it.index);
+    let mut calls: Vec<_> = all.filter(|it| it.is_call()).map(placed).collect();
+    calls.sort_unstable();
+    calls.into_iter().map(|(owner, _, index)| (owner, index)).collect()
 }

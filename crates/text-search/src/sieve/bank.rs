@@ -23,7 +23,7 @@ const PAGE_BYTES: usize = 32 << 10;
 const MIN_UNSTORED_FILES: usize = 64;
 
 /// In the list of rows: the hash of a text, then the logarithm of its sieve's length.
-const ENTRY_BYTES: usize = size_of::<u128>() + 1;
+const ENTRY_BYTES: usize = size_of::<ContentHash>() + 1;
 
 #[derive(Default)]
 pub(super) struct Bank(FxHashMap<ContentHash, Row>);
@@ -63,7 +63,7 @@ impl Bank {
             let table = Arc::new(Table { stored: stored.clone(), shape, pages });
             for (number, &[hash @ .., _]) in alike.iter().enumerate() {
                 let row = Row { table: Arc::clone(&table), number };
-                rows.insert(ContentHash(u128::from_le_bytes(hash)), row);
+                rows.insert(ContentHash(hash), row);
             }
         }
         Bank(rows)
@@ -130,7 +130,7 @@ fn save(shelf: &Shelf, root: &Path, files: &[(String, ContentHash)], workers: &W
         tables.entry(bits.len()).or_default().push((hash, bits));
     }
     let entry = |(hash, bits): &(ContentHash, Vec<u8>)| {
-        hash.0.to_le_bytes().into_iter().chain([bits.len().ilog2() as u8])
+        hash.0.into_iter().chain([bits.len().ilog2() as u8])
     };
     shelf.save(tables.values().flatten().flat_map(entry).collect(), |stored| {
         for (&length, rows) in &tables {

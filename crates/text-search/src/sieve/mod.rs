@@ -29,9 +29,7 @@ impl Gram {
     /// Those that a file must have for its shown text to have this. A sieve is of the unmasked text,
     /// and to rule out by it what the mask would match would tell something of the secret.
     pub(crate) fn all_in(text: &str) -> Vec<Gram> {
-        let text = with_ascii_letters(text);
-        let all = grams(&text).zip(text.as_bytes().windows(GRAM_BYTES));
-        all.filter(|(_, bytes)| !base_db::may_touch_mask(bytes)).map(|(gram, _)| gram).collect()
+        unmasked_runs(text).iter().flat_map(|run| grams_of(run)).collect()
     }
 
     /// Its byte and its bit, in a sieve whose length is a power of two.
@@ -40,10 +38,31 @@ impl Gram {
     }
 }
 
-fn grams(text: &str) -> impl Iterator<Item = Gram> {
+/// The stretches of a text, [`folded`], in which no gram may touch a mask.
+pub(crate) fn unmasked_runs(text: &str) -> Vec<Vec<u8>> {
+    let text = folded(text);
+    let mut runs = Vec::<Vec<u8>>::new();
+    let mut is_in_run = false;
+    for gram in text.windows(GRAM_BYTES) {
+        let was_in_run = std::mem::replace(&mut is_in_run, !base_db::may_touch_mask(gram));
+        match runs.last_mut() {
+            Some(run) if was_in_run && is_in_run => run.extend(gram.last()),
+            _ if is_in_run => runs.push(gram.to_vec()),
+            _ => {}
+        }
+    }
+    runs
+}
+
+/// With its ASCII letters in lower case, and those that match one when case is ignored.
+pub(crate) fn folded(text: &str) -> Vec<u8> {
+    with_ascii_letters(text).as_bytes().to_ascii_lowercase()
+}
+
+fn grams_of(text: &[u8]) -> impl Iterator<Item = Gram> {
     const CASE_BITS: u32 = 0x2020_2020;
     const MIXER: u64 = 0x9e37_79b9_7f4a_7c15;
-    text.as_bytes().array_windows::<GRAM_BYTES>().map(|&bytes| {
+    text.array_windows::<GRAM_BYTES>().map(|&bytes| {
         let folded = u32::from_le_bytes(bytes) | CASE_BITS;
         Gram((u64::from(folded).wrapping_mul(MIXER) >> 32) as u32)
     })
@@ -94,7 +113,7 @@ impl Sieve {
 fn bits_of(text: &str) -> Vec<u8> {
     let length = (text.len() / 4).next_power_of_two();
     let mut bits = vec![0u8; length];
-    for gram in grams(&with_ascii_letters(text)) {
+    for gram in grams_of(with_ascii_letters(text).as_bytes()) {
         let (byte, bit) = gram.place(length);
         bits[byte] |= bit;
     }
