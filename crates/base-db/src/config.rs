@@ -73,11 +73,11 @@ impl Config {
         Config { problems: vec![problem], ..Config::default() }
     }
 
-    pub(crate) fn language_of(&self, name: &str) -> Option<LanguageTag> {
+    pub(crate) fn language_of(&self, path: &str) -> Option<LanguageTag> {
         if self.extensions.is_empty() {
             return None;
         }
-        let name = name.to_lowercase();
+        let name = path.rsplit('/').next()?.to_lowercase();
         self.extensions.iter().find(|(ending, _)| name.ends_with(ending)).map(|(_, tag)| *tag)
     }
 }

@@ -31,7 +31,7 @@ pub use query::query;
 
 pub use crate::cache::{
     CacheKey, CacheUsage, FactCache, MAX_CACHE_BYTES, PagedTable, Shelf, StoredPage, cache_problem,
-    cache_usage, clear_cache, packed, unpacked, hash_of, program_stamp, user_cache_folder,
+    cache_usage, clear_cache, hash_of, packed, program_stamp, unpacked, user_cache_folder,
 };
 pub use crate::config::{ConfigProblem, Dependencies, EntryPoints};
 pub use crate::database::{
@@ -39,14 +39,14 @@ pub use crate::database::{
 };
 pub use crate::encoding::{Decoded, Doubt, decode, encoding_doubts, record_doubts};
 pub use crate::file::{
-    Content, ContentHash, File, LanguageTag, Role, SkipReason, StaleFile, as_shown, by_path, file_text,
-    line_index, shown_text, text_on_disk,
+    Content, ContentHash, File, LanguageTag, Role, SkipReason, StaleFile, as_shown, by_path,
+    file_text, line_index, shown_text, text_on_disk,
 };
 pub use crate::format::{Format, Genre, Layout};
 pub use crate::lines::{ColumnUnit, LineCol, LineIndex};
 pub use crate::lookalike::Lookalike;
 pub use crate::numbering::Numbering;
-pub use crate::prefetch::with_prefetch;
+pub use crate::prefetch::{while_warming, with_prefetch};
 pub use crate::secrets::{MASKING_VERSION, is_copy, masked_source, may_touch_mask};
 pub use crate::text::{MAX_FILE_BYTES, fence_for, printable};
 pub use crate::text_files::{TextWriter, text_file_at, text_files};

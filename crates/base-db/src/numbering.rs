@@ -5,7 +5,7 @@
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use salsa::plumbing::AsId;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
 use crate::File;
@@ -17,12 +17,15 @@ thread_local! {
 #[derive(PartialEq, Eq)]
 pub struct Numbering {
     files: Vec<File>,
-    numbers: FxHashMap<File, u32>,
+    /// By salsa's own number for each file, which counts up from nearly zero.
+    numbers: Vec<Option<u32>>,
 }
 
 impl Numbering {
     pub fn new(files: Vec<File>) -> Numbering {
-        Numbering { numbers: files.iter().copied().zip(0..).collect(), files }
+        let mut numbers = vec![None; files.iter().map(|&it| place(it) + 1).max().unwrap_or(0)];
+        files.iter().zip(0..).for_each(|(&file, number)| numbers[place(file)] = Some(number));
+        Numbering { files, numbers }
     }
 
     pub fn files(&self) -> &[File] {
@@ -30,7 +33,7 @@ impl Numbering {
     }
 
     pub fn number_of(&self, file: File) -> Option<u32> {
-        self.numbers.get(&file).copied()
+        *self.numbers.get(place(file))?
     }
 
     /// Lets `code` write and read files. One that has no number is an error.
@@ -40,6 +43,10 @@ impl Numbering {
         IN_USE.set(outer);
         result
     }
+}
+
+fn place(file: File) -> usize {
+    file.as_id().index() as usize
 }
 
 impl Serialize for File {

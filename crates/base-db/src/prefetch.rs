@@ -25,13 +25,8 @@ pub fn with_prefetch<T: Sync, R>(
 ) -> R {
     let unclaimed = Mutex::new(items);
     let claim = || unclaimed.lock().split_off_last();
-    let helper = || {
-        let fork = db.fork();
-        let (claim, warm) = (&claim, &warm);
-        let warm_all = move || iter::from_fn(claim).for_each(|item| warm(&fork, item));
-        // Whatever stops a helper, a write or a bug, `work` meets too, and reports.
-        || drop(panic::catch_unwind(AssertUnwindSafe(warm_all)))
-    };
+    let warm_all = |db: &dyn Db| iter::from_fn(claim).for_each(|item| warm(db, item));
+    let helper = || helper(db, warm_all);
     let wanted = MAX_HELPERS.min(items.len() / MIN_ITEMS_PER_HELPER);
     let (result, _) = db.workers().with_helpers(iter::repeat_with(helper).take(wanted), || {
         let result = work();
@@ -39,6 +34,18 @@ pub fn with_prefetch<T: Sync, R>(
         result
     });
     result
+}
+
+/// Runs `work`, while another thread, if one is spare, fills the memos that will be needed next.
+pub fn while_warming<R>(db: &dyn Db, warm: impl Fn(&dyn Db) + Sync, work: impl FnOnce() -> R) -> R {
+    let helper = iter::once_with(|| helper(db, &warm));
+    db.workers().with_helpers(helper, work).0
+}
+
+fn helper<W: FnOnce(&dyn Db) + Send>(db: &dyn Db, warm: W) -> impl FnOnce() + Send + use<W> {
+    let fork = db.fork();
+    // Whatever stops a helper, a write or a bug, the caller meets too, and reports.
+    move || drop(panic::catch_unwind(AssertUnwindSafe(|| warm(&fork))))
 }
 
 #[cfg(test)]

@@ -94,8 +94,10 @@ pub(crate) fn is_minified(text: &str) -> bool {
         };
         line.len() > MINIFIED_LINE_BYTES && (often(b';') || often(b'(') && often(b'}'))
     };
-    let has_long_line = || text.as_bytes().chunks_exact(MINIFIED_LINE_BYTES / 2).any(|it| !it.contains(&b'\n'));
-    has_long_line() && text.split('\n').filter(is_packed_code).map(str::len).sum::<usize>() * 2 > text.len()
+    let has_long_line =
+        || text.as_bytes().chunks_exact(MINIFIED_LINE_BYTES / 2).any(|it| !it.contains(&b'\n'));
+    has_long_line()
+        && text.split('\n').filter(is_packed_code).map(str::len).sum::<usize>() * 2 > text.len()
 }
 
 pub(crate) fn check_size(bytes: u64) -> Result<(), SkipReason> {

@@ -75,7 +75,10 @@ impl Mentions {
             let verdicts = found.hits.iter_mut().map(of_line).collect();
             (found, verdicts)
         };
-        let found = text_search::search_in(db, &pattern, is_wanted);
+        let search = || text_search::search_in(db, &pattern, is_wanted);
+        // Like the search, finding the frameworks starts with a pass over all files.
+        let find_frameworks = |db: &dyn Db| _ = wiring::of(db).map(|it| it.frameworks(db));
+        let found = base_db::while_warming(db, find_frameworks, search);
         let files: Vec<_> = found.iter().map(|it| it.file).collect();
         let warm = |db: &dyn Db, &file: &File| {
             base_db::line_index(db, file);

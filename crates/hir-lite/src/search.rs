@@ -2,8 +2,8 @@
 
 use base_db::{Db, File};
 
-pub use crate::facts::{Counts, Term, is_stop_word, words};
 use crate::facts::ItemId;
+pub use crate::facts::{Counts, Term, is_stop_word, words};
 use crate::index::{self, Key};
 use crate::parse;
 

@@ -123,7 +123,10 @@ fn matcher_error(error: grep_regex::Error) -> PatternError {
 /// What every match has in it.
 enum Needs {
     /// The grams of a text, and the stretches that they are from.
-    Text { grams: Vec<Gram>, runs: Vec<Finder<'static>> },
+    Text {
+        grams: Vec<Gram>,
+        runs: Vec<Finder<'static>>,
+    },
     All(Vec<Needs>),
     Any(Vec<Needs>),
 }

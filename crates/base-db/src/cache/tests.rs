@@ -56,8 +56,11 @@ fn memory_is_bounded_without_a_flush() {
 fn unsaved_buffers_stay_off_the_disk() {
     let folder = TempDir::new().unwrap();
     let cache = FactCache::on_disk(folder.path());
-    let draft =
-        Content::InMemory { hash: crate::ContentHash([0; 16]), text: "draft".into(), unsaved: true };
+    let draft = Content::InMemory {
+        hash: crate::ContentHash([0; 16]),
+        text: "draft".into(),
+        unsaved: true,
+    };
     let unsaved = cache.for_content(&draft);
     fill(unsaved, 0..6000);
     cache.flush();

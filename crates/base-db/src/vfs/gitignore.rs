@@ -1,7 +1,7 @@
 //! The ignore rules in force in a folder, as git would apply them, with or without a repository.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use ignore::Match;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
@@ -25,7 +25,9 @@ pub(super) struct Ignores {
 }
 
 struct Layer {
-    matcher: Gitignore,
+    text: String,
+    /// A folder whose listing is kept may never need it.
+    matcher: OnceLock<Gitignore>,
     base: Base,
     outer: Ignores,
 }
@@ -60,30 +62,36 @@ impl Ignores {
     }
 
     fn with_layer(&self, base: Base, text: &str) -> Ignores {
-        let mut builder = GitignoreBuilder::new(".");
-        builder.case_insensitive(self.ignores_case).ok();
-        for line in text.lines() {
-            // Git passes over a pattern that it cannot read, too.
-            builder.add_line(None, &with_plain_braces(line)).ok();
-        }
-        match builder.build() {
-            Ok(matcher) if !matcher.is_empty() => Ignores {
-                fingerprint: hash_of((self.fingerprint, self.ignores_case, &base, text)),
-                top: Some(Arc::new(Layer { matcher, base, outer: self.clone() })),
-                ..*self
-            },
-            _ => self.clone(),
-        }
+        let fingerprint = hash_of((self.fingerprint, self.ignores_case, &base, text));
+        let layer =
+            Layer { text: text.into(), matcher: OnceLock::new(), base, outer: self.clone() };
+        Ignores { fingerprint, top: Some(Arc::new(layer)), ..*self }
     }
 
     pub(super) fn ignores(&self, path: &str, kind: PathKind) -> bool {
         let is_folder = kind.is_folder();
         let layers = std::iter::successors(self.top.as_deref(), |layer| layer.outer.top.as_deref());
-        let mut verdicts = layers.map(|Layer { matcher, base, .. }| match base {
-            Base::Inside(skip) => matcher.matched(path.get(*skip..).unwrap_or(path), is_folder),
-            Base::Above(prefix) => matcher.matched(format!("{prefix}{path}"), is_folder),
+        let mut verdicts = layers.map(|layer| match &layer.base {
+            Base::Inside(skip) => {
+                layer.matcher().matched(path.get(*skip..).unwrap_or(path), is_folder)
+            }
+            Base::Above(prefix) => layer.matcher().matched(format!("{prefix}{path}"), is_folder),
         });
         verdicts.find(|verdict| !verdict.is_none()).as_ref().is_some_and(Match::is_ignore)
+    }
+}
+
+impl Layer {
+    fn matcher(&self) -> &Gitignore {
+        self.matcher.get_or_init(|| {
+            let mut builder = GitignoreBuilder::new(".");
+            builder.case_insensitive(self.outer.ignores_case).ok();
+            for line in self.text.lines() {
+                // Git passes over a pattern that it cannot read, too.
+                builder.add_line(None, &with_plain_braces(line)).ok();
+            }
+            builder.build().unwrap_or_else(|_| Gitignore::empty())
+        })
     }
 }
 

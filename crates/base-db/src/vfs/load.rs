@@ -45,7 +45,12 @@ pub struct FileState {
 
 impl FileState {
     /// The state of a file that is not from the disk. `role` is the one that its name gives it.
-    pub fn in_memory(path: &str, role: Role, content: Content, table: &'static [Lookalike]) -> FileState {
+    pub fn in_memory(
+        path: &str,
+        role: Role,
+        content: Content,
+        table: &'static [Lookalike],
+    ) -> FileState {
         let (row, bytes) = match &content {
             Content::InMemory { text, .. } => (Lookalike::find(table, path, text), text.len()),
             _ => (None, 0),
@@ -66,7 +71,12 @@ impl FileState {
         }
     }
 
-    fn new(role: Role, content: Content, lookalike: Option<&'static Lookalike>, bytes: u64) -> FileState {
+    fn new(
+        role: Role,
+        content: Content,
+        lookalike: Option<&'static Lookalike>,
+        bytes: u64,
+    ) -> FileState {
         let (role, lookalike) = match (role, lookalike) {
             (Role::Source(_), Some(lookalike)) => (Role::Text, Some(&lookalike.format)),
             _ => (role, None),

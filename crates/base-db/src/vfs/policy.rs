@@ -208,7 +208,7 @@ impl Policy {
 
     /// Whether `codegraph.json` gives the file's language, so that its text has no say.
     pub(super) fn dictates_language(&self, path: &str) -> bool {
-        self.config.language_of(split(path).1).is_some()
+        self.config.language_of(path).is_some()
     }
 
     fn role(&self, path: &str, start: impl FnOnce() -> Option<String>) -> Option<Role> {

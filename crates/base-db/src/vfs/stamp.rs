@@ -190,7 +190,8 @@ fn read_row(bytes: &mut &[u8]) -> Option<(Stamp, Reading)> {
     };
     let [lookalike, is_malformed, name_length] = take(bytes)?;
     let lookalike = usize::from(lookalike).checked_sub(1);
-    let encoding = Encoding::for_label(bytes.split_off(..usize::from(name_length))?);
+    let label = bytes.split_off(..usize::from(name_length))?;
+    let encoding = if label.is_empty() { None } else { Encoding::for_label(label) };
     let doubt = encoding.map(|encoding| Doubt { encoding, is_malformed: is_malformed != 0 });
     Some((stamp, Reading { content, lookalike, doubt }))
 }

@@ -14,7 +14,7 @@ use std::borrow::Cow;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use base_db::{CacheKey, ContentHash, LanguageTag};
-use xxhash_rust::xxh3::Xxh3;
+use xxhash_rust::{const_xxh3, xxh3};
 
 pub(crate) use self::cached::CachedFacts;
 use self::conflicts::{Settled, settle_conflicts};
@@ -124,15 +124,14 @@ fn describe(
 }
 
 pub(crate) fn cache_key(what: &str, extractor: &dyn Extractor, hash: ContentHash) -> CacheKey {
+    const BUILD: u64 = const_xxh3::xxh3_64(env!("EXTRACTOR_VERSION").as_bytes())
+        ^ const_xxh3::xxh3_64(base_db::MASKING_VERSION.as_bytes()).rotate_left(1);
     let spec = extractor.spec();
-    let mut hasher = Xxh3::new();
-    for part in [env!("EXTRACTOR_VERSION"), spec.version, spec.name, spec.ecosystem, what] {
-        hasher.update(part.as_bytes());
-    }
-    hasher.update(base_db::MASKING_VERSION.as_bytes());
-    hasher.update(&[spec.letter_case as u8]);
     // The standard library's tables say what a letter is, and so what a word is.
-    hasher.update(&<[u8; 3]>::from(char::UNICODE_VERSION));
-    hasher.update(&hash.0);
-    CacheKey(hasher.digest128())
+    let (major, minor, patch) = char::UNICODE_VERSION;
+    let marks = [major, minor, patch, spec.letter_case as u8];
+    let texts = [spec.version, spec.name, spec.ecosystem, what].map(str::as_bytes);
+    let parts = texts.into_iter().chain([&marks[..]]);
+    let seed = parts.fold(BUILD, |seed, part| xxh3::xxh3_64_with_seed(part, seed));
+    CacheKey(xxh3::xxh3_128_with_seed(&hash.0, seed))
 }

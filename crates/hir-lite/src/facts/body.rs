@@ -234,7 +234,8 @@ impl Bodies {
 
     /// In order.
     pub(crate) fn sites_named(&self, name: Name, tree: &ItemTree) -> Vec<SiteId> {
-        let alike = memchr::memchr_iter(name.low_byte(), &self.initials).map(|at| SiteId(at as u32));
+        let alike =
+            memchr::memchr_iter(name.low_byte(), &self.initials).map(|at| SiteId(at as u32));
         alike.filter(|&id| self.site_name(self.site(id), tree) == Some(name)).collect()
     }
 
@@ -321,7 +322,10 @@ pub(crate) fn position_name(position: usize) -> Name {
 }
 
 /// The first entry of a collection that is written out, if that entry is a name.
-pub(crate) fn first_entry<'e>(at: impl Fn(ExprId) -> Option<&'e Expr>, collection: ExprId) -> Option<ExprId> {
+pub(crate) fn first_entry<'e>(
+    at: impl Fn(ExprId) -> Option<&'e Expr>,
+    collection: ExprId,
+) -> Option<ExprId> {
     // The literal follows its declared type.
     let literal = match at(collection)? {
         Expr::Or(_, literal) | Expr::Both(_, literal) => *literal,

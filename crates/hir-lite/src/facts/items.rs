@@ -1,48 +1,21 @@
 //! The definitions and imports of one file, without offsets: equal after an edit to a body.
 
-use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 use thin_vec::ThinVec;
 
 use super::codec::ItemDelta;
-use super::orders::Orders;
+use super::item_list::ItemList;
 use crate::Name;
 use crate::facts::TypeRef;
 
 #[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(from = "StoredTree")]
 pub struct ItemTree {
     /// The file itself first; a parent comes before its children.
-    items: Vec<Item>,
+    items: ItemList,
     pub imports: Vec<Import>,
     /// Every namespace that the file puts something in, and the ones around those.
     pub namespaces: Vec<Name>,
-    #[serde(skip)]
-    orders: Orders,
-}
-
-/// An [`ItemTree`] without its hashes and orders, which are quick to derive and do not compress.
-#[derive(Deserialize)]
-struct StoredTree(Vec<Item>, Vec<Import>, Vec<Name>);
-
-impl From<StoredTree> for ItemTree {
-    fn from(StoredTree(mut items, imports, namespaces): StoredTree) -> ItemTree {
-        let mut twins: FxHashMap<Name, u32> = FxHashMap::default();
-        twins.reserve(items.len());
-        items.iter_mut().for_each(|item| item.name = Name::new(&item.text));
-        for index in 1..items.len() {
-            let parent_key = items[items[index].parent.index()].key;
-            let item = &mut items[index];
-            let owner = item.receiver.as_ref().and_then(|receiver| receiver.ty.name());
-            let key = parent_key.join(owner.unwrap_or_default()).join(item.name);
-            let key = key.numbered(item.kind as u32);
-            let earlier = twins.entry(key).or_default();
-            item.key = key.numbered(*earlier);
-            *earlier += 1;
-        }
-        ItemTree { items, imports, namespaces, orders: Orders::default() }
-    }
 }
 
 #[derive(
@@ -59,16 +32,19 @@ impl ItemId {
     }
 }
 
+/// The fields that serde skips are stored apart, by [`ItemList`].
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Item {
     #[serde(skip)]
     pub name: Name,
     /// The name as written. Empty for the file itself and for anonymous items.
+    #[serde(skip)]
     pub text: SmolStr,
     pub kind: Kind,
     pub flags: Flags,
     /// Its own, whatever that of the items around it.
     pub visibility: Visibility,
+    #[serde(skip)]
     pub parent: ItemId,
     /// Identifies the item within its file by kind, name, parent and a tie-breaker.
     #[serde(skip)]
@@ -336,7 +312,7 @@ impl Import {
 }
 
 impl ItemTree {
-    /// A tree to be stored. Its items get their keys when it is read.
+    /// A tree to be stored. Only one that is read again can look its items up.
     pub(crate) fn new(
         mut items: Vec<Item>,
         imports: Vec<Import>,
@@ -348,7 +324,7 @@ impl ItemTree {
         }
         namespaces.sort_unstable();
         namespaces.dedup();
-        ItemTree { items, imports, namespaces, orders: Orders::default() }
+        ItemTree { items: ItemList::Lowered(items), imports, namespaces }
     }
 
     /// Those of its imports, in order.
@@ -367,15 +343,15 @@ impl ItemTree {
     }
 
     pub fn named(&self, name: Name) -> &[ItemId] {
-        self.orders.named(&self.items, name)
+        self.items.named(name)
     }
 
     pub fn with_key(&self, key: Name) -> Option<ItemId> {
-        self.orders.with_key(&self.items, key).first().copied()
+        self.items.with_key(key).first().copied()
     }
 
     pub fn children(&self, parent: ItemId) -> &[ItemId] {
-        self.orders.children(&self.items, parent)
+        self.items.children(parent)
     }
 
     /// The scopes in which an item can be named: its parent, and those around transparent ones.
@@ -397,6 +373,6 @@ impl std::ops::Index<ItemId> for ItemTree {
     type Output = Item;
 
     fn index(&self, id: ItemId) -> &Item {
-        &self.items[id.index()]
+        self.items.get(id.index())
     }
 }

@@ -6,10 +6,11 @@
 
 mod body;
 mod codec;
+mod item_list;
 mod items;
 mod lazy_list;
 mod locals;
-mod orders;
+mod pieces;
 mod sketch;
 mod source_map;
 mod terms;

@@ -133,7 +133,8 @@ impl Terms {
     /// For each of some terms, the items that have it, by their positions in the item tree.
     pub(crate) fn items_with(&self, terms: &[Term]) -> Vec<Vec<(u32, Counts)>> {
         let keys = self.keys.as_chunks().0;
-        let place_of = |term: Term| keys.binary_search_by_key(&term.0, |&it| u32::from_le_bytes(it));
+        let place_of =
+            |term: Term| keys.binary_search_by_key(&term.0, |&it| u32::from_le_bytes(it));
         let places = terms.iter().zip(0..).filter_map(|(&it, at)| Some((place_of(it).ok()?, at)));
         let mut places: Vec<(usize, usize)> = places.collect();
         places.sort_unstable();

@@ -24,7 +24,7 @@ const FORMAT: u64 = const_xxh3::xxh3_64(include_bytes!("mod.rs"))
     ^ const_xxh3::xxh3_64(include_bytes!("writer.rs"));
 
 /// A lookup reads one piece of a shard. With a piece for this many files, it reads a few kilobytes.
-const FILES_PER_PIECE: usize = 4096;
+const FILES_PER_PIECE: usize = 2048;
 
 /// The unwind payload when a part has left the cache, or has been replaced. The facade then builds
 /// the index anew, and runs the request again.

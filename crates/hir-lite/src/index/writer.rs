@@ -163,9 +163,7 @@ impl IndexWriter {
             }
         }
         let cache = Arc::clone(db.cache());
-        Some(Box::new(move || {
-            entries.into_iter().for_each(|(key, it)| cache.insert(key, &it))
-        }))
+        Some(Box::new(move || entries.into_iter().for_each(|(key, it)| cache.insert(key, &it))))
     }
 
     /// The input for a path that has ever been applied.

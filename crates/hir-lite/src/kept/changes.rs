@@ -13,7 +13,7 @@ use crate::{index, parse};
 /// Each takes a millisecond or two to compare, and after so many changes little would still hold.
 const MAX_CHANGED_FILES: usize = 128;
 
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, Default, PartialEq, Eq)]
 pub(super) struct Changes {
     pub(super) file_count: usize,
     /// For each step. It is empty if no file has changed.
@@ -41,7 +41,10 @@ pub(super) fn since(db: &dyn Db, volume: Volume, _: ()) -> Option<Changes> {
     if stored.head.digests.first() != Some(&census(db).shape) {
         return None;
     }
-    let hashes = stored.head.hashes.as_chunks().0.iter().zip(&census(db).hashes);
+    if stored.head.digest_of_texts == census(db).digest_of_texts {
+        return Some(Changes::default());
+    }
+    let hashes = stored.hashes()?.iter().zip(&census(db).hashes);
     let changed: Vec<_> = hashes.zip(0..).filter(|((then, now), _)| then != now).collect();
     if changed.len() > MAX_CHANGED_FILES {
         return None;

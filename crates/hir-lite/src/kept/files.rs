@@ -6,16 +6,18 @@ use std::sync::Arc;
 use base_db::trace::unnoted;
 use base_db::{Db, File, Numbering};
 use rustc_hash::FxBuildHasher;
-use xxhash_rust::xxh3::xxh3_64_with_seed;
+use xxhash_rust::xxh3::{xxh3_64_with_seed, xxh3_128};
 
 use crate::index;
 
-#[derive(PartialEq, Eq)]
+#[derive(Default, PartialEq, Eq)]
 pub(super) struct Census {
     /// A hash of all that is known of the files without reading them.
     pub(super) shape: u64,
     /// Those of their texts, by number. Zero for a file that is skipped.
     pub(super) hashes: Vec<[u8; 16]>,
+    /// A hash of those.
+    pub(super) digest_of_texts: u128,
     pub(super) has_unsaved: bool,
 }
 
@@ -30,11 +32,10 @@ pub(super) fn census(db: &dyn Db) -> Census {
     db.report_untracked_read();
     let (files, first_text_file) = (numbering(db).files(), index::all_files(db).len());
     let untracked = db.fork();
-    let mut census =
-        Census { shape: first_text_file as u64, hashes: Vec::new(), has_unsaved: false };
+    let mut census = Census { shape: first_text_file as u64, ..Census::default() };
     census.hashes.reserve(files.len());
     unnoted(|| files.iter().for_each(|&file| census.add(&untracked, file)));
-    census
+    Census { digest_of_texts: xxh3_128(census.hashes.as_flattened()), ..census }
 }
 
 impl Census {

@@ -36,7 +36,8 @@ pub fn plan_save(db: &dyn Db) -> Option<impl FnOnce() + use<>> {
         return None;
     }
     let (numbering, steps) = (Arc::clone(numbering(db)), tracer.stop()?);
-    Some(move || plans.into_iter().for_each(|plan| plan.run(&copies, &numbering, &steps)))
+    let hashes = census(db).hashes.concat();
+    Some(move || plans.into_iter().for_each(|plan| plan.run(&copies, &numbering, &steps, &hashes)))
 }
 
 impl Plan {
@@ -52,17 +53,18 @@ impl Plan {
             return None;
         }
         let digests = premise::digests(db).take(volume.premise() as usize + 1);
-        let (digests, hashes) = (digests.map_while(|it| it).collect(), census(db).hashes.concat());
+        let (digests, digest_of_texts) =
+            (digests.map_while(|it| it).collect(), census(db).digest_of_texts);
         Some(Plan {
             volume,
             shelf: stored::shelf(db, volume)?,
-            head: Head { digests, hashes, ..Head::default() },
+            head: Head { digests, digest_of_texts, ..Head::default() },
             new: mem::take(&mut *own.new.lock()),
             changes: old.map(|(_, changes)| changes.clone()),
         })
     }
 
-    fn run(self, copies: &Copies, numbering: &Numbering, steps: &Steps) {
+    fn run(self, copies: &Copies, numbering: &Numbering, steps: &Steps, hashes: &[u8]) {
         let Plan { volume, shelf, head, new, changes } = self;
         let mut rows: Vec<_> = new.iter().map(|it| (it.key, &*it.value, it.source, 0)).collect();
         if let Some((stored, changes)) = copies[volume as usize].stored().zip(changes) {
@@ -81,6 +83,6 @@ impl Plan {
         for (key, value, source, premise) in rows {
             writer.add_row(key, value, source, premise);
         }
-        writer.save(&shelf);
+        writer.save(&shelf, hashes);
     }
 }

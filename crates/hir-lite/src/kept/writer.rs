@@ -61,11 +61,11 @@ impl<'a> Writer<'a> {
         self.head.rows.push(Row { key, value: start..self.values.len() as u32, step, premise });
     }
 
-    pub(super) fn save(self, shelf: &Shelf) {
+    pub(super) fn save(self, shelf: &Shelf, hashes: &[u8]) {
         let (results, reads, bytes) =
             (self.head.rows.len(), self.head.read_count, self.values.len());
         tracing::debug!(volume = ?self.volume, results, reads, bytes, "keeping");
-        Stored::save(shelf, &self.head, &self.values, &self.steps);
+        Stored::save(shelf, &self.head, &self.values, &self.steps, hashes);
     }
 
     /// Each step comes after those that it reads.

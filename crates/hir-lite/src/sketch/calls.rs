@@ -18,7 +18,8 @@ impl<'db> Expr<'db> {
     pub fn calls_of(db: &'db dyn Db, def: Def) -> impl Iterator<Item = Expr<'db>> {
         let all = calls_by_owner(db, def.file);
         let (root, id) = (Expr::root(db, def.file), def.item(db).id);
-        let own = all[all.partition_point(|it| it.0 < id)..].iter().take_while(move |it| it.0 == id);
+        let own =
+            all[all.partition_point(|it| it.0 < id)..].iter().take_while(move |it| it.0 == id);
         own.filter_map(move |&(_, index)| Some(root?.at(index)))
     }
 

@@ -22,11 +22,22 @@ const PAGE_BYTES: usize = 32 << 10;
 /// Reading fewer files than this costs a search a few milliseconds.
 const MIN_UNSTORED_FILES: usize = 64;
 
-/// In the list of rows: the hash of a text, then the logarithm of its sieve's length.
-const ENTRY_BYTES: usize = size_of::<ContentHash>() + 1;
+/// In the list of rows: the [`Key`] of a text, then the logarithm of its sieve's length.
+const ENTRY_BYTES: usize = size_of::<Key>() + 1;
 
 #[derive(Default)]
-pub(super) struct Bank(FxHashMap<ContentHash, Row>);
+pub(super) struct Bank {
+    tables: Vec<Arc<Table>>,
+    /// The table of each row, and its number there.
+    rows: FxHashMap<Key, (u32, u32)>,
+}
+
+/// Half of a text's hash, which is enough to tell the files of one project apart.
+type Key = u64;
+
+fn key_of(hash: ContentHash) -> Key {
+    u128::from_le_bytes(hash.0) as Key
+}
 
 #[derive(Clone)]
 pub(crate) struct Row {
@@ -56,21 +67,22 @@ impl Bank {
         let Some((stored, list)) = shelf.load() else { return Bank::default() };
         let entries = list.as_chunks::<ENTRY_BYTES>().0;
         let mut rows = FxHashMap::with_capacity_and_hasher(entries.len(), Default::default());
+        let mut tables = Vec::new();
         for alike in entries.chunk_by(|a, b| a.last() == b.last()) {
             let [.., logarithm] = alike[0];
             let shape = Shape::new(1 << logarithm, alike.len());
             let pages = vec![OnceLock::new(); shape.pages()];
-            let table = Arc::new(Table { stored: stored.clone(), shape, pages });
-            for (number, &[hash @ .., _]) in alike.iter().enumerate() {
-                let row = Row { table: Arc::clone(&table), number };
-                rows.insert(ContentHash(hash), row);
+            for (&[key @ .., _], number) in alike.iter().zip(0..) {
+                rows.insert(Key::from_le_bytes(key), (tables.len() as u32, number));
             }
+            tables.push(Arc::new(Table { stored: stored.clone(), shape, pages }));
         }
-        Bank(rows)
+        Bank { tables, rows }
     }
 
-    pub(super) fn row(&self, content: &Content) -> Option<&Row> {
-        self.0.get(&content.hash()?)
+    pub(super) fn row(&self, content: &Content) -> Option<Row> {
+        let &(table, number) = self.rows.get(&key_of(content.hash()?))?;
+        Some(Row { table: Arc::clone(&self.tables[table as usize]), number: number as usize })
     }
 }
 
@@ -117,7 +129,7 @@ pub fn plan_sieves(db: &dyn Db, has_news: bool) -> Option<impl FnOnce() + use<>>
 
 fn save(shelf: &Shelf, root: &Path, files: &[(String, ContentHash)], workers: &Workers) {
     let bank = Bank::load(shelf);
-    let unstored = files.iter().filter(|(_, hash)| !bank.0.contains_key(hash)).count();
+    let unstored = files.iter().filter(|(_, hash)| !bank.rows.contains_key(&key_of(*hash))).count();
     if !Shelf::is_behind(unstored, files.len(), MIN_UNSTORED_FILES) {
         return;
     }
@@ -130,7 +142,7 @@ fn save(shelf: &Shelf, root: &Path, files: &[(String, ContentHash)], workers: &W
         tables.entry(bits.len()).or_default().push((hash, bits));
     }
     let entry = |(hash, bits): &(ContentHash, Vec<u8>)| {
-        hash.0.into_iter().chain([bits.len().ilog2() as u8])
+        key_of(*hash).to_le_bytes().into_iter().chain([bits.len().ilog2() as u8])
     };
     shelf.save(tables.values().flatten().flat_map(entry).collect(), |stored| {
         for (&length, rows) in &tables {

@@ -171,7 +171,7 @@ fn sieves_of_run(db: &dyn Db, run: usize, _: ()) -> Vec<(File, Sieve)> {
 }
 
 fn sieve(db: &dyn Db, bank: &Bank, file: File) -> Option<Sieve> {
-    bank.row(file.content(db)).cloned().map(Sieve::Stored).or_else(|| new_sieve(db, file).clone())
+    bank.row(file.content(db)).map(Sieve::Stored).or_else(|| new_sieve(db, file).clone())
 }
 
 #[base_db::query(no_eq)]

@@ -38,7 +38,7 @@ pub(super) const ZUSTAND: Framework = Framework {
     name: "Zustand",
     signs: &[Sign::Package("zustand")],
     rules: &[&Custom {
-        signs: &[Sign::Ending("")],
+        signs: &[Sign::Any],
         call: store_action,
         clues: |_, def| vec![Clue::Def(def)],
         ..Custom::USES

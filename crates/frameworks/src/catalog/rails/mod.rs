@@ -30,12 +30,7 @@ pub(super) const RAILS: Framework = Framework {
             clues: routes::clues,
             ..Custom::ROUTES
         },
-        &Custom {
-            signs: &[Sign::Ending("")],
-            root: path_helpers,
-            clues: helper_clues,
-            ..Custom::USES
-        },
+        &Custom { signs: &[Sign::Any], root: path_helpers, clues: helper_clues, ..Custom::USES },
         &Custom {
             signs: &[Sign::Ending("_controller.rb")],
             root: default_views,
