@@ -196,7 +196,7 @@ fn broken_files_with(db: &dyn Db, name: &str) -> Vec<File> {
         return Vec::new();
     };
     let likely = search::files_with_term(db, rarest);
-    let may_have_it = |file| !text_search::Sieves::of(db, &[file]).may_have([name]).is_empty();
+    let may_have_it = |files: Vec<File>| text_search::Sieves::of(db, &files).may_have([name]);
     let broken = hir_lite::files_with_problems(db, may_have_it).into_iter().map(|(file, _)| file);
     let broken = broken.filter(|&file| {
         let is_unparsed = || ItemRef::root(db, file).children().next().is_none();

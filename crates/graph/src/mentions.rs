@@ -57,12 +57,9 @@ impl Mentions {
         let Some(pattern) = Pattern::words(names) else { return Mentions(Vec::new()) };
         let defs: FxHashSet<_> = defs.iter().copied().collect();
         let defined = defs.iter().map(|def| def.item(db).name).collect();
-        let judged = |mut found: FileHits| {
-            let lines = base_db::line_index(db, found.file);
+        let judged = |(mut found, lines): (FileHits, Vec<(u32, String)>)| {
             let mut judge = Judge::new(db, &found, &defs, &defined);
-            let of_line = |hit: &mut Hit| {
-                let (text, start) =
-                    (lines.line(hit.line - 1), lines.line_range(hit.line - 1).start);
+            let of_line = |(hit, &(start, ref text)): (&mut Hit, &(u32, String))| {
                 let verdicts = pattern.matches_in(text).into_iter().map(|name| {
                     let range = start + name.start as u32..start + name.end as u32;
                     (judge.verdict(text, name, range.start), range)
@@ -72,16 +69,19 @@ impl Mentions {
                 hit.range = range;
                 verdict
             };
-            let verdicts = found.hits.iter_mut().map(of_line).collect();
+            let verdicts = found.hits.iter_mut().zip(&lines).map(of_line).collect();
             (found, verdicts)
         };
-        let search = || text_search::search_in(db, &pattern, is_wanted);
+        let line_of = |text: &str, hit: &Hit| {
+            let (start, line) = hit.line_in(text);
+            (start as u32, line.to_owned())
+        };
+        let search = || text_search::search_with(db, &pattern, is_wanted, line_of);
         // Like the search, finding the frameworks starts with a pass over all files.
         let find_frameworks = |db: &dyn Db| _ = wiring::of(db).map(|it| it.frameworks(db));
         let found = base_db::while_warming(db, find_frameworks, search);
-        let files: Vec<_> = found.iter().map(|it| it.file).collect();
+        let files: Vec<_> = found.iter().map(|(it, _)| it.file).collect();
         let warm = |db: &dyn Db, &file: &File| {
-            base_db::line_index(db, file);
             if file.language(db).is_some() {
                 names
                     .iter()

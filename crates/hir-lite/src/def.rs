@@ -191,7 +191,11 @@ pub fn problem(db: &dyn Db, file: File) -> Option<Problem> {
     parse::source_map(db, file).problem
 }
 
-pub fn files_with_problems(db: &dyn Db, is_wanted: impl Fn(File) -> bool) -> Vec<(File, Problem)> {
-    let files = index::files_with(db, Key::HasProblem).into_iter().filter(|&file| is_wanted(file));
+/// `narrow` may leave files out before any is loaded.
+pub fn files_with_problems(
+    db: &dyn Db,
+    narrow: impl FnOnce(Vec<File>) -> Vec<File>,
+) -> Vec<(File, Problem)> {
+    let files = narrow(index::files_with(db, Key::HasProblem)).into_iter();
     files.filter_map(|file| Some((file, problem(db, file)?))).collect()
 }

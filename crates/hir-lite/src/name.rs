@@ -24,7 +24,10 @@ impl Name {
     }
 
     /// What all spellings of a name share that differ only in letter case.
-    pub(crate) fn caseless(text: &str) -> Name {
+    pub fn caseless(text: &str) -> Name {
+        if text.bytes().all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase()) {
+            return Name::new(text);
+        }
         Name::new(&text.to_lowercase())
     }
 

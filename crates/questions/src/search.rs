@@ -2,6 +2,7 @@
 
 use base_db::{Db, RootDatabase};
 use graph::lookup;
+use hir_lite::index::Spelling;
 use hir_lite::{ItemRef, Name};
 
 use crate::page::{self, Page};
@@ -90,16 +91,16 @@ pub fn search(db: &RootDatabase, query: &str, options: &SearchOptions) -> Search
 }
 
 /// Reads only as many files as it takes to find the best `limit`.
-fn find<'db, Rank: Ord>(
+fn find<'db, Rank: Ord + Send>(
     db: &'db dyn Db,
     pattern: &Pattern<'_>,
     kind: Option<SymbolKind>,
     limit: usize,
-    rank: impl Fn(&str) -> Option<Rank>,
+    rank: impl Fn(&str) -> Option<Rank> + Sync,
 ) -> Vec<ItemRef<'db>> {
-    let names = hir_lite::spellings(db).filter_map(|(file, name)| Some((rank(name)?, file, name)));
-    let mut names: Vec<_> = names
-        .map(|(rank, file, name)| {
+    let spellings = hir_lite::spellings(db, rank);
+    let mut names: Vec<_> = (spellings.iter())
+        .map(|&Spelling { file, ref name, found: ref rank }| {
             let is_minor = file.deprioritized(db) || hir_lite::is_test_file(db, file);
             ((rank, is_minor, name.len(), name, file.path(db)), file, name)
         })

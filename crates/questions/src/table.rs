@@ -197,11 +197,11 @@ fn models_by_convention(db: &dyn Db, table: &str) -> Vec<Def> {
         [Some(&*plain), plain.strip_suffix('s'), singular.as_deref()].contains(&Some(&name))
             || (name == model && file.path(db).split('/').any(|it| it == application))
     };
-    let spelled = hir_lite::spellings(db)
-        .filter(|(file, name)| name.starts_with(char::is_uppercase) && is_it(*file, name));
-    let items = spelled.flat_map(|(file, name)| {
-        hir_lite::ItemRef::root(db, file).file_items_named(Name::new(name))
-    });
+    let capitalised =
+        hir_lite::spellings(db, |name| name.starts_with(char::is_uppercase).then_some(()));
+    let spelled = capitalised.into_iter().filter(|it| is_it(it.file, &it.name));
+    let items = spelled
+        .flat_map(|it| hir_lite::ItemRef::root(db, it.file).file_items_named(Name::new(&it.name)));
     let is_model = |it: &hir_lite::ItemRef<'_>| {
         it.kind.is_type() && crate::overview::is_model(it.file.path(db)) && !it.is_test(db)
     };

@@ -1,8 +1,7 @@
 //! Source, manifests and text files as one list.
 
 use base_db::{Db, File};
-use hir_lite::paths;
-use rustc_hash::FxHashMap;
+use hir_lite::{Name, paths};
 
 /// Every file that exists, skipped or not, by path.
 #[base_db::query]
@@ -28,14 +27,15 @@ pub fn text_files_at(db: &dyn Db, path: &str) -> Vec<File> {
 
 /// The text files of this name in any folder, ignoring case.
 pub fn text_files_named<'db>(db: &'db dyn Db, name: &str) -> &'db [File] {
-    by_name(db).get(&name.to_lowercase()).map_or(&[], Vec::as_slice)
+    let ((names, files), wanted) = (by_name(db), Name::caseless(name));
+    &files[names.partition_point(|&it| it < wanted)..names.partition_point(|&it| it <= wanted)]
 }
 
+/// The names in order, and the file of each.
 #[base_db::query]
-fn by_name(db: &dyn Db) -> FxHashMap<String, Vec<File>> {
-    let mut by_name = FxHashMap::<_, Vec<_>>::default();
-    for &file in base_db::text_files(db) {
-        by_name.entry(paths::file_name(file.path(db)).to_lowercase()).or_default().push(file);
-    }
-    by_name
+fn by_name(db: &dyn Db) -> (Vec<Name>, Vec<File>) {
+    let named = |&file: &File| (Name::caseless(paths::file_name(file.path(db))), file);
+    let mut all: Vec<_> = base_db::text_files(db).iter().map(named).collect();
+    all.sort_by_key(|&(name, _)| name);
+    all.into_iter().unzip()
 }

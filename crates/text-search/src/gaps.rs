@@ -130,7 +130,8 @@ fn syntax_error(db: &dyn Db, manifest: File) -> Option<Blindspot> {
 pub fn not_understood(db: &dyn Db, files: &[File]) -> Vec<Blindspot> {
     let wanted: FxHashSet<_> = files.iter().collect();
     let mut gaps = broken_manifests_of(db, files);
-    let broken = hir_lite::files_with_problems(db, |file| wanted.contains(&file));
+    let narrow = |all: Vec<File>| all.into_iter().filter(|file| wanted.contains(file)).collect();
+    let broken = hir_lite::files_with_problems(db, narrow);
     gaps.extend(broken.iter().map(|(file, problem)| Blindspot::new(file.path(db), problem)));
     gaps.extend(read_by_name(db, files));
     gaps

@@ -17,7 +17,7 @@ mod words;
 pub use crate::files::{all_files, file_at, text_files_at, text_files_named};
 pub use crate::listing::{FileLines, FoundLine, Listing, line_around};
 pub use crate::pattern::{Pattern, PatternError, PatternOptions};
-pub use crate::search::{FileHits, Hit, scan, search, search_in};
+pub use crate::search::{FileHits, Hit, scan, search, search_in, search_with};
 pub use crate::sections::{Section, Sections};
 pub use crate::sieve::{Sieves, load_sieves, plan_sieves};
 pub use crate::words::{best_files, for_each_word};

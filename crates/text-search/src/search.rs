@@ -26,6 +26,15 @@ pub struct Hit {
     pub range: Range<u32>,
 }
 
+impl Hit {
+    /// Where its line starts in the text that was searched, and that line.
+    pub fn line_in<'t>(&self, text: &'t str) -> (usize, &'t str) {
+        let before = &text.as_bytes()[..self.range.start as usize];
+        let start = memchr::memrchr(b'\n', before).map_or(0, |end| end + 1);
+        (start, text[start..].lines().next().unwrap_or_default())
+    }
+}
+
 /// Every line that matches, by kind of file and then by path.
 pub fn search(db: &dyn Db, pattern: &Pattern) -> Vec<FileHits> {
     search_in(db, pattern, |_| true)
@@ -36,10 +45,24 @@ pub fn search_in(
     pattern: &Pattern,
     is_wanted: impl Fn(File) -> bool,
 ) -> Vec<FileHits> {
-    let found = scan(db, pattern, is_wanted, |_, hits| hits).into_iter();
-    let of_file = |(file, hits)| FileHits { file, kind: FileKind::of(db, file), hits };
-    let mut found: Vec<_> = found.map(of_file).collect();
-    found.sort_by_key(|file| file.kind);
+    let found = search_with(db, pattern, is_wanted, |_, _| ());
+    found.into_iter().map(|(hits, _)| hits).collect()
+}
+
+/// The same, with what `read` makes of each hit in the file's text.
+pub fn search_with<T: Send>(
+    db: &dyn Db,
+    pattern: &Pattern,
+    is_wanted: impl Fn(File) -> bool,
+    read: impl Fn(&str, &Hit) -> T + Sync,
+) -> Vec<(FileHits, Vec<T>)> {
+    let read_all =
+        |text: &str, hits: Vec<Hit>| (hits.iter().map(|it| read(text, it)).collect(), hits);
+    let of_file =
+        |(file, (read, hits))| (FileHits { file, kind: FileKind::of(db, file), hits }, read);
+    let mut found: Vec<_> =
+        scan(db, pattern, is_wanted, read_all).into_iter().map(of_file).collect();
+    found.sort_by_key(|(file, _)| file.kind);
     found
 }
 

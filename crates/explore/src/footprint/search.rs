@@ -237,8 +237,7 @@ fn spelled_marks(db: &dyn Db, spelled: &[(usize, Spellings, f32)]) -> Vec<(File,
     let read = |text: &str, hits: Vec<Hit>| {
         let mut marks = Vec::new();
         for hit in hits {
-            let start = text[..hit.range.start as usize].rfind('\n').map_or(0, |end| end + 1);
-            let line = text[start..].lines().next().unwrap_or_default();
+            let (start, line) = hit.line_in(text);
             let lowered = lowered(line);
             for &(subject, ref spellings, best) in spelled {
                 if let Some((fit, found)) = spellings.find(line, &lowered) {

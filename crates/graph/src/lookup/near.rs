@@ -19,23 +19,30 @@ pub fn near_names(db: &dyn Db, text: &str, limit: usize) -> Vec<String> {
         if length < MIN_FUZZY_CHARS { 0 } else { length.div_ceil(CHARS_PER_EDIT).min(MAX_EDITS) };
     let wanted_letters = letter_counts(&wanted);
     let wanted_set = letter_set(&wanted);
-    let mut near: Vec<(usize, &str)> = hir_lite::spellings(db)
-        .map(|(_, name)| name)
-        .filter(|name| name.len() + max_edits >= wanted.len() && name.len() <= 2 * wanted.len())
+    let edits_to = |name: &str| {
+        if name.len() + max_edits < wanted.len() || name.len() > 2 * wanted.len() {
+            return None;
+        }
         // One edit takes away one letter at most and adds one, and these tests are far cheaper.
-        .filter(|name| (letter_set(name) ^ wanted_set).count_ones() as usize <= 2 * max_edits)
-        .filter(|name| {
-            let letters = letter_counts(name);
-            surplus(letters, wanted_letters).max(surplus(wanted_letters, letters)) <= max_edits
-        })
-        .map(|name| (folded(name), name))
-        .filter(|(folded, _)| folded.chars().count().abs_diff(length) <= max_edits)
-        .map(|(folded, name)| (strsim::osa_distance(&folded, &wanted), name))
-        .filter(|&(edits, _)| edits <= max_edits)
-        .collect();
+        if (letter_set(name) ^ wanted_set).count_ones() as usize > 2 * max_edits {
+            return None;
+        }
+        let letters = letter_counts(name);
+        if surplus(letters, wanted_letters).max(surplus(wanted_letters, letters)) > max_edits {
+            return None;
+        }
+        let folded = folded(name);
+        if folded.chars().count().abs_diff(length) > max_edits {
+            return None;
+        }
+        let edits = strsim::osa_distance(&folded, &wanted);
+        (edits <= max_edits).then_some(edits)
+    };
+    let spellings = hir_lite::spellings(db, edits_to).into_iter();
+    let mut near: Vec<_> = spellings.map(|it| (it.found, it.name)).collect();
     near.sort_unstable();
     near.dedup();
-    near.into_iter().take(limit).map(|(_, name)| name.to_owned()).collect()
+    near.into_iter().take(limit).map(|(_, name)| name.into()).collect()
 }
 
 /// A name without what differs between naming conventions.

@@ -8,6 +8,7 @@ mod name_list;
 pub mod places;
 mod saving;
 mod shard;
+mod spellings;
 mod stored;
 mod writer;
 
@@ -18,6 +19,7 @@ use base_db::{Db, File, LanguageTag};
 
 use self::name_list::NameList;
 use self::shard::Postings;
+pub use self::spellings::{Spelling, spellings};
 use self::stored::Stored;
 pub use self::stored::{LostIndex, StoredFiles, count_stored_postings};
 pub(crate) use self::writer::summary_of;
@@ -132,39 +134,6 @@ pub fn all_files(db: &dyn Db) -> &[File] {
 /// How many source files are indexed.
 pub fn source_count(db: &dyn Db) -> usize {
     Index::get(db).source_count(db)
-}
-
-/// The names that each file defines, for fuzzy search. The order depends on the edit history.
-pub fn spellings(db: &dyn Db) -> impl Iterator<Item = (File, &str)> {
-    note(Read::Unknown);
-    let stored = Index::get(db).stored(db).as_deref();
-    let files = spelled_files(changed_spellings(db), stored, &slots(db), db.workers()).into_iter();
-    files.flat_map(|(file, names)| {
-        names.as_str().split_terminator('\n').map(move |name| (file, name))
-    })
-}
-
-fn changed_spellings(db: &dyn Db) -> impl Iterator<Item = &(File, NameList)> {
-    Index::get(db).spellings(db).iter().flat_map(|shard| shard.files(db))
-}
-
-fn spelled_files<'a>(
-    changed: impl IntoIterator<Item = &'a (File, NameList)>,
-    stored: Option<&'a Stored>,
-    slots: &[Option<File>],
-    workers: &base_db::Workers,
-) -> Vec<(File, &'a NameList)> {
-    let mut files: Vec<_> = changed.into_iter().map(|(file, names)| (*file, names)).collect();
-    if let Some(stored) = stored {
-        let changed: rustc_hash::FxHashSet<_> = files.iter().map(|&(file, _)| file).collect();
-        let shards = workers.map(0..SPELLING_SHARDS, |shard| stored.spellings(shard));
-        let all = shards
-            .into_iter()
-            .flatten()
-            .filter_map(|(slot, names)| Some((slots[*slot as usize]?, names)));
-        files.extend(all.filter(|(file, _)| !changed.contains(file)));
-    }
-    files
 }
 
 /// The file, outside the workspace, that declares a language's built-in types.

@@ -6,7 +6,7 @@ use base_db::{Content, Db, File};
 use rustc_hash::FxHashMap;
 
 use super::stored::{self, Saving};
-use super::{Index, Posting, SPELLING_SHARDS};
+use super::{Index, Posting, SPELLING_SHARDS, spellings};
 use crate::parse::extractor_of;
 
 /// Takes what it needs from the database, which may then change while the result runs.
@@ -22,7 +22,7 @@ pub(super) fn plan(db: &dyn Db) -> Option<impl FnOnce() + use<>> {
     let files: Vec<_> = index.files(db).iter().filter_map(identity).collect();
     let shards = index.shards(db).iter();
     let shards: Vec<_> = shards.map(|shard| shard.postings(db).clone()).collect();
-    let changed: Vec<_> = super::changed_spellings(db).cloned().collect();
+    let changed: Vec<_> = index.spellings(db).iter().map(|shard| shard.files(db).clone()).collect();
     let (stored, slots) = (index.stored(db).clone(), super::slots(db).clone());
     let workers = db.workers().clone();
 
@@ -33,7 +33,10 @@ pub(super) fn plan(db: &dyn Db) -> Option<impl FnOnce() + use<>> {
         let renumbered =
             |old: &Posting| Some(Posting::new(old.key(), new_slots[old.slot()]?, old.weight()));
         let mut spellings = vec![Vec::new(); SPELLING_SHARDS];
-        for (file, names) in super::spelled_files(&changed, stored.as_deref(), &slots, &workers) {
+        let lists = workers.map(changed.iter().enumerate(), |(number, changed)| {
+            spellings::in_shard(number, changed, stored.as_deref(), &slots)
+        });
+        for (file, names) in lists.into_iter().flatten() {
             if let Some(&slot) = slot_of.get(&file) {
                 spellings[slot as usize % SPELLING_SHARDS].push((slot, names));
             }

@@ -26,6 +26,9 @@ const FORMAT: u64 = const_xxh3::xxh3_64(include_bytes!("mod.rs"))
 /// A lookup reads one piece of a shard. With a piece for this many files, it reads a few kilobytes.
 const FILES_PER_PIECE: usize = 2048;
 
+/// A shard with more names is read anew for each search, so that all of them hold 16 MB at most.
+const MAX_KEPT_SPELLING_BYTES: usize = 64 << 10;
+
 /// The unwind payload when a part has left the cache, or has been replaced. The facade then builds
 /// the index anew, and runs the request again.
 #[derive(Debug)]
@@ -112,18 +115,19 @@ impl Stored {
     }
 
     /// The names that the files of a shard define, by slot.
-    pub(super) fn spellings(&self, shard: usize) -> &[(u32, NameList)] {
-        self.spellings[shard].get_or_init(|| {
-            self.read(&[SPELLINGS, shard], |bytes| {
-                let mut files: Vec<(u32, &str)> = postcard::from_bytes(bytes).ok()?;
-                files.retain(|&(slot, _)| self.is_live.get(slot as usize) == Some(&true));
-                Some(
-                    files
-                        .into_iter()
-                        .map(|(slot, it)| (slot, NameList::Plain(it.into())))
-                        .collect(),
-                )
-            })
+    pub(super) fn spellings(&self, shard: usize) -> Spellings {
+        if let Some(kept) = self.spellings[shard].get() {
+            return kept.clone();
+        }
+        self.read(&[SPELLINGS, shard], |bytes| {
+            let mut files: Vec<(u32, &str)> = postcard::from_bytes(bytes).ok()?;
+            files.retain(|&(slot, _)| self.is_live.get(slot as usize) == Some(&true));
+            let lists = files.into_iter().map(|(slot, it)| (slot, NameList::Plain(it.into())));
+            let lists: Spellings = lists.collect();
+            if bytes.len() <= MAX_KEPT_SPELLING_BYTES {
+                _ = self.spellings[shard].set(lists.clone());
+            }
+            Some(lists)
         })
     }
 
@@ -182,7 +186,7 @@ impl Saving<'_> {
         }
     }
 
-    pub(super) fn spellings(&self, shard: usize, files: &[(u32, &NameList)]) {
+    pub(super) fn spellings(&self, shard: usize, files: &[(u32, NameList)]) {
         let files: Vec<_> = files.iter().map(|(slot, names)| (slot, names.text())).collect();
         self.write(&[SPELLINGS, shard], &files);
     }

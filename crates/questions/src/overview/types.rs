@@ -23,10 +23,9 @@ const SAMPLE: usize = 6;
 pub(super) fn by_use<'db>(db: &'db dyn Db, product: &[File]) -> Vec<ItemRef<'db>> {
     let lasting = lasting_files(db);
     let homes: FxHashSet<_> = product.iter().filter(|file| lasting.contains(file)).collect();
-    let spellings = hir_lite::spellings(db);
-    let spellings =
-        spellings.filter(|(file, name)| is_spelled_as_type(name) && homes.contains(file));
-    let names: FxHashSet<_> = spellings.map(|(_, name)| name).collect();
+    let spellings = hir_lite::spellings(db, |name| is_spelled_as_type(name).then_some(()));
+    let at_home = spellings.iter().filter(|it| homes.contains(&it.file));
+    let names: FxHashSet<_> = at_home.map(|it| &*it.name).collect();
     let names = Vec::from_iter(names);
     let mentions = |db: &dyn Db, name: &&str| hir_lite::mention_count(db, Name::new(name));
     let counted = || names.iter().map(|name| (Reverse(mentions(db, name)), *name)).collect();

@@ -105,7 +105,7 @@ pub fn status(db: &dyn Db) -> Status {
     for (path, reason) in base_db::skipped_folders(db) {
         status.skipped.push(SkippedFile { path: format!("{path}/"), reason: reason.to_string() });
     }
-    for (file, problem) in hir_lite::files_with_problems(db, |_| true) {
+    for (file, problem) in hir_lite::files_with_problems(db, |all| all) {
         let path = file.path(db).to_owned();
         status.partly_parsed.push(SkippedFile { path, reason: problem.to_string() });
     }
