@@ -10,10 +10,11 @@ use indicatif::HumanCount;
 use serde_json::json;
 
 use crate::args::CacheAction;
-use crate::{ask, hook, question, terminal};
+use crate::{ask, environment, hook, question, terminal};
 
 pub(crate) fn index(root: &Path, json: bool) -> anyhow::Result<ExitCode> {
     let start = Instant::now();
+    environment::use_small_pages();
     let workspace = Workspace::open(root, &WorkspaceOptions::default().with_watch(false))?;
     let status = terminal::with_progress(|options| workspace.request(options, prepared_status))?;
     let root = workspace.root().to_owned();

@@ -94,7 +94,7 @@ pub(crate) fn survive_file_size_limit() {
     }
 }
 
-/// Huge pages spare a short command some faults, and leave a server holding a sixth more memory.
+/// Huge pages spare a short command some faults, and leave a long one holding a sixth more memory.
 pub(crate) fn use_small_pages() {
     #[cfg(target_os = "linux")]
     if let Err(error) = rustix::thread::disable_transparent_huge_pages(true) {

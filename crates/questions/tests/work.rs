@@ -60,11 +60,11 @@ fn a_question_loads_only_the_files_that_it_needs() {
     }
     expect![[r#"
         ["parse", "item_tree", "bodies", "source_map", "placed_sketch"]
-        callers of a function: [3, 3, 2, 2, 1] of 108 queries, on 209 bytes
-        callers of a field: [2, 2, 1, 1, 0] of 91 queries, on 74 bytes
-        callers of a handler: [102, 102, 101, 101, 101] of 1007 queries, on 14081 bytes
+        callers of a function: [3, 3, 2, 2, 1] of 105 queries, on 209 bytes
+        callers of a field: [2, 2, 1, 1, 0] of 90 queries, on 74 bytes
+        callers of a handler: [102, 102, 101, 101, 101] of 1004 queries, on 14081 bytes
         routes: [101, 101, 100, 100, 100] of 1061 queries, on 14040 bytes
-        rename: [3, 3, 2, 2, 1] of 103 queries, on 209 bytes
+        rename: [3, 3, 2, 2, 1] of 101 queries, on 209 bytes
     "#]]
     .assert_eq(&table);
 }

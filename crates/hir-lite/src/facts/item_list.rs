@@ -23,9 +23,9 @@ pub(super) struct Loaded {
     heads: Vec<Head>,
     source: Pieces,
     decoded: Box<[OnceLock<Box<[Item]>>]>,
-    by_name: OnceLock<Sorted>,
-    by_key: OnceLock<Sorted>,
-    by_parent: OnceLock<Sorted>,
+    by_name: OnceLock<Sorted<Name>>,
+    by_key: OnceLock<FxHashMap<Name, ItemId>>,
+    by_parent: OnceLock<Sorted<ItemId>>,
 }
 
 #[derive(PartialEq, Eq)]
@@ -64,33 +64,18 @@ impl ItemList {
     }
 
     pub(super) fn named(&self, name: Name) -> &[ItemId] {
-        self.find(|it| &it.by_name, |head| head.name, name)
+        let ItemList::Loaded(it) = self else { return &[] };
+        it.by_name.get_or_init(|| it.keyed(|head| head.name).collect()).get(name)
     }
 
-    pub(super) fn with_key(&self, key: Name) -> &[ItemId] {
-        self.find(|it| &it.by_key, |head| head.key, key)
+    pub(super) fn with_key(&self, key: Name) -> Option<ItemId> {
+        let ItemList::Loaded(it) = self else { return None };
+        it.by_key.get_or_init(|| it.keyed(|head| head.key).collect()).get(&key).copied()
     }
 
     pub(super) fn children(&self, parent: ItemId) -> &[ItemId] {
-        self.find(|it| &it.by_parent, |head| head.parent, parent)
-    }
-
-    fn find<K: Ord>(
-        &self,
-        order: impl Fn(&Loaded) -> &OnceLock<Sorted>,
-        key_of: impl Fn(&Head) -> K,
-        key: K,
-    ) -> &[ItemId] {
-        let ItemList::Loaded(loaded) = self else { return &[] };
-        let key_at = |id: &ItemId| key_of(&loaded.heads[id.index()]);
-        let sorted = order(loaded).get_or_init(|| {
-            let ids = (1..loaded.heads.len() as u32).map(ItemId);
-            let mut pairs: Vec<_> = ids.map(|id| (key_at(&id), id)).collect();
-            pairs.sort_unstable();
-            pairs.iter().map(|&(_, id)| id).collect()
-        });
-        let from = &sorted[sorted.partition_point(|id| key_at(id) < key)..];
-        &from[..from.partition_point(|id| key_at(id) == key)]
+        let ItemList::Loaded(it) = self else { return &[] };
+        it.by_parent.get_or_init(|| it.keyed(|head| head.parent).collect()).get(parent)
     }
 
     fn iter(&self) -> impl Iterator<Item = &Item> {
@@ -98,10 +83,36 @@ impl ItemList {
     }
 }
 
-/// Every item but the root, in source order among equals.
-type Sorted = Box<[ItemId]>;
+/// Items in source order among equals. The keys are copied here because searching them through
+/// the heads would miss the processor's cache at every step.
+struct Sorted<K> {
+    keys: Vec<K>,
+    ids: Vec<ItemId>,
+}
+
+impl<K: Ord> FromIterator<(K, ItemId)> for Sorted<K> {
+    fn from_iter<I: IntoIterator<Item = (K, ItemId)>>(pairs: I) -> Sorted<K> {
+        let mut pairs = Vec::from_iter(pairs);
+        pairs.sort_unstable();
+        let (keys, ids) = pairs.into_iter().unzip();
+        Sorted { keys, ids }
+    }
+}
+
+impl<K: Ord> Sorted<K> {
+    fn get(&self, key: K) -> &[ItemId] {
+        let start = self.keys.partition_point(|other| *other < key);
+        let count = self.keys[start..].partition_point(|other| *other == key);
+        &self.ids[start..start + count]
+    }
+}
 
 impl Loaded {
+    /// Every item but the root.
+    fn keyed<K>(&self, key_of: impl Fn(&Head) -> K) -> impl Iterator<Item = (K, ItemId)> {
+        self.heads.iter().map(key_of).zip((0..).map(ItemId)).skip(1)
+    }
+
     fn decode(&self, number: usize) -> Box<[Item]> {
         let mut piece = self.source.decode::<Item>(number);
         let first = number * PIECE_LENGTH;

@@ -347,7 +347,7 @@ impl ItemTree {
     }
 
     pub fn with_key(&self, key: Name) -> Option<ItemId> {
-        self.items.with_key(key).first().copied()
+        self.items.with_key(key)
     }
 
     pub fn children(&self, parent: ItemId) -> &[ItemId] {

@@ -6,6 +6,10 @@ use std::sync::{Arc, OnceLock};
 use super::Posting;
 use super::stored::Stored;
 
+/// A full shard grows by this part of itself. Moving all of them in each round of indexing would
+/// leave the allocator with as much again, and doubling would leave it unused.
+const GROWTH_DIVISOR: usize = 4;
+
 #[derive(Clone, Default)]
 pub(super) struct ShardEdit {
     pub(super) added: Vec<Posting>,
@@ -64,9 +68,11 @@ impl Postings {
     }
 
     /// An edit reads nothing.
-    pub(super) fn edited(&self, edit: ShardEdit) -> Postings {
+    pub(super) fn edited(self, edit: ShardEdit) -> Postings {
         match self {
-            Postings::InMemory(postings) => Postings::InMemory(edit.applied_to(postings).into()),
+            Postings::InMemory(postings) => {
+                Postings::InMemory(edit.applied_to(Arc::unwrap_or_clone(postings)).into())
+            }
             Postings::Stored(shard) => {
                 let edit = shard.edit.clone().then(edit);
                 Postings::stored(Arc::clone(&shard.index), shard.number, edit)
@@ -83,7 +89,7 @@ impl StoredShard {
         }
         let mut edit = self.edit.clone();
         edit.added.retain(|posting| self.index.pieces().holding(posting.key()) == piece);
-        edit.applied_to(&postings)
+        edit.applied_to(postings)
     }
 }
 
@@ -103,15 +109,17 @@ impl ShardEdit {
         self
     }
 
-    fn applied_to(mut self, old: &[Posting]) -> Vec<Posting> {
+    fn applied_to(mut self, mut postings: Vec<Posting>) -> Vec<Posting> {
         self.added.sort_unstable();
-        if old.is_empty() {
+        if postings.is_empty() {
             self.added.shrink_to_fit();
             return self.added;
         }
         self.removed.sort_unstable();
-        let mut postings = Vec::with_capacity(old.len() + self.added.len());
-        postings.extend(old.iter().filter(|posting| self.removed.binary_search(posting).is_err()));
+        postings.retain(|posting| self.removed.binary_search(posting).is_err());
+        if postings.capacity() < postings.len() + self.added.len() {
+            postings.reserve_exact(self.added.len().max(postings.len() / GROWTH_DIVISOR));
+        }
         postings.extend(self.added);
         // Two sorted runs, which the stable sort merges in one pass.
         postings.sort();

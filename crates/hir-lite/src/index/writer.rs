@@ -16,8 +16,6 @@ use crate::parse;
 
 /// Below this many changed shards, waking other threads costs more than the work.
 const MIN_SHARDS_TO_SHARE: usize = 1024;
-/// So many are in memory twice.
-const SHARDS_PER_WRITE: usize = 512;
 
 /// Loading this many summaries takes as long as saving the index of a middling project does.
 const MIN_UNSTORED_FILES: usize = 512;
@@ -284,20 +282,16 @@ impl IndexWriter {
 
     fn write_shards(&self, db: &mut RootDatabase, edits: Vec<ShardEdit>) {
         let edits = self.index.shards(db).iter().copied().zip(edits);
-        let mut edits: Vec<_> = edits.filter(|(_, edit)| !edit.is_empty()).collect();
+        let edits: Vec<_> = edits.filter(|(_, edit)| !edit.is_empty()).collect();
         let is_large = edits.len() >= MIN_SHARDS_TO_SHARE;
         let workers = if is_large { db.workers().clone() } else { Workers::default() };
-        // The old postings of a shard go only when it is set.
-        for edits in edits.chunks_mut(SHARDS_PER_WRITE) {
-            let olds = edits
-                .iter_mut()
-                .map(|(shard, edit)| (*shard, shard.postings(db), std::mem::take(edit)));
-            let olds: Vec<_> = olds.collect();
-            for (shard, postings) in
-                workers.map(olds, |(shard, old, edit)| (shard, old.edited(edit)))
-            {
-                shard.set_postings(db).to(postings);
-            }
+        // Taken out of their inputs, the postings are edited where they lie.
+        let taken = |(shard, edit): (Shard, _)| {
+            (shard, shard.set_postings(db).to(Postings::default()), edit)
+        };
+        let olds: Vec<_> = edits.into_iter().map(taken).collect();
+        for (shard, postings) in workers.map(olds, |(shard, old, edit)| (shard, old.edited(edit))) {
+            shard.set_postings(db).to(postings);
         }
     }
 

@@ -4,6 +4,7 @@
 //! the depth once for all lowerings, and sets comments aside so that none has to skip them.
 
 mod blame;
+mod copy;
 mod grammar;
 mod parser;
 mod repair;
@@ -181,7 +182,7 @@ impl<'s> Node<'s> {
             || self.syntax.comments.iter().any(covers)
     }
 
-    pub(crate) fn is_in_comment(self, offset: u32) -> bool {
+    pub fn is_in_comment(self, offset: u32) -> bool {
         self.syntax.comments.iter().any(|it| (it.start..it.end).contains(&offset))
     }
 

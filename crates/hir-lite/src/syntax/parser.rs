@@ -1,4 +1,4 @@
-//! Runs tree-sitter within limits, and copies its tree.
+//! Runs tree-sitter within limits.
 
 use std::borrow::Cow;
 use std::cell::Cell;
@@ -7,13 +7,12 @@ use std::ops::ControlFlow;
 use always_assert::never;
 use tree_sitter::{InputEdit, ParseOptions, ParseState, Parser, Point, Tree};
 
+use super::copy::{Copied, copy};
 use super::repair::{Insertion, repair};
 use super::screen::{Repair, Screen, Verdict};
-use super::{Grammar, NodeData, Syntax};
+use super::{Grammar, Syntax};
 use crate::facts::{Problem, TextRange};
 
-/// Far above hand-written code, where each `else if` or chained call is one level or two.
-const MAX_DEPTH: usize = 2_000;
 /// Text is handed over in pieces of this size, so that a lexer which goes back is counted.
 const PIECE_BYTES: usize = 1024;
 /// Tree-sitter reports progress after each hundred operations, which cost about as much as lexing
@@ -24,6 +23,7 @@ const WORK_PER_REPORT: u32 = 2;
 #[derive(Default)]
 pub struct PreviousParse {
     last: Option<(String, Tree)>,
+    copied: Copied,
     /// All that went into the tree, so that edits cannot carry a file past the limit unnoticed.
     work: ParseSteps,
 }
@@ -49,15 +49,15 @@ pub(crate) fn parse<'t>(
     let parse_sample = |sample, repair| parse_sample(grammar, sample, repair);
     let mut screen = Screen::new(prepared, &parse_sample);
     let fresh = ParseSteps::default();
-    let (tree, work) = match previous {
-        Some(previous) => (previous.reparse(grammar, prepared, &mut screen), &previous.work),
-        None => (run(grammar, prepared, None, &fresh, Some(&mut screen)), &fresh),
+    let (tree, work, copied) = match previous {
+        Some(it) => (it.reparse(grammar, prepared, &mut screen), &it.work, Some(&mut it.copied)),
+        None => (run(grammar, prepared, None, &fresh, Some(&mut screen)), &fresh, None),
     };
     if screen.has_rejected {
         return Err(Problem::MostlyErrors);
     }
     let place = |offset: u32| offset.min(text.len() as u32);
-    let syntax = copy((&tree.ok_or(Problem::TooSlow)?, prepared), grammar, text, place);
+    let syntax = copy((&tree.ok_or(Problem::TooSlow)?, prepared), grammar, text, place, copied);
     if syntax.error.is_none() {
         return Ok(syntax);
     }
@@ -114,7 +114,7 @@ fn parse_with<'t>(
         });
         own.min(text.len() as u32)
     };
-    Some(copy((&run(grammar, &repaired, None, work, None)?, &repaired), grammar, text, place))
+    Some(copy((&run(grammar, &repaired, None, work, None)?, &repaired), grammar, text, place, None))
 }
 
 /// Parses a piece of `text` as if it stood between `prefix` and `suffix`, for code that the grammar
@@ -130,7 +130,7 @@ pub(crate) fn parse_fragment<'t>(
     let tree = run(grammar, &wrapped, None, &ParseSteps::default(), None)?;
     let place =
         |offset: u32| (range.start + offset.saturating_sub(prefix.len() as u32)).min(range.end);
-    Some(copy((&tree, &wrapped), grammar, text, place))
+    Some(copy((&tree, &wrapped), grammar, text, place, None))
 }
 
 impl PreviousParse {
@@ -215,67 +215,4 @@ fn run(
     let tree = parser.parse_with_options(&mut read, old_tree, Some(options));
     PARSER.set(Some(parser));
     tree
-}
-
-fn copy<'t>(
-    (tree, parsed): (&Tree, &str),
-    grammar: &'static Grammar,
-    text: &'t str,
-    place: impl Fn(u32) -> u32,
-) -> Syntax<'t> {
-    let root = tree.root_node();
-    let has_error = root.has_error();
-    let nodes = Vec::with_capacity(root.descendant_count());
-    let tags = grammar.tags_query().map(|query| super::tags::find(query, tree, parsed, &place));
-    let mut syntax = Syntax {
-        tags: tags.unwrap_or_default(),
-        text,
-        grammar,
-        nodes,
-        comments: Vec::new(),
-        depth: 0,
-        error: None,
-        damage: 0,
-        cut: None,
-    };
-    let mut cursor = tree.walk();
-    let mut open: Vec<u32> = Vec::new();
-    loop {
-        let node = cursor.node();
-        let kind = node.kind_id();
-        let range = TextRange {
-            start: place(node.start_byte() as u32),
-            end: place(node.end_byte() as u32),
-        };
-        let missing = has_error && node.is_missing();
-        if missing || (has_error && node.is_error()) {
-            syntax.error.get_or_insert(range.start);
-            syntax.damage += 1 + (range.end - range.start) as usize;
-        }
-        if grammar.is_comment(kind) {
-            syntax.comments.push(range);
-        } else if !missing || open.is_empty() {
-            let index = syntax.nodes.len() as u32;
-            let field = cursor.field_id().map_or(0, u16::from);
-            syntax.nodes.push(NodeData {
-                kind,
-                field,
-                range,
-                parent: open.last().copied().unwrap_or(0),
-                end: index + 1,
-            });
-            if open.len() == MAX_DEPTH {
-                syntax.cut.get_or_insert(range.start);
-            } else if cursor.goto_first_child() {
-                open.push(index);
-                syntax.depth = syntax.depth.max(open.len());
-                continue;
-            }
-        }
-        while !cursor.goto_next_sibling() {
-            let Some(parent) = open.pop() else { return syntax };
-            cursor.goto_parent();
-            syntax.nodes[parent as usize].end = syntax.nodes.len() as u32;
-        }
-    }
 }

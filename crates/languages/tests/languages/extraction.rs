@@ -1,11 +1,13 @@
 //! What is stored of a text follows from that text, and from no clock or accident.
 
-use std::sync::LazyLock;
+use std::sync::{LazyLock, Mutex};
 
 use base_db::{ContentHash, FactCache};
 use hir_lite::lower::Builder;
 use hir_lite::syntax::{Grammar, Node};
 use hir_lite::{Extractor, Kind, Lowering, PreviousParse, Spec, Summary};
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
 
 /// Python's top-level statements, with a limit that a small text reaches.
 struct Impatient;
@@ -76,4 +78,62 @@ fn a_crash_is_not_cached() {
     };
     assert!(is_cached(&Impatient, "calm"));
     assert!(!is_cached(&Impatient, "crash"));
+}
+
+/// Notes all that a lowering can see of a Python text.
+#[derive(Default)]
+struct Onlooker(Mutex<String>);
+
+impl Lowering for Onlooker {
+    fn spec(&self) -> &'static Spec {
+        &Spec::BLANK
+    }
+
+    fn grammar(&self, _text: &str) -> &'static Grammar {
+        static PATIENT: Grammar = Grammar::new(|| tree_sitter_python::LANGUAGE.into());
+        &PATIENT
+    }
+
+    fn lower(&self, root: Node<'_>, _: &mut Builder<'_>) {
+        let places = root.descendants().map(|it| (it.range(), it.parent().map(Node::range)));
+        let is_comment = |at| root.is_in_comment(at);
+        let comments: Vec<_> = (0..root.range().end).filter(|&at| is_comment(at)).collect();
+        *self.0.lock().unwrap() = format!("{root:?} {:?} {comments:?}", Vec::from_iter(places));
+    }
+}
+
+fn seen(text: &str, previous: Option<&mut PreviousParse>) -> String {
+    let onlooker = Onlooker::default();
+    Summary::compute(&FactCache::default(), &onlooker, ContentHash::of(text), text, previous);
+    onlooker.0.into_inner().unwrap()
+}
+
+const BLOCKS: &[&str] = &[
+    "class A(B):\n    # why\n    def f(self, a, b=1):\n        return g(a, [b, 2]).c  # so\n",
+    "def h(x):\n    if x:\n        y = {'k': x.z(1, 2, 3)}\n    # end\n",
+    "    def m(self):\n        return self.n(1) + self.o(2, 3)\n",
+    "# note\n",
+    "\n",
+    "v = (\n",
+];
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        rng_seed: prop::test_runner::RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::with_cases(64)
+    })]
+
+    #[test]
+    fn a_tree_is_the_same_after_any_edits_as_at_first(
+        edits in prop::collection::vec((any::<Index>(), select(BLOCKS), any::<bool>()), 1..10),
+    ) {
+        let (mut blocks, mut previous) = (BLOCKS[..2].repeat(3), PreviousParse::default());
+        for (place, block, replaces) in edits {
+            let at = place.index(blocks.len());
+            blocks.splice(at..at + usize::from(replaces), [block]);
+            let text = blocks.concat();
+            prop_assert_eq!(seen(text.trim_end(), Some(&mut previous)), seen(text.trim_end(), None));
+        }
+    }
 }

@@ -52,7 +52,7 @@ fn a_body_edit_parses_one_file_and_stops_at_its_item_tree() {
     let mut fixture = warm(SHAPES);
     fixture.write("circle.py", "from base import Shape\n\nclass Circle(Shape):\n    def area(self):\n        return pi()\n");
     assert_eq!(ask(&fixture), (true, None));
-    assert_eq!(fixture.executed(), ["parse", "item_tree"]);
+    assert_eq!(fixture.executed(), ["item_tree", "parse"]);
 }
 
 #[test]
@@ -100,5 +100,5 @@ fn calls_resolve_again_when_a_missing_module_appears_but_not_after_a_callee_body
 
     fixture.write("tools.py", "def grind(): return other()\n");
     assert_eq!(calls(&fixture.db, run).len(), 1);
-    assert_eq!(fixture.executed(), ["parse", "item_tree"]);
+    assert_eq!(fixture.executed(), ["item_tree", "parse"]);
 }
