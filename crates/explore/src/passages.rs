@@ -108,7 +108,7 @@ fn passages_of(db: &dyn Db, wanted: &Wanted<'_>, files: &[File]) -> Vec<Passage>
     let weigh_all = || {
         for &file in files {
             let in_path = terms_in([file.path(db)]);
-            for Piece { name, lines, terms } in worded_pieces(db, file) {
+            for WordedLines { name, lines, terms } in worded_pieces(db, file) {
                 let share = wanted.share_of(|it| terms.contains(it) || in_path.contains(it));
                 passages.push(Passage { file, name: name.clone(), lines: *lines, share });
             }
@@ -121,7 +121,7 @@ fn passages_of(db: &dyn Db, wanted: &Wanted<'_>, files: &[File]) -> Vec<Passage>
 }
 
 #[derive(PartialEq, Eq)]
-struct Piece {
+struct WordedLines {
     name: String,
     lines: Lines,
     terms: FxHashSet<Term>,
@@ -129,11 +129,11 @@ struct Piece {
 
 /// The largest files have the words of nearly every query.
 #[base_db::query(capacity = 32)]
-fn worded_pieces(db: &dyn Db, file: File) -> Vec<Piece> {
+fn worded_pieces(db: &dyn Db, file: File) -> Vec<WordedLines> {
     let source = base_db::line_index(db, file);
     let worded = |(name, lines): (String, Lines)| {
         let terms = terms_in(lines.iter().map(|number| source.line(number - 1)));
-        Piece { name, lines, terms }
+        WordedLines { name, lines, terms }
     };
     pieces(db, file).into_iter().map(worded).collect()
 }

@@ -53,8 +53,8 @@ pub(crate) enum Phase {
     Routes,
     Listeners,
     Uses,
-    /// The uses of fields, which only some questions need. Each call is read by itself, and speaks
-    /// for the definition around it.
+    /// The uses of fields, which only some questions need. Such a rule reads all source and claims
+    /// no file. It reads each call by itself, which speaks for the definition around it.
     Keywords,
 }
 

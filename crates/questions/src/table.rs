@@ -192,14 +192,16 @@ fn models_by_convention(db: &dyn Db, table: &str) -> Vec<Def> {
     let plain = table.replace('_', "");
     let singular = plain.strip_suffix("ies").map(|it| format!("{it}y"));
     let (application, model) = table.rsplit_once('_').unwrap_or_default();
-    let is_it = |file: File, name: &str| {
-        let name = name.to_lowercase();
-        [Some(&*plain), plain.strip_suffix('s'), singular.as_deref()].contains(&Some(&name))
-            || (name == model && file.path(db).split('/').any(|it| it == application))
+    // Whether such a name fits only in the application's folder.
+    let needs_folder = |name: &str| {
+        let name = name.starts_with(char::is_uppercase).then(|| name.to_lowercase())?;
+        let is_whole =
+            [Some(&*plain), plain.strip_suffix('s'), singular.as_deref()].contains(&Some(&name));
+        (is_whole || name == model).then_some(!is_whole)
     };
-    let capitalised =
-        hir_lite::spellings(db, |name| name.starts_with(char::is_uppercase).then_some(()));
-    let spelled = capitalised.into_iter().filter(|it| is_it(it.file, &it.name));
+    let is_in_folder = |file: File| file.path(db).split('/').any(|it| it == application);
+    let spelled = hir_lite::spellings(db, needs_folder).into_iter();
+    let spelled = spelled.filter(|it| !it.found || is_in_folder(it.file));
     let items = spelled
         .flat_map(|it| hir_lite::ItemRef::root(db, it.file).file_items_named(Name::new(&it.name)));
     let is_model = |it: &hir_lite::ItemRef<'_>| {

@@ -77,7 +77,7 @@ pub fn scan<T: Send>(
     let files: Vec<File> = sieved.map(|&(file, _)| file).filter(|&file| is_wanted(file)).collect();
     // What other threads read is no dependency of the caller, but the sieves are, and cover it.
     let found = parallel::map(db, &files, |db, &file| {
-        // Whether the file's own text matches must have no say, or a guess at a secret could be tried.
+        // It may rule out only what the shown text would, or a result could confirm a guess at a secret.
         let unmasked = base_db::file_text(db, file);
         if !pattern.may_match_shown(&unmasked) {
             return None;

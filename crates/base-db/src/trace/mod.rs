@@ -15,7 +15,7 @@ use self::frames::Frame;
 pub use self::frames::note;
 use crate::{Db, File};
 
-/// They take 200 MB, which is as much as a trace is worth. Past it nothing is kept.
+/// So many reads take 200 MB, which is as much as a trace is worth. Past them nothing is kept.
 const MAX_READS: usize = 16 << 20;
 
 /// What a result depends on. The paths and the kinds of the files are taken for granted.

@@ -138,10 +138,14 @@ impl Summary {
     pub(crate) fn differences(&self, new: &Summary) -> impl Iterator<Item = (Shift, Entry)> {
         let (mut old, mut new) = (self.entries().peekable(), new.entries().peekable());
         std::iter::from_fn(move || {
-            while old.next_if(|entry| new.next_if_eq(entry).is_some()).is_some() {}
-            match old.next_if(|entry| new.peek().is_none_or(|next| entry < next)) {
-                Some(gone) => Some((Shift::Gone, gone)),
-                None => Some((Shift::Come, new.next()?)),
+            while old.peek().is_some() && old.peek() == new.peek() {
+                old.next();
+                new.next();
+            }
+            match (old.peek(), new.peek()) {
+                (Some(gone), Some(come)) if come < gone => Some((Shift::Come, new.next()?)),
+                (Some(_), _) => Some((Shift::Gone, old.next()?)),
+                (None, _) => Some((Shift::Come, new.next()?)),
             }
         })
     }

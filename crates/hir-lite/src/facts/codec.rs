@@ -99,9 +99,11 @@ pub(super) fn on_its_own<T>(code: impl FnOnce() -> T) -> T {
 }
 
 pub(super) fn with_table<T>(names: &NameTable, read: impl FnOnce() -> T) -> T {
-    let outer = READING.replace(Some(Arc::clone(names)));
+    // A piece is decoded when it is first read, which may be in the middle of any other value.
+    let (outer, was_loose) = (READING.replace(Some(Arc::clone(names))), IS_LOOSE.replace(false));
     let result = on_its_own(read);
     READING.set(outer);
+    IS_LOOSE.set(was_loose);
     result
 }
 

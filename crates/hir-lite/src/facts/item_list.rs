@@ -4,10 +4,11 @@
 use std::fmt;
 use std::sync::OnceLock;
 
+use always_assert::never;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::pieces::{PIECE_LENGTH, Pieces};
+use super::encoded_list::{EncodedList, PIECE_LENGTH};
 use super::{Item, ItemId, Kind};
 use crate::Name;
 
@@ -21,7 +22,7 @@ pub(super) struct Loaded {
     /// Those of all items, one after the other.
     texts: Box<str>,
     heads: Vec<Head>,
-    source: Pieces,
+    source: EncodedList,
     decoded: Box<[OnceLock<Box<[Item]>>]>,
     by_name: OnceLock<Sorted<Name>>,
     by_key: OnceLock<FxHashMap<Name, ItemId>>,
@@ -64,18 +65,26 @@ impl ItemList {
     }
 
     pub(super) fn named(&self, name: Name) -> &[ItemId] {
-        let ItemList::Loaded(it) = self else { return &[] };
+        let Some(it) = self.loaded() else { return &[] };
         it.by_name.get_or_init(|| it.keyed(|head| head.name).collect()).get(name)
     }
 
     pub(super) fn with_key(&self, key: Name) -> Option<ItemId> {
-        let ItemList::Loaded(it) = self else { return None };
+        let it = self.loaded()?;
         it.by_key.get_or_init(|| it.keyed(|head| head.key).collect()).get(&key).copied()
     }
 
     pub(super) fn children(&self, parent: ItemId) -> &[ItemId] {
-        let ItemList::Loaded(it) = self else { return &[] };
+        let Some(it) = self.loaded() else { return &[] };
         it.by_parent.get_or_init(|| it.keyed(|head| head.parent).collect()).get(parent)
+    }
+
+    fn loaded(&self) -> Option<&Loaded> {
+        let ItemList::Loaded(loaded) = self else {
+            never!("an item is looked up in a tree that was never stored");
+            return None;
+        };
+        Some(loaded)
     }
 
     fn iter(&self) -> impl Iterator<Item = &Item> {
@@ -150,7 +159,7 @@ impl Serialize for ItemList {
         struct Details<'a>(&'a ItemList);
         impl Serialize for Details<'_> {
             fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-                Pieces::write(self.0.iter(), to)
+                EncodedList::write(self.0.iter(), to)
             }
         }
         let head = |item: &Item| StoredHead {
@@ -166,7 +175,7 @@ impl Serialize for ItemList {
 
 impl<'de> Deserialize<'de> for ItemList {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<ItemList, D::Error> {
-        let (texts, stored, source): (Box<str>, _, Pieces) = Deserialize::deserialize(from)?;
+        let (texts, stored, source): (Box<str>, _, EncodedList) = Deserialize::deserialize(from)?;
         let (heads, decoded) = (heads(&texts, stored), source.slots());
         let (by_name, by_key, by_parent) = Default::default();
         let loaded = Loaded { texts, heads, source, decoded, by_name, by_key, by_parent };

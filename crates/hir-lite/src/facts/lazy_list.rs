@@ -6,11 +6,11 @@ use std::sync::OnceLock;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::pieces::{PIECE_LENGTH, Pieces};
+use super::encoded_list::{EncodedList, PIECE_LENGTH};
 
 pub(crate) enum LazyList<T> {
     Whole(Vec<T>),
-    InPieces { source: Pieces, decoded: Box<[OnceLock<Box<[T]>>]> },
+    InPieces { source: EncodedList, decoded: Box<[OnceLock<Box<[T]>>]> },
 }
 
 impl<T: DeserializeOwned> LazyList<T> {
@@ -56,13 +56,13 @@ impl<T: DeserializeOwned> LazyList<T> {
 
 impl<T: Serialize + DeserializeOwned> Serialize for LazyList<T> {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        Pieces::write(self.iter(), to)
+        EncodedList::write(self.iter(), to)
     }
 }
 
 impl<'de, T> Deserialize<'de> for LazyList<T> {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<LazyList<T>, D::Error> {
-        let source = Pieces::deserialize(from)?;
+        let source = EncodedList::deserialize(from)?;
         Ok(LazyList::InPieces { decoded: source.slots(), source })
     }
 }

@@ -6,11 +6,11 @@
 
 mod body;
 mod codec;
+mod encoded_list;
 mod item_list;
 mod items;
 mod lazy_list;
 mod locals;
-mod pieces;
 mod sketch;
 mod source_map;
 mod terms;

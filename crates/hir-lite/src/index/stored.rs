@@ -20,6 +20,7 @@ const FORMAT: u64 = const_xxh3::xxh3_64(include_bytes!("mod.rs"))
     ^ const_xxh3::xxh3_64(include_bytes!("places.rs"))
     ^ const_xxh3::xxh3_64(include_bytes!("saving.rs"))
     ^ const_xxh3::xxh3_64(include_bytes!("shard.rs"))
+    ^ const_xxh3::xxh3_64(include_bytes!("spellings.rs"))
     ^ const_xxh3::xxh3_64(include_bytes!("stored.rs"))
     ^ const_xxh3::xxh3_64(include_bytes!("writer.rs"));
 
@@ -27,6 +28,7 @@ const FORMAT: u64 = const_xxh3::xxh3_64(include_bytes!("mod.rs"))
 const FILES_PER_PIECE: usize = 2048;
 
 /// A shard with more names is read anew for each search, so that all of them hold 16 MB at most.
+/// The price is a [`LostIndex`] if another process has replaced it by then.
 const MAX_KEPT_SPELLING_BYTES: usize = 64 << 10;
 
 /// The unwind payload when a part has left the cache, or has been replaced. The facade then builds

@@ -35,7 +35,7 @@ pub(super) fn copy<'t>(
 ) -> Syntax<'t> {
     let root = tree.root_node();
     let has_error = root.has_error();
-    let last = last.filter(|_| !has_error);
+    let last = if has_error { None } else { last };
     let nodes = Vec::with_capacity(root.descendant_count());
     let tags = grammar.tags_query().map(|query| super::tags::find(query, tree, parsed, &place));
     let mut syntax = Syntax {
@@ -70,7 +70,9 @@ pub(super) fn copy<'t>(
             let field = cursor.field_id().map_or(0, u16::from);
             let parent = open.last().copied().unwrap_or(0);
             syntax.nodes.push(NodeData { kind, field, range, parent, end: index + 1 });
-            ids.extend(last.is_some().then(|| node.id()));
+            if last.is_some() {
+                ids.push(node.id());
+            }
             if let Some(last) = &last
                 && let Some(position) = last.position_of(node.id(), open.len(), &syntax)
             {
@@ -118,6 +120,7 @@ impl Copied {
         let parent = |&at: &u32| (at != 0).then(|| self.nodes[at as usize].parent);
         let old_depth = std::iter::successors(parent(&position), parent).count();
         let is_whole = (syntax.nodes.last()?.range.end as usize) < syntax.text.len();
+        // Any deeper, its inside might have to be cut.
         (is_whole && depth <= old_depth).then_some(position)
     }
 

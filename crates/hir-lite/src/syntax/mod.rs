@@ -49,6 +49,7 @@ pub(crate) struct Syntax<'t> {
     nodes: Vec<NodeData>,
     pub(crate) comments: Vec<TextRange>,
     tags: Vec<Tag>,
+    /// No node is deeper.
     depth: usize,
     /// The offset of the first syntax error.
     pub(crate) error: Option<u32>,

@@ -96,8 +96,7 @@ impl Lowering for Onlooker {
 
     fn lower(&self, root: Node<'_>, _: &mut Builder<'_>) {
         let places = root.descendants().map(|it| (it.range(), it.parent().map(Node::range)));
-        let is_comment = |at| root.is_in_comment(at);
-        let comments: Vec<_> = (0..root.range().end).filter(|&at| is_comment(at)).collect();
+        let comments: Vec<_> = (0..root.range().end).filter(|&at| root.is_in_comment(at)).collect();
         *self.0.lock().unwrap() = format!("{root:?} {:?} {comments:?}", Vec::from_iter(places));
     }
 }
